@@ -1,0 +1,53 @@
+# Writes hip.cfg, the flags with which stock Clang finds HIP on this system, and sets
+# WAVEFOLD_ARCHS to the supported GPUs that both this Clang and the device libraries know.
+
+set(WAVEFOLD_ROCM_PATH "/usr" CACHE PATH "Prefix of the HIP headers and libamdhip64")
+set(WAVEFOLD_DEVICE_LIBS "" CACHE PATH "Folder with ockl.bc; empty to search WAVEFOLD_ROCM_PATH")
+
+find_file(ockl ockl.bc NO_CACHE NO_DEFAULT_PATH
+  PATHS "${WAVEFOLD_DEVICE_LIBS}" "${WAVEFOLD_ROCM_PATH}/amdgcn/bitcode"
+        "${WAVEFOLD_ROCM_PATH}/lib/${CMAKE_LIBRARY_ARCHITECTURE}/amdgcn/bitcode")
+if(NOT ockl OR NOT EXISTS "${WAVEFOLD_ROCM_PATH}/include/hip/hip_version.h")
+  message(FATAL_ERROR "The tests need HIP's headers and the ROCm device libraries, which are not "
+                      "under ${WAVEFOLD_ROCM_PATH}. Run scripts/setup.sh, or set WAVEFOLD_ROCM_PATH.")
+endif()
+cmake_path(GET ockl PARENT_PATH device_libs)
+file(STRINGS "${WAVEFOLD_ROCM_PATH}/include/hip/hip_version.h" hip_major REGEX "define HIP_VERSION_MAJOR")
+string(REGEX MATCH "[0-9]+" hip_major "${hip_major}")
+
+set(hip_flags "\"--rocm-path=${WAVEFOLD_ROCM_PATH}\"")
+if(NOT EXISTS "${device_libs}/oclc_abi_version_600.bc")
+  list(APPEND hip_flags -mcode-object-version=5)
+endif()
+if(hip_major LESS 6 AND LLVM_VERSION_MAJOR GREATER 19)
+  # HIP 5's fp16 header calls two functions that Clang no longer declares.
+  list(APPEND hip_flags -D__llvm_amdgcn_rcp_f16=__builtin_amdgcn_rcph
+                        "-D__llvm_amdgcn_rcp_2f16(x)=(1/(x))")
+endif()
+
+# HIP 5.2's __syncthreads needs a function from Debian's hip.bc, a file that newer Clangs do not
+# link. Merging it into ockl.bc keeps it out of host compiles, which -Xclang would not.
+# --override keeps the functions that nothing calls yet.
+set(debian_libs "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/amdgcn/bitcode")
+if(hip_major LESS 6 AND EXISTS "${debian_libs}/hip.bc")
+  set(staged "${PROJECT_BINARY_DIR}/device-libs")
+  file(COPY "${device_libs}/" DESTINATION "${staged}" PATTERN ockl.bc EXCLUDE)
+  execute_process(COMMAND_ERROR_IS_FATAL ANY
+    COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-link" --suppress-warnings -o "${staged}/ockl.bc"
+            "${ockl}" --override "${ockl}" --override "${debian_libs}/hip.bc")
+  set(device_libs "${staged}")
+endif()
+list(APPEND hip_flags "\"--rocm-device-lib-path=${device_libs}\"")
+list(JOIN hip_flags "\n" hip_flags)
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/hip.cfg" CONTENT "${hip_flags}\n")
+
+set(WAVEFOLD_ARCHS "")
+foreach(isa 900 90a 942 950 1030 1100 1201)
+  if(isa STREQUAL 950 AND LLVM_VERSION_MAJOR LESS 20)
+    continue()
+  elseif(EXISTS "${device_libs}/oclc_isa_version_${isa}.bc")
+    list(APPEND WAVEFOLD_ARCHS gfx${isa})
+  else()
+    message(STATUS "No device library for gfx${isa}: the tests leave it out")
+  endif()
+endforeach()

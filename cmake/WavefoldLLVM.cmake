@@ -1,0 +1,42 @@
+# Finds the LLVM and Clang to build for, and says how to compile code that uses them.
+
+set(WAVEFOLD_LLVM_ROOT "/usr/lib/llvm-22" CACHE PATH "Prefix of the LLVM and Clang to build for")
+find_package(LLVM REQUIRED CONFIG PATHS "${WAVEFOLD_LLVM_ROOT}" NO_DEFAULT_PATH)
+if(LLVM_VERSION_MAJOR LESS 19 OR LLVM_VERSION_MAJOR GREATER 22)
+  message(FATAL_ERROR "wavefold supports LLVM 19 to 22, but ${WAVEFOLD_LLVM_ROOT} holds "
+                      "${LLVM_PACKAGE_VERSION}. Set WAVEFOLD_LLVM_ROOT to another prefix.")
+endif()
+find_library(WAVEFOLD_CLANG_LIBRARY clang-cpp PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+set(WAVEFOLD_CLANG "${LLVM_TOOLS_BINARY_DIR}/clang")
+
+# The build tree is laid out like an install.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Both modules hold the passes and may share a process, so neither exports them.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+add_library(wavefold-options INTERFACE)
+target_include_directories(wavefold-options INTERFACE "${PROJECT_SOURCE_DIR}")
+target_include_directories(wavefold-options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(wavefold-options INTERFACE WAVEFOLD_VERSION="${PROJECT_VERSION}")
+target_compile_options(wavefold-options INTERFACE
+  -Wall -Wextra -fno-exceptions
+  $<$<BOOL:${WAVEFOLD_WERROR}>:-Werror>
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+# Without shared libraries, a module takes its symbols from the program that loads it.
+if(LLVM_LINK_LLVM_DYLIB)
+  target_link_libraries(wavefold-options INTERFACE LLVM)
+endif()
+
+# wavefold_sources(<variable> <folder>...): the C++ files directly in each folder.
+function(wavefold_sources variable)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,4 @@
+# The build tree is laid out like an install.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/wavefold" "${PROJECT_BINARY_DIR}/include/wavefold"
+  SYMBOLIC)

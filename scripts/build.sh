@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Builds for each LLVM major N (default 22) into build/llvm-N/, laid out like an install.
+# Usage: scripts/build.sh [N ...]
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+[[ $# -gt 0 ]] || set -- 22
+check_majors "$@"
+
+rocm=$(installed_rocm)
+options=(-G Ninja --log-level=NOTICE -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DWAVEFOLD_WERROR=ON "-DWAVEFOLD_ROCM_PATH=${rocm:-/usr}")
+[[ -n $rocm ]] || options+=("-DWAVEFOLD_DEVICE_LIBS=$conda_device_libs/lib/amdgcn/bitcode")
+if command -v ccache >/dev/null; then
+  # Without this sloppiness ccache skips every file that uses a precompiled header.
+  options+=("-DCMAKE_CXX_COMPILER_LAUNCHER=env;CCACHE_SLOPPINESS=pch_defines,time_macros;ccache")
+fi
+
+for major; do
+  prefix=$(llvm_root "$major")
+  [[ -d $prefix/include/clang ]] || fail "no Clang headers in $prefix; run scripts/setup.sh $major"
+  cmake -S "$root" -B "$root/build/llvm-$major" "${options[@]}" "-DWAVEFOLD_LLVM_ROOT=$prefix" \
+    "-DCMAKE_C_COMPILER=$prefix/bin/clang" "-DCMAKE_CXX_COMPILER=$prefix/bin/clang++"
+  cmake --build "$root/build/llvm-$major" --parallel "$(nproc)"
+done

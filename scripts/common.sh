@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Shared by the scripts: where the project, LLVM and HIP are. Source it; do not run it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+downloads=${XDG_CACHE_HOME:-$HOME/.cache}/wavefold
+# shellcheck disable=SC2034
+readonly root conda_device_libs=$downloads/device-libs
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# check_majors N...
+check_majors() {
+  local major
+  for major; do
+    [[ $major =~ ^(19|20|21|22)$ ]] || fail "'$major' is not a supported LLVM major (19 to 22)"
+  done
+}
+
+# llvm_root N: the prefix of LLVM N, whether or not it is installed yet.
+llvm_root() {
+  if [[ -n ${WAVEFOLD_LLVM_ROOT:-} ]]; then
+    echo "$WAVEFOLD_LLVM_ROOT"
+  elif [[ $1 == 19 || $1 == 22 || -d /usr/lib/llvm-$1/include/clang ]]; then
+    echo "/usr/lib/llvm-$1"
+  else
+    echo "$downloads/llvm-$1"
+  fi
+}
+
+# The prefix of the user's own ROCm, or nothing.
+installed_rocm() {
+  local prefix
+  for prefix in "${ROCM_PATH:-}" "$(hipconfig --rocmpath 2>/dev/null)" /opt/rocm; do
+    if [[ -f $prefix/include/hip/hip_runtime.h && -f $prefix/amdgcn/bitcode/ockl.bc ]]; then
+      echo "$prefix"
+      return
+    fi
+  done
+}

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Checks the format and lints the given files (default: all). Needs scripts/build.sh 22 first.
+# Usage: scripts/lint.sh [FILE ...]
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+cd "$root"
+
+chosen=("$@")
+[[ $# -gt 0 ]] || mapfile -t chosen < <(git ls-files)
+
+# over PATTERN COMMAND...: runs the command on the chosen files whose path matches.
+over() {
+  printf '%s\n' "${chosen[@]}" | { grep -E "$1" || true; } | xargs -r -d '\n' "${@:2}"
+}
+
+over '\.(cpp|h|hpp|hip|cl|def)$' clang-format-22 --dry-run --Werror
+over '\.sh$|^\.ci/run$' shellcheck -x
+over '\.py$' flake8
+over '^(scripts|tools)/.*\.py$' mypy --strict
+over '\.cpp$' -P "$(nproc)" -n 1 clang-tidy-22 --quiet -p build/llvm-22
+echo "lint: clean"

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Installs what is missing to build and test for each LLVM major N (default 22).
+# Usage: scripts/setup.sh [--lint] [N ...]
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+packages=(cmake ninja-build ccache g++ git python3 libgtest-dev libgmock-dev libzstd-dev zlib1g-dev)
+if [[ ${1:-} == --lint ]]; then
+  packages+=(clang-22 clang-format-22 clang-tidy-22 shellcheck flake8 mypy)
+  shift
+fi
+[[ $# -gt 0 ]] || set -- 22
+check_majors "$@"
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "No apt-get here. Make sure that you have the equivalents of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+  echo "Installing with apt-get: ${missing[*]}"
+  [[ $EUID -eq 0 ]] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+conda=$(command -v micromamba || command -v mamba || command -v conda || true)
+
+# install_from_conda PREFIX ARGUMENT...
+install_from_conda() {
+  echo "Installing from conda-forge into $1: ${*:2}"
+  "$conda" create --yes --quiet --override-channels --channel conda-forge --prefix "$@"
+}
+
+for major; do
+  prefix=$(llvm_root "$major")
+  if [[ $prefix == "/usr/lib/llvm-$major" ]]; then
+    packages+=("clang-$major" "clang-tools-$major" "lld-$major" "llvm-$major-dev"
+      "llvm-$major-tools" "libclang-$major-dev" "libclang-cpp$major-dev")
+  fi
+done
+
+rocm=$(installed_rocm)
+if [[ -n $rocm ]]; then
+  echo "Using the ROCm in $rocm"
+else
+  packages+=(libamdhip64-dev librocprim-dev rocm-device-libs)
+fi
+install_packages "${packages[@]}"
+
+if [[ -z $rocm && ! -d $conda_device_libs/lib/amdgcn ]]; then
+  if [[ -n $conda ]]; then
+    install_from_conda "$conda_device_libs" --no-deps rocm-device-libs=6.4.3
+  else
+    echo "No ROCm and no conda: using Debian's device libraries (gfx900, gfx90a and gfx1030)."
+  fi
+fi
