@@ -1,2 +1,5 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+add_subdirectory(executor)
+add_subdirectory(support)
+add_subdirectory(execution)

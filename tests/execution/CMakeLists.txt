@@ -1,0 +1,2 @@
+wavefold_sources(files .)
+wavefold_add_kernel_tests(execution ${files})

@@ -1,0 +1,198 @@
+#include "tests/executor/Abi.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <cstring>
+
+using namespace llvm;
+using namespace llvm::amdhsa;
+
+namespace wavefold::executor {
+namespace {
+
+constexpr unsigned MaxLds = 64 << 10, DynamicStack = 64 << 10;
+
+void put(std::vector<uint8_t> &Bytes, unsigned Offset, unsigned Size, uint64_t Value) {
+  std::memcpy(&Bytes[Offset], &Value, std::min<size_t>(Size, sizeof Value));
+}
+
+} // namespace
+
+Error Dispatch::prepare(ArrayRef<Argument> Arguments) {
+  if (Error Failure = checkShape())
+    return Failure;
+  Image = Code.image().vec();
+  Memory.map(Image, true);
+  if (Error Failure = writeArguments(Arguments))
+    return Failure;
+  writePacket();
+  return Error::success();
+}
+
+Error Dispatch::checkShape() const {
+  Dim3 Block = Shape.Block;
+  if (Block.volume() == 0 || Shape.Threads.volume() == 0)
+    return createStringError("a grid or block size is 0");
+  if (std::max<uint64_t>({Block.X, Block.Y, Block.Z, Block.volume()}) > Entry.MaxThreads)
+    return createStringError("a block of " + Block.str() + " exceeds the kernel's limit of " +
+                             Twine(Entry.MaxThreads) + " threads");
+  // The runtime would silently launch the required size instead.
+  for (auto [Axis, Size] : enumerate(Entry.RequiredBlock))
+    if (Size != Block[Axis])
+      return createStringError("the kernel's metadata requires another block than " + Block.str());
+  if (ldsSize() > MaxLds)
+    return createStringError("the block needs more than 64 KB of LDS");
+  if (Entry.Descriptor.kernarg_preload != 0)
+    return createStringError("preloaded kernel arguments are not supported");
+  return Error::success();
+}
+
+Error Dispatch::writeArguments(ArrayRef<Argument> Arguments) {
+  size_t Explicit = 0, Size = Entry.Descriptor.kernarg_size;
+  for (const Parameter &Each : Entry.Parameters) {
+    Explicit += !StringRef(Each.Kind).starts_with("hidden_");
+    Size = std::max<size_t>(Size, size_t(Each.Offset) + Each.Size);
+  }
+  if (Explicit != Arguments.size())
+    return createStringError("the kernel takes " + Twine(Explicit) + " arguments, not " +
+                             Twine(Arguments.size()));
+  // The compiler may widen a load of the last arguments.
+  Kernargs.assign(Size + 64, 0xa5);
+  KernargAddress = Memory.map(Kernargs, false);
+
+  for (auto [Index, Each] : enumerate(Entry.Parameters)) {
+    if (Index >= Explicit) {
+      put(Kernargs, Each.Offset, Each.Size, hiddenArgument(Each.Kind));
+      continue;
+    }
+    const Argument &Given = Arguments[Index];
+    if (Each.Kind == "global_buffer" && Given.Kind != Argument::ByValue)
+      put(Kernargs, Each.Offset, 8, Memory.map(Given.Bytes, Given.Kind == Argument::Writable));
+    else if (Given.Kind == Argument::ByValue && Given.Bytes.size() == Each.Size)
+      copy(Given.Bytes, Kernargs.begin() + Each.Offset);
+    else
+      return createStringError("argument " + Twine(Index + 1) + " must be " + Each.Kind + ", of " +
+                               Twine(Each.Size) + " bytes");
+  }
+  return Error::success();
+}
+
+uint64_t Dispatch::hiddenArgument(StringRef Kind) const {
+  unsigned Axis = Kind.back() - 'x';
+  if (Kind.starts_with("hidden_block_count_"))
+    return Shape.Threads[Axis] / Shape.Block[Axis];
+  if (Kind.starts_with("hidden_group_size_"))
+    return Shape.Block[Axis];
+  if (Kind.starts_with("hidden_remainder_"))
+    return Shape.Threads[Axis] % Shape.Block[Axis];
+  if (Kind == "hidden_grid_dims")
+    return dimensions();
+  if (Kind == "hidden_dynamic_lds_size")
+    return Shape.DynamicLds;
+  // Global offsets are 0, and pointers to the runtime's services are null.
+  return 0;
+}
+
+unsigned Dispatch::dimensions() const {
+  return Shape.Threads.Z > 1 ? 3 : Shape.Threads.Y > 1 ? 2 : 1;
+}
+
+/// An hsa_kernel_dispatch_packet_t.
+void Dispatch::writePacket() {
+  Packet.assign(64, 0);
+  put(Packet, 2, 2, dimensions());
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    put(Packet, 4 + 2 * Axis, 2, Shape.Block[Axis]);
+    put(Packet, 12 + 4 * Axis, 4, Shape.Threads[Axis]);
+  }
+  put(Packet, 24, 4, Entry.Descriptor.private_segment_fixed_size);
+  put(Packet, 28, 4, ldsSize());
+  put(Packet, 40, 8, KernargAddress);
+  PacketAddress = Memory.map(Packet, false);
+}
+
+Dim3 Dispatch::blocks() const {
+  auto Count = [&](unsigned Axis) { return divideCeil(Shape.Threads[Axis], Shape.Block[Axis]); };
+  return Dim3(Count(0), Count(1), Count(2));
+}
+
+uint64_t Dispatch::ldsSize() const {
+  return uint64_t(Entry.Descriptor.group_segment_fixed_size) + Shape.DynamicLds;
+}
+
+void Dispatch::setScalars(Wave &W, Dim3 BlockId, unsigned WaveId) const {
+  const kernel_descriptor_t &Descriptor = Entry.Descriptor;
+  const struct {
+    int32_t Property;
+    unsigned Words;
+    uint64_t Value;
+  } UserRegisters[] = {
+      {KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, 4, ScratchDescriptor},
+      {KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_PTR, 2, PacketAddress},
+      {KERNEL_CODE_PROPERTY_ENABLE_SGPR_QUEUE_PTR, 2, 0},
+      {KERNEL_CODE_PROPERTY_ENABLE_SGPR_KERNARG_SEGMENT_PTR, 2, KernargAddress},
+      {KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_ID, 2, 0},
+      {KERNEL_CODE_PROPERTY_ENABLE_SGPR_FLAT_SCRATCH_INIT, 2, 0},
+      {KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_SIZE, 1,
+       Descriptor.private_segment_fixed_size},
+  };
+  unsigned Next = 0;
+  for (auto [Property, Words, Value] : UserRegisters)
+    if (Descriptor.kernel_code_properties & Property) {
+      W.write(Operand::scalar(Next, Words), Value);
+      Next += Words;
+    }
+
+  if (W.Gpu.Generation >= 12) {
+    W.Scalars[Ttmp + 9] = BlockId.X;
+    W.Scalars[Ttmp + 7] = BlockId.Z << 16 | BlockId.Y;
+    W.Scalars[Ttmp + 8] = (W.Scalars[Ttmp + 8] & ~(31u << 25)) | WaveId << 25;
+    return;
+  }
+  uint32_t Resources = Descriptor.compute_pgm_rsrc2;
+  Next = Resources >> 1 & 31; // USER_SGPR_COUNT
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (Resources & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X << Axis)
+      W.Scalars[Next++] = BlockId[Axis];
+  Next += AMDHSA_BITS_GET(Resources, COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_INFO);
+  // The wave's offset into scratch. Each wave has scratch of its own here.
+  if (Resources & COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT && !W.Gpu.ArchitectedScratch)
+    W.Scalars[Next] = 0;
+}
+
+void Dispatch::setWorkItemIds(Wave &W, unsigned Lane, Dim3 Id) const {
+  unsigned LastAxis = AMDHSA_BITS_GET(Entry.Descriptor.compute_pgm_rsrc2,
+                                      COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID);
+  W.vector(0)[Lane] = Id.X;
+  for (unsigned Axis = 1; Axis <= LastAxis; ++Axis) {
+    if (W.Gpu.PackedWorkItemIds)
+      W.vector(0)[Lane] |= Id[Axis] << 10 * Axis;
+    else
+      W.vector(Axis)[Lane] = Id[Axis];
+  }
+}
+
+std::vector<std::unique_ptr<Wave>> Dispatch::startBlock(Dim3 BlockId, LocalMemory &Lds) {
+  auto Extent = [&](unsigned Axis) {
+    return std::min(Shape.Block[Axis], Shape.Threads[Axis] - BlockId[Axis] * Shape.Block[Axis]);
+  };
+  Dim3 Size(Extent(0), Extent(1), Extent(2));
+  const Processor &Gpu = Code.processor();
+  uint64_t ScratchSize =
+      Entry.Descriptor.private_segment_fixed_size + (Entry.UsesDynamicStack ? DynamicStack : 0);
+
+  std::vector<std::unique_ptr<Wave>> Waves;
+  for (unsigned First = 0; First < Size.volume(); First += Gpu.WaveSize) {
+    unsigned WaveId = Waves.size();
+    Wave &W = *Waves.emplace_back(std::make_unique<Wave>(Gpu, Memory, Lds, ScratchSize, WaveId));
+    unsigned Lanes = std::min<unsigned>(Gpu.WaveSize, Size.volume() - First);
+    W.Pc = Entry.Entry;
+    W.writeMask(Operand::scalar(Exec, 2), maskTrailingOnes<uint64_t>(Lanes));
+    setScalars(W, BlockId, WaveId);
+    for (unsigned Lane : W.activeLanes())
+      setWorkItemIds(W, Lane, Size.position(First + Lane));
+  }
+  return Waves;
+}
+
+} // namespace wavefold::executor

@@ -1,0 +1,53 @@
+#include "tests/executor/Decoder.h"
+
+#include "tests/executor/Units.h"
+
+#include "llvm-c/Disassembler.h"
+#include "llvm-c/Target.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+using namespace llvm;
+
+namespace wavefold::executor {
+
+Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
+  AMDGPU::IsaVersion Isa = AMDGPU::getIsaVersion(Cpu);
+  if (Isa.Major < 9 || Isa.Major > 12)
+    return createStringError("'" + Cpu + "' is not a GFX9 to GFX12 processor");
+
+  LLVMInitializeAMDGPUTargetInfo();
+  LLVMInitializeAMDGPUTargetMC();
+  LLVMInitializeAMDGPUDisassembler();
+  const char *Features = Isa.Major == 9   ? ""
+                         : WaveSize == 32 ? "+wavefrontsize32,-wavefrontsize64"
+                                          : "-wavefrontsize32,+wavefrontsize64";
+  Decoder Result;
+  // The C interface is the one whose signatures are the same in every LLVM.
+  Result.Disassembler = {LLVMCreateDisasmCPUFeatures("amdgcn-amd-amdhsa", Cpu.str().c_str(),
+                                                     Features, nullptr, 0, nullptr, nullptr),
+                         LLVMDisasmDispose};
+  Result.Gpu.Generation = Isa.Major;
+  Result.Gpu.WaveSize = WaveSize;
+  Result.Gpu.ArchitectedScratch = Isa.Major >= 11 || (Isa.Major == 9 && Isa.Minor >= 4);
+  Result.Gpu.PackedWorkItemIds = Result.Gpu.ArchitectedScratch || Cpu == "gfx90a";
+  return Result;
+}
+
+Instruction Decoder::decode(ArrayRef<uint8_t> Bytes) const {
+  std::array<char, 256> Text{};
+  size_t Size = LLVMDisasmInstruction(Disassembler.get(), const_cast<uint8_t *>(Bytes.data()),
+                                      Bytes.size(), 0, Text.data(), Text.size());
+  if (Size == 0)
+    return Instruction::parse("(invalid encoding)");
+  Instruction I = Instruction::parse(Text.data());
+  I.Size = Size;
+  I.Field = support::endian::read16le(Bytes.data());
+  for (auto *Bind : {bindControl, bindCrossLane, bindMemory})
+    if ((I.Execute = Bind(I)))
+      return I;
+  I.Execute = bindArithmetic(I, Gpu);
+  return I;
+}
+
+} // namespace wavefold::executor

@@ -1,0 +1,84 @@
+#include "tests/executor/Launch.h"
+
+#include "tests/executor/Abi.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace wavefold::executor {
+namespace {
+
+uint64_t &counterFor(StringRef Name, Counts &Total) {
+  auto StartsWith = [&](std::initializer_list<StringRef> Prefixes) {
+    return any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+  };
+  if (Name.consume_front("s_")) {
+    if (StartsWith({"wait", "nop", "delay", "clause", "endpgm", "sendmsg"}))
+      return Total.Other;
+    return StartsWith({"branch", "cbranch", "setpc", "swappc"}) ? Total.Branch : Total.Scalar;
+  }
+  return StartsWith({"v_"}) ? Total.Vector : StartsWith({"ds_"}) ? Total.Lds : Total.Memory;
+}
+
+/// Runs a wave until it ends or reaches a barrier.
+Error advance(Wave &W, const CodeObject &Code, uint64_t &StepsLeft, Counts &Total) {
+  for (W.State = Wave::Running; W.State == Wave::Running;) {
+    uint64_t Address = W.Pc;
+    const Instruction *I = Code.instructionAt(Address);
+    if (!I)
+      return createStringError("a jump out of the code, to 0x" + utohexstr(Address, true));
+    W.Pc += I->Size;
+    if (!I->Execute)
+      W.fail("unknown instruction");
+    else if (StepsLeft-- == 0)
+      W.fail("the step limit was reached");
+    else
+      I->Execute(W, *I);
+    if (W.State == Wave::Failed)
+      return createStringError(W.Failure + ": '" + I->Text + "' at 0x" +
+                               utohexstr(Address - CodeObject::Base, true));
+    counterFor(I->Name, Total) += I->Partner ? 2 : 1;
+  }
+  return Error::success();
+}
+
+Error runBlock(const CodeObject &Code, Dispatch &Started, Dim3 BlockId, uint64_t StepsLeft,
+               Counts &Total) {
+  LocalMemory Lds(Started.ldsSize(), 0);
+  std::vector<std::unique_ptr<Wave>> Waves = Started.startBlock(BlockId, Lds);
+  // Each round takes every wave to its next barrier, which does not wait for ended waves.
+  for (bool Waiting = true; std::exchange(Waiting, false);)
+    for (auto [Index, W] : enumerate(Waves)) {
+      if (W->State == Wave::Ended)
+        continue;
+      if (Error Failure = advance(*W, Code, StepsLeft, Total))
+        return createStringError(toString(std::move(Failure)) + ", in wave " + Twine(Index) +
+                                 " of block " + BlockId.str());
+      Waiting |= W->State == Wave::AtBarrier;
+    }
+  return Error::success();
+}
+
+} // namespace
+
+std::string Dim3::str() const { return (Twine(X) + "," + Twine(Y) + "," + Twine(Z)).str(); }
+
+Expected<Counts> run(const CodeObject &Code, StringRef KernelName, const Launch &Shape,
+                     ArrayRef<Argument> Arguments) {
+  auto Found = Code.kernels().find(KernelName);
+  if (Found == Code.kernels().end())
+    return createStringError("no kernel is named '" + KernelName + "'; there are " +
+                             join(Code.kernels().keys(), ", "));
+  Dispatch Started(Code, Found->second, Shape);
+  if (Error Failure = Started.prepare(Arguments))
+    return Failure;
+  Counts Total;
+  Dim3 Blocks = Started.blocks();
+  for (uint64_t Index = 0; Index < Blocks.volume(); ++Index)
+    if (Error Failure = runBlock(Code, Started, Blocks.position(Index), Shape.StepLimit, Total))
+      return Failure;
+  return Total;
+}
+
+} // namespace wavefold::executor

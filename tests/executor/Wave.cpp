@@ -1,0 +1,60 @@
+#include "tests/executor/Wave.h"
+
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace wavefold::executor {
+
+Wave::Wave(const Processor &Gpu, GlobalMemory &Global, LocalMemory &Lds, uint64_t ScratchSize,
+           unsigned Index)
+    : Gpu(Gpu), Global(Global), Lds(Lds), Index(Index) {
+  for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
+    Scratch[Lane] = LocalMemory(ScratchSize, (Index + 1) * MaxLanes + Lane);
+  for (unsigned Register = 0; Register < ScalarRegisterCount; ++Register)
+    Scalars[Register] = garbage(~uint64_t(Index * ScalarRegisterCount + Register));
+  Scalars[Scc] &= 1;
+  write(Operand::scalar(SharedBase, 2), GlobalMemory::SharedAperture);
+  write(Operand::scalar(PrivateBase, 2), GlobalMemory::PrivateAperture);
+}
+
+void Wave::fillWithGarbage(unsigned Register) {
+  Touched[Register] = true;
+  for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
+    Vectors[Register][Lane] = garbage((Index * VectorRegisterCount + Register) * MaxLanes + Lane);
+}
+
+uint64_t Wave::readUniform(const Operand &Source) const {
+  if (Source.Kind == Operand::Real)
+    return bit_cast<uint32_t>(static_cast<float>(Source.RealValue));
+  if (Source.Kind != Operand::Scalar)
+    return Source.Value;
+  return Make_64(Source.Words > 1 ? Scalars[Source.Register + 1] : 0, Scalars[Source.Register]);
+}
+
+void Wave::write(const Operand &Target, uint64_t Value, unsigned Lane) {
+  for (unsigned Word = 0; Word < Target.Words; ++Word, Value >>= 32) {
+    if (Target.Kind == Operand::Vector)
+      vector(Target.Register + Word)[Lane] = Value;
+    else if (Target.Kind == Operand::Scalar)
+      Scalars[Target.Register + Word] = Value;
+  }
+}
+
+uint64_t Wave::readMask(Operand Source) const {
+  Source.Words = size() / 32;
+  return readUniform(Source) & maskTrailingOnes<uint64_t>(size());
+}
+
+void Wave::writeMask(Operand Target, uint64_t Mask) {
+  Target.Words = size() / 32;
+  write(Target, Mask);
+}
+
+void Wave::fail(const Twine &Reason) {
+  if (State != Failed)
+    Failure = Reason.str();
+  State = Failed;
+}
+
+} // namespace wavefold::executor

@@ -1,0 +1,138 @@
+#include "tests/support/Compile.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/raw_ostream.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+#include <ostream>
+
+using namespace llvm;
+
+namespace wavefold::test {
+namespace {
+
+constexpr unsigned CompileSeconds = 300;
+
+std::string contents(StringRef Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  return File ? (*File)->getBuffer().str() : "";
+}
+
+struct TemporaryFile {
+  explicit TemporaryFile(StringRef Extension) {
+    if (std::error_code Failure = sys::fs::createTemporaryFile("wavefold", Extension, Path))
+      report_fatal_error(errorCodeToError(Failure), false);
+    Remover.setFile(Path);
+  }
+  SmallString<128> Path;
+  FileRemover Remover;
+};
+
+std::vector<std::string> languageFlags(const Source &Input, const Build &How) {
+  const Gpu &Target = How.Target;
+  if (Input.Extension != "hip")
+    return {"--target=amdgcn-amd-amdhsa", "-mcpu=" + Target.Arch, "-nogpulib", "-cl-std=CL2.0"};
+
+  std::vector<std::string> Flags = {"-xhip", "-std=c++17", "--offload-arch=" + Target.Arch,
+                                    "--cuda-device-only", "--no-gpu-bundle-output"};
+  if (!StringRef(Input.Text).contains("hip_runtime.h")) {
+    Flags.insert(Flags.end(), {"-nogpuinc", "-nogpulib"});
+    return Flags;
+  }
+  Flags.emplace_back("--config=" WAVEFOLD_BINARY_DIR "/hip.cfg");
+  // HIP before ROCm 7 needs this macro, which only older Clangs and the plugin define.
+  if (How.With == Stock && LLVM_VERSION_MAJOR >= 22)
+    Flags.push_back("-D__AMDGCN_WAVEFRONT_SIZE=" + utostr(Target.WaveSize));
+  // HIP 5.2 refuses GFX10 in wave64, which it recognises by this macro alone.
+  if (Target.generation() == 10 && Target.WaveSize == 64)
+    Flags.push_back("-U__" + Target.Arch + "__");
+  return Flags;
+}
+
+} // namespace
+
+unsigned Gpu::generation() const { return AMDGPU::getIsaVersion(Arch).Major; }
+
+unsigned Gpu::permuteSource(unsigned Lane, unsigned Wanted) const {
+  unsigned Reach = generation() == 10 || generation() == 11 ? 32 : WaveSize;
+  return Lane - Lane % Reach + Wanted % Reach;
+}
+
+std::string Gpu::name() const { return hasDefaultWaveSize() ? Arch : Arch + "_w64"; }
+
+std::vector<Gpu> allGpus() {
+  std::vector<Gpu> Result;
+  for (StringRef Arch : split(WAVEFOLD_ARCHS, ' ')) {
+    if (AMDGPU::getIsaVersion(Arch).Major >= 10)
+      Result.push_back({Arch.str(), 32});
+    Result.push_back({Arch.str(), 64});
+  }
+  return Result;
+}
+
+std::vector<Gpu> gpusNamed(StringRef Names) {
+  std::vector<Gpu> Result = allGpus();
+  erase_if(Result, [&](const Gpu &Target) { return !executor::isAmong(Target.name(), Names); });
+  return Result;
+}
+
+std::string Build::name() const {
+  return Target.name() + (With == Plugin ? "_plugin_O" : "_stock_O") + utostr(OptLevel) +
+         (GlobalISel ? "_gisel" : "");
+}
+
+std::vector<Build> builds(ArrayRef<Gpu> Targets, ArrayRef<Compiler> Compilers,
+                          ArrayRef<unsigned> OptLevels) {
+  std::vector<Build> Result;
+  for (const Gpu &Target : Targets)
+    for (Compiler With : Compilers)
+      for (unsigned OptLevel : OptLevels)
+        Result.push_back({Target, With, OptLevel});
+  return Result;
+}
+
+Source Source::file(StringRef Path) {
+  std::string Full = sys::path::is_absolute(Path) ? Path.str() : WAVEFOLD_SOURCE_DIR "/" + Path.str();
+  return {Full, sys::path::extension(Path).substr(1).str(), contents(Full)};
+}
+
+std::vector<std::string> compileCommand(const Source &Input, const Build &How) {
+  std::vector<std::string> Command = {WAVEFOLD_CLANG, "-O" + utostr(How.OptLevel), "-w",
+                                      "-fno-crash-diagnostics", "-I" WAVEFOLD_SOURCE_DIR,
+                                      "-I" WAVEFOLD_SOURCE_DIR "/headers"};
+  append_range(Command, languageFlags(Input, How));
+  if (!How.Target.hasDefaultWaveSize())
+    Command.emplace_back("-mwavefrontsize64");
+  if (How.With == Plugin)
+    Command.insert(Command.end(), {"--config=" WAVEFOLD_CONFIG, "-mllvm", "-verify-machineinstrs"});
+  if (How.GlobalISel)
+    Command.insert(Command.end(), {"-mllvm", "-global-isel"});
+  append_range(Command, How.Flags);
+  return Command;
+}
+
+Expected<CodeObject> compile(const Source &Input, const Build &How) {
+  TemporaryFile Written(Input.Extension), Output("co"), Log("log");
+  if (Input.Path.empty()) {
+    std::error_code Failure;
+    raw_fd_ostream(Written.Path, Failure) << Input.Text;
+  }
+  std::vector<std::string> Command = compileCommand(Input, How);
+  Command.insert(Command.end(), {Input.Path.empty() ? Written.Path.c_str() : Input.Path, "-o",
+                                 Output.Path.c_str()});
+  SmallVector<StringRef> Arguments(Command.begin(), Command.end());
+  if (sys::ExecuteAndWait(Arguments.front(), Arguments, std::nullopt,
+                          {std::nullopt, Log.Path.str(), Log.Path.str()}, CompileSeconds) != 0)
+    return createStringError("compilation failed: " + join(Command, " ") + "\n" +
+                             contents(Log.Path));
+  return CodeObject::load(Output.Path);
+}
+
+std::ostream &operator<<(std::ostream &Stream, const Gpu &Target) { return Stream << Target.name(); }
+std::ostream &operator<<(std::ostream &Stream, const Build &How) { return Stream << How.name(); }
+
+} // namespace wavefold::test
