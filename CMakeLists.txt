@@ -9,6 +9,9 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(WavefoldLLVM)
 
 add_subdirectory(headers)
+add_subdirectory(lowering)
+add_subdirectory(backend-passes)
+add_subdirectory(clang-plugin)
 
 if(WAVEFOLD_TESTS)
   include(WavefoldHip)

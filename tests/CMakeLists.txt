@@ -3,3 +3,6 @@ include(GoogleTest)
 add_subdirectory(executor)
 add_subdirectory(support)
 add_subdirectory(execution)
+
+add_subdirectory(unit)
+add_subdirectory(lit)

@@ -14,10 +14,27 @@
 #define WAVEFOLD_WAVE_SIZE 64
 #endif
 
-/// Declares the block shape, X[, Y[, Z]], of every launch of a kernel. Write it before the
-/// kernel's other specifiers. It does nothing without the plugin.
-#if defined(__WAVEFOLD__)
-#define WAVEFOLD_BLOCK(...) [[wavefold::block(__VA_ARGS__)]]
+#if defined(__WAVEFOLD__) && !defined(__WAVEFOLD_CHECKS_ONLY__) &&                                 \
+    (defined(__GFX9__) || defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__))
+#define WAVEFOLD_LOWERS_WAVE_ID 1
 #else
-#define WAVEFOLD_BLOCK(...)
+#define WAVEFOLD_LOWERS_WAVE_ID 0
 #endif
+
+#if defined(__WAVEFOLD__)
+#define WAVEFOLD_ATTRIBUTE(...) [[wavefold::__VA_ARGS__]]
+#else
+#define WAVEFOLD_ATTRIBUTE(...)
+#endif
+
+// Kernel attributes. Write them before the kernel's other specifiers. Without the plugin they are
+// empty.
+
+/// Every launch has this block shape: X[, Y[, Z]].
+#define WAVEFOLD_BLOCK(...) WAVEFOLD_ATTRIBUTE(block(__VA_ARGS__))
+/// Every launch has Y = Z = 1.
+#define WAVEFOLD_BLOCK_1D WAVEFOLD_ATTRIBUTE(block_1d)
+/// In every launch, X is a multiple of the wave size.
+#define WAVEFOLD_BLOCK_WHOLE_WAVES WAVEFOLD_ATTRIBUTE(block_whole_waves)
+/// No optional rule touches this kernel or what it calls.
+#define WAVEFOLD_OFF WAVEFOLD_ATTRIBUTE(off)

@@ -51,7 +51,7 @@ WAVEFOLD_DEVICE unsigned flat_thread_id() {
 
 /// This wave's position in its block. Uniform, whichever lanes are active.
 WAVEFOLD_DEVICE unsigned wave_id() {
-#if defined(__WAVEFOLD_WAVE_ID__)
+#if WAVEFOLD_LOWERS_WAVE_ID
   return __builtin_amdgcn_wave_id();
 #else
   return static_cast<unsigned>(__builtin_amdgcn_readfirstlane(flat_thread_id())) / wave_size();

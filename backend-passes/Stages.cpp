@@ -1,0 +1,31 @@
+#include "backend-passes/Stages.h"
+
+#include "lowering/Lowerings.h"
+
+using namespace llvm;
+
+namespace wavefold {
+
+ArrayRef<Step> allSteps() {
+  static constexpr Step Steps[] = {
+      {Rule::ExecMask, lowerExecMask, Start | CodeGen},
+      {Rule::WaveId, lowerWaveId, BeforeAttributor | CodeGen},
+      // First among the late rules, which trust LLVM's uniformity analysis.
+      {Rule::ShapeShield, shieldShape, Start | Inlined | Late | Final | CodeGen},
+      {Rule::Mbcnt, lowerMbcnt, Final},
+      {Rule::ShapeGuard, insertShapeGuard, Final},
+  };
+  return Steps;
+}
+
+bool runStage(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager *Analyses) {
+  if (F.hasOptNone() && (When == Inlined || When == Late))
+    return false;
+  bool Changed = false;
+  for (const Step &S : allSteps())
+    if (S.Stages & When)
+      Changed |= runRule(S.Id, S.Run, F, GPU, Analyses);
+  return Changed;
+}
+
+} // namespace wavefold

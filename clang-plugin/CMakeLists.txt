@@ -1,0 +1,22 @@
+# The plugin carries the prelude's text, so that it needs no include path.
+set(prelude "${PROJECT_SOURCE_DIR}/headers/wavefold/prelude.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${prelude}")
+file(READ "${prelude}" prelude_text)
+file(CONFIGURE OUTPUT Prelude.inc CONTENT "R\"prelude(@prelude_text@)prelude\"\n" @ONLY)
+
+# An object library, because its attributes register themselves and nothing names them.
+wavefold_sources(sources . checks)
+add_library(wavefold-frontend OBJECT ${sources})
+target_include_directories(wavefold-frontend PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(wavefold-frontend PUBLIC wavefold-lowering)
+if(LLVM_LINK_LLVM_DYLIB)
+  target_link_libraries(wavefold-frontend PUBLIC "${WAVEFOLD_CLANG_LIBRARY}")
+endif()
+target_precompile_headers(wavefold-frontend PRIVATE Precompiled.h)
+
+wavefold_module(wavefold-clang entry/Plugin.cpp)
+target_link_libraries(wavefold-clang PRIVATE wavefold-frontend)
+target_precompile_headers(wavefold-clang REUSE_FROM wavefold-frontend)
+set_target_properties(wavefold-clang PROPERTIES DEFINE_SYMBOL "")
+
+configure_file(clang.cfg.in "${PROJECT_BINARY_DIR}/share/wavefold/clang-${LLVM_VERSION_MAJOR}.cfg" @ONLY)

@@ -1,0 +1,22 @@
+// The differences between Clang 19, 20, 21 and 22. lowering/Compat.h has LLVM's.
+#pragma once
+
+#include "clang/AST/Attr.h"
+#include "clang/Sema/ParsedAttr.h"
+#include "llvm/Config/llvm-config.h"
+
+namespace wavefold::compat {
+
+#if LLVM_VERSION_MAJOR >= 21
+using OpenCLKernelAttr = clang::DeviceKernelAttr;
+inline clang::IdentifierInfo *nameOf(const clang::IdentifierLoc &Id) {
+  return Id.getIdentifierInfo();
+}
+inline clang::SourceLocation locationOf(const clang::IdentifierLoc &Id) { return Id.getLoc(); }
+#else
+using OpenCLKernelAttr = clang::OpenCLKernelAttr;
+inline clang::IdentifierInfo *nameOf(const clang::IdentifierLoc &Id) { return Id.Ident; }
+inline clang::SourceLocation locationOf(const clang::IdentifierLoc &Id) { return Id.Loc; }
+#endif
+
+} // namespace wavefold::compat

@@ -1,0 +1,32 @@
+// Finds a file's kernels and launches, and the block shape of each launch.
+#pragma once
+
+#include "clang-plugin/TargetSpecificText.h"
+#include "lowering/BlockShape.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace wavefold {
+
+struct Launch {
+  clang::SourceLocation Where;
+  /// What is certain in every compile of the file.
+  BlockShape Shape;
+};
+
+struct KernelUses {
+  llvm::SmallVector<Launch, 1> Launches;
+  /// A use that is no launch, through which the kernel could be launched with any shape.
+  clang::SourceLocation Escape;
+};
+
+struct LaunchSites {
+  /// The functions with an `annotate` attribute, template instantiations included.
+  llvm::SmallVector<clang::FunctionDecl *> Annotated;
+  /// By canonical declaration.
+  llvm::MapVector<const clang::FunctionDecl *, KernelUses> Kernels;
+
+  static LaunchSites find(clang::ASTContext &Context, const TargetSpecificText &Specific,
+                          bool InSystemHeadersToo);
+};
+
+} // namespace wavefold

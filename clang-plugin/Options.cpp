@@ -1,0 +1,80 @@
+#include "clang-plugin/Options.h"
+
+#include "lowering/Rule.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+
+namespace wavefold {
+
+static Error badOption(const Twine &Problem) {
+  return createStringError(Problem + "; -fplugin-arg-wavefold-help lists the options and rules");
+}
+
+static Error disableRules(Options &Chosen, StringRef Names) {
+  for (StringRef Name : split(Names, ',')) {
+    const RuleInfo *Info = findRule(Name);
+    if (!Info)
+      return badOption("there is no rule '" + Name + "' to disable");
+    if (Info->Kind == RuleKind::Essential)
+      return badOption("'" + Name + "' cannot be disabled, as stock Clang has no lowering for it");
+    Chosen.DisabledRules.emplace(Name);
+  }
+  return Error::success();
+}
+
+Expected<Options> Options::parse(ArrayRef<std::string> Arguments) {
+  Options Chosen;
+  std::string Guard = infoOf(Rule::ShapeGuard).Name.str();
+  for (StringRef Argument : Arguments) {
+    auto [Name, Value] = Argument.split('=');
+    if (Argument == "help") {
+      Chosen.Help = true;
+    } else if (Argument == "checks-only") {
+      Chosen.ChecksOnly = true;
+    } else if (Name == "disable") {
+      if (Error Problem = disableRules(Chosen, Value))
+        return std::move(Problem);
+    } else if (Name == Guard) {
+      if (Value == "off")
+        Chosen.DisabledRules.insert(Guard);
+      else if (Value == "on")
+        Chosen.DisabledRules.erase(Guard);
+      else
+        return badOption("shape-guard takes 'on' or 'off', not '" + Value + "'");
+    } else if (Name == "shapes") {
+      if (Value != "declared" && Value != "infer")
+        return badOption("shapes takes 'declared' or 'infer', not '" + Value + "'");
+      Chosen.InferShapes = Value == "infer";
+    } else {
+      return badOption("unknown option '" + Argument + "'");
+    }
+  }
+  return Chosen;
+}
+
+void Options::printHelp(raw_ostream &Out) {
+  Out << "wavefold " WAVEFOLD_VERSION R"(
+
+Options, each given as -fplugin-arg-wavefold-OPTION:
+  help                   print this text
+  disable=RULE,...       turn these rules off
+  checks-only            diagnose, and leave the code as stock Clang builds it
+  shape-guard=on|off     trap when a launch contradicts a declared shape (default on)
+  shapes=declared|infer  also take shapes from this file's launches (default declared)
+
+-Rpass=wavefold shows what was rewritten, and -Rpass-missed=wavefold why something was not.
+
+Rules:
+)";
+  for (const RuleInfo &Info : allRules())
+    Out << "  " << left_justify(Info.Name, 23) << Info.Summary
+        << (Info.Kind == RuleKind::Essential ? " (always on)\n" : "\n");
+}
+
+std::string Options::disableList() const {
+  return ChecksOnly ? AllRules.str() : join(DisabledRules, ",");
+}
+
+} // namespace wavefold

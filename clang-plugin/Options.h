@@ -1,0 +1,24 @@
+// The plugin's -fplugin-arg-wavefold-OPTION arguments.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <set>
+#include <string>
+
+namespace wavefold {
+
+struct Options {
+  bool Help = false;
+  bool ChecksOnly = false;
+  bool InferShapes = false;
+  std::set<std::string> DisabledRules;
+
+  static llvm::Expected<Options> parse(llvm::ArrayRef<std::string> Arguments);
+  static void printHelp(llvm::raw_ostream &Out);
+
+  /// The value of the function attribute that carries these options into the IR.
+  std::string disableList() const;
+};
+
+} // namespace wavefold

@@ -1,0 +1,81 @@
+#include "clang-plugin/ShapeConsumer.h"
+
+#include "clang-plugin/Diagnose.h"
+#include "clang-plugin/KernelAttributes.h"
+#include "clang-plugin/ShapeInference.h"
+#include "lowering/Annotations.h"
+#include "clang/Basic/TargetInfo.h"
+
+using namespace clang;
+
+namespace wavefold {
+namespace {
+
+class ShapeConsumer : public ASTConsumer {
+public:
+  ShapeConsumer(CompilerInstance &Compiler, bool InferShapes)
+      : Compiler(Compiler), InferShapes(InferShapes && Compiler.getLangOpts().CUDAIsDevice) {
+    auto Owned = std::make_unique<TargetSpecificText>(Compiler.getPreprocessor());
+    Specific = Owned.get();
+    Compiler.getPreprocessor().addPPCallbacks(std::move(Owned));
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    if (InferShapes)
+      for (Decl *D : Group)
+        reserveInferredShapes(*D);
+    return true;
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    if (Compiler.getDiagnostics().hasErrorOccurred())
+      return;
+    LaunchSites Sites = LaunchSites::find(Context, *Specific, InferShapes);
+    for (const FunctionDecl *Function : Sites.Annotated)
+      checkKernelAttributes(*Function, waveSize());
+    for (const auto &[Kernel, Uses] : Sites.Kernels)
+      checkLaunches(*Kernel->getMostRecentDecl(), Uses.Launches);
+    if (InferShapes)
+      inferShapes(Compiler, Sites, *Specific);
+  }
+
+private:
+  /// The host compile does not know it, and assumes the size that is least likely to object.
+  unsigned waveSize() const {
+    const TargetInfo &Info = Compiler.getTarget();
+    return Info.getTriple().isAMDGCN() ? Info.getGridValue().GV_Warp_Size : 32;
+  }
+
+  void checkLaunches(const FunctionDecl &Kernel, ArrayRef<Launch> Launches) {
+    BlockShape Declared = declaredShape(Kernel, waveSize());
+    if (const AnnotateAttr *Block = findAnnotation(Kernel, annotation::Block))
+      for (auto [Size, Argument] : llvm::zip(Declared.Size, Block->args()))
+        if (!Compiler.getLangOpts().CUDAIsDevice && Specific->affects(*Argument))
+          Size = BlockShape::Unknown;
+    Declared.MayBePartial = false;
+
+    for (const Launch &L : Launches) {
+      auto Agree = [](unsigned A, unsigned B) { return !A || !B || A == B; };
+      if (std::equal(Declared.Size.begin(), Declared.Size.end(), L.Shape.Size.begin(), Agree) &&
+          L.Shape.Size[0] % Declared.XMultiple == 0)
+        continue;
+      reportError(Compiler.getDiagnostics(), L.Where,
+                  "this launch has a block of " + L.Shape.str() + ", but '" +
+                      Kernel.getNameAsString() + "' declares " + Declared.str() +
+                      "; change the launch or the attribute");
+      reportNote(Compiler.getDiagnostics(), Kernel.getLocation(), "the kernel is declared here");
+    }
+  }
+
+  CompilerInstance &Compiler;
+  bool InferShapes;
+  const TargetSpecificText *Specific;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createShapeConsumer(CompilerInstance &Compiler, bool InferShapes) {
+  return std::make_unique<ShapeConsumer>(Compiler, InferShapes);
+}
+
+} // namespace wavefold

@@ -1,0 +1,20 @@
+// shapes=infer: a kernel's shape is what its launches in this file have in common.
+#pragma once
+
+#include "clang-plugin/LaunchSites.h"
+
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
+namespace wavefold {
+
+/// Gives each kernel defined in \p D an empty annotation. Clang notes which functions have one as
+/// it meets them, long before their launches, but reads the text only at the end of the file.
+void reserveInferredShapes(clang::Decl &D);
+
+/// Fills in those annotations.
+void inferShapes(clang::CompilerInstance &Compiler, const LaunchSites &Sites,
+                 const TargetSpecificText &Specific);
+
+} // namespace wavefold

@@ -1,0 +1,47 @@
+// HIP compiles a file once for the host and once for each GPU, and the preprocessor can show each
+// of them other text. A launch is only what the host compile makes of it.
+#pragma once
+
+#include "clang/AST/Expr.h"
+#include "clang/Lex/PPCallbacks.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace wavefold {
+
+class TargetSpecificText : public clang::PPCallbacks {
+public:
+  explicit TargetSpecificText(const clang::Preprocessor &PP) : PP(PP) {}
+
+  /// Whether another compile of this file may give \p E another value.
+  bool affects(const clang::Expr &E) const;
+  /// Whether the text at \p Where, or a macro that it comes from, is under a test of the target.
+  bool covers(clang::SourceLocation Where) const;
+  /// Whether text that this compile skipped, and another may see, holds \p Identifier.
+  bool hides(llvm::StringRef Identifier) const { return HiddenIdentifiers.contains(Identifier); }
+
+private:
+  void If(clang::SourceLocation Where, clang::SourceRange Condition, ConditionValueKind) override;
+  void Elif(clang::SourceLocation, clang::SourceRange Condition, ConditionValueKind,
+            clang::SourceLocation IfAt) override;
+  void Ifdef(clang::SourceLocation Where, const clang::Token &Name,
+             const clang::MacroDefinition &) override;
+  void Ifndef(clang::SourceLocation Where, const clang::Token &Name,
+              const clang::MacroDefinition &Definition) override {
+    Ifdef(Where, Name, Definition);
+  }
+  void Endif(clang::SourceLocation Where, clang::SourceLocation IfAt) override;
+  void SourceRangeSkipped(clang::SourceRange Skipped, clang::SourceLocation) override;
+
+  void noteCondition(clang::SourceLocation IfAt, clang::SourceRange Condition);
+  bool affects(const clang::Stmt &S, llvm::DenseSet<const clang::Decl *> &Seen) const;
+  llvm::StringRef textOf(clang::SourceRange Range) const;
+
+  const clang::Preprocessor &PP;
+  /// The #ifs on the target that await their #endif.
+  llvm::DenseSet<clang::SourceLocation> Open;
+  llvm::DenseMap<clang::FileID, llvm::SmallVector<clang::SourceRange>> Closed;
+  llvm::StringSet<> HiddenIdentifiers;
+};
+
+} // namespace wavefold

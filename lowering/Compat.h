@@ -1,0 +1,43 @@
+// The differences between LLVM 19, 20, 21 and 22. No other file tests the version.
+#pragma once
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/TargetParser/Triple.h"
+
+#if __has_include("llvm/Plugins/PassPlugin.h")
+#define WAVEFOLD_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
+#else
+#define WAVEFOLD_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
+#endif
+
+#if __has_include("llvm/Target/RegisterTargetPassConfigCallback.h")
+#define WAVEFOLD_HAS_PASS_CONFIG_CALLBACK 1
+#else
+#define WAVEFOLD_HAS_PASS_CONFIG_CALLBACK 0
+#endif
+
+namespace wavefold::compat {
+
+/// Whether LLVM draws conclusions about waves from a required block size of several dimensions.
+inline constexpr bool TrustsMultiDimensionalShapes = LLVM_VERSION_MAJOR >= 22;
+
+inline llvm::Triple tripleOf(const llvm::Module &M) { return llvm::Triple(M.getTargetTriple()); }
+
+/// Null if this LLVM was built without the target.
+inline std::unique_ptr<llvm::MCSubtargetInfo>
+createSubtargetInfo(const llvm::Triple &Triple, llvm::StringRef CPU, llvm::StringRef Features) {
+#if LLVM_VERSION_MAJOR >= 22
+  const llvm::Triple &Name = Triple;
+#else
+  const std::string &Name = Triple.str();
+#endif
+  std::string Error;
+  const llvm::Target *Backend = llvm::TargetRegistry::lookupTarget(Name, Error);
+  return std::unique_ptr<llvm::MCSubtargetInfo>(
+      Backend ? Backend->createMCSubtargetInfo(Name, CPU, Features) : nullptr);
+}
+
+} // namespace wavefold::compat

@@ -1,0 +1,14 @@
+// The rules that run at every optimisation level. Each is described in its own file.
+#pragma once
+
+namespace wavefold {
+
+class RuleContext;
+
+void lowerExecMask(RuleContext &Context);
+void lowerWaveId(RuleContext &Context);
+void lowerMbcnt(RuleContext &Context);
+void insertShapeGuard(RuleContext &Context);
+void shieldShape(RuleContext &Context);
+
+} // namespace wavefold

@@ -1,0 +1,50 @@
+#include "lowering/Rule.h"
+
+#include "lowering/BlockShape.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Function.h"
+
+using namespace llvm;
+
+namespace wavefold {
+
+ArrayRef<RuleInfo> allRules() {
+  static constexpr RuleInfo Rules[] = {
+#define WAVEFOLD_RULE(Id, Name, Kind, Summary) {Rule::Id, Name, RuleKind::Kind, Summary},
+#include "lowering/Rules.def"
+  };
+  return Rules;
+}
+
+const RuleInfo *findRule(StringRef Name) {
+  const auto *Found = find_if(allRules(), [&](const RuleInfo &Info) { return Info.Name == Name; });
+  return Found == allRules().end() ? nullptr : Found;
+}
+
+static StringRef disabledList(const Function &F) {
+  return F.getFnAttribute(DisableAttribute).getValueAsString();
+}
+
+bool listsAsDisabled(const Function &F, StringRef Name) {
+  return is_contained(split(disabledList(F), ','), Name);
+}
+
+void addToDisabled(Function &F, StringRef Name) {
+  StringRef List = disabledList(F);
+  F.addFnAttr(DisableAttribute, List.empty() ? Name.str() : (List + "," + Name).str());
+}
+
+bool isEnabled(Rule Id, const Function &F) {
+  const RuleInfo &Info = infoOf(Id);
+  if (Info.Kind == RuleKind::Essential)
+    return true;
+  if (listsAsDisabled(F, AllRules))
+    return false;
+  // Nobody vouches for an inferred shape.
+  if (Id == Rule::ShapeGuard && F.hasFnAttribute(InferredAttribute))
+    return true;
+  return !listsAsDisabled(F, Info.Name) &&
+         !(Info.Kind == RuleKind::Optional && listsAsDisabled(F, OptionalRules));
+}
+
+} // namespace wavefold

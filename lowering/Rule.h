@@ -1,0 +1,49 @@
+// The rules' names, and which of them are on. Options travel as function attributes, so that they
+// reach whichever program generates the code: Clang, lld, opt or llc.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace wavefold {
+
+enum class Rule {
+#define WAVEFOLD_RULE(Id, Name, Kind, Summary) Id,
+#include "lowering/Rules.def"
+};
+
+enum class RuleKind {
+  Essential,  ///< The code would not compile without it.
+  Correction, ///< Keeps a result right.
+  Optional,   ///< Saves instructions.
+};
+
+struct RuleInfo {
+  Rule Id;
+  llvm::StringLiteral Name;
+  RuleKind Kind;
+  llvm::StringLiteral Summary;
+};
+
+llvm::ArrayRef<RuleInfo> allRules();
+inline const RuleInfo &infoOf(Rule Id) { return allRules()[static_cast<unsigned>(Id)]; }
+/// Null if no rule has this name.
+const RuleInfo *findRule(llvm::StringRef Name);
+
+/// The function attribute that lists disabled rules, separated by commas.
+inline constexpr llvm::StringLiteral DisableAttribute = "wavefold-disable";
+/// In that list: every rule that is not essential.
+inline constexpr llvm::StringLiteral AllRules = "all";
+/// In that list: every optional rule.
+inline constexpr llvm::StringLiteral OptionalRules = "optional";
+
+/// Whether \p Name, a rule or a group of rules, stands in the function's list.
+bool listsAsDisabled(const llvm::Function &F, llvm::StringRef Name);
+void addToDisabled(llvm::Function &F, llvm::StringRef Name);
+bool isEnabled(Rule Id, const llvm::Function &F);
+
+} // namespace wavefold

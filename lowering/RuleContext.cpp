@@ -1,0 +1,42 @@
+#include "lowering/RuleContext.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/TimeProfiler.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace wavefold {
+
+SmallVector<IntrinsicInst *> RuleContext::callsOf(ArrayRef<Intrinsic::ID> Ids) const {
+  SmallVector<IntrinsicInst *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I); Call && is_contained(Ids, Call->getIntrinsicID()))
+      Calls.push_back(Call);
+  return Calls;
+}
+
+void RuleContext::replace(Instruction &Old, Value *New) {
+  Old.replaceAllUsesWith(New);
+  eraseIfUnused(&Old);
+  Changed = true;
+}
+
+void RuleContext::eraseIfUnused(Value *I) { MaybeUnused.emplace_back(I); }
+
+bool runRule(Rule Id, RuleFunction Run, Function &F, const Target &GPU,
+             FunctionAnalysisManager *Analyses) {
+  if (!isEnabled(Id, F))
+    return false;
+  TimeTraceScope Timer("wavefold", infoOf(Id).Name);
+  RuleContext Context(Id, F, GPU, Analyses);
+  Run(Context);
+  for (Value *Old : Context.MaybeUnused)
+    if (Old)
+      Context.Changed |= RecursivelyDeleteTriviallyDeadInstructions(Old);
+  if (Context.Changed && Analyses)
+    Analyses->invalidate(F, PreservedAnalyses::none());
+  return Context.Changed;
+}
+
+} // namespace wavefold

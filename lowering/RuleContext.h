@@ -1,0 +1,66 @@
+// What a rule is given to rewrite one function.
+#pragma once
+
+#include "lowering/BlockShape.h"
+#include "lowering/Remarks.h"
+#include "lowering/Target.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace wavefold {
+
+class RuleContext;
+using RuleFunction = void (*)(RuleContext &);
+
+/// Runs a rule on \p F if it is enabled there, and returns whether the function changed.
+/// \p Analyses may be null for the rules in this folder, which need none.
+bool runRule(Rule Id, RuleFunction Run, llvm::Function &F, const Target &GPU,
+             llvm::FunctionAnalysisManager *Analyses);
+
+class RuleContext {
+public:
+  llvm::Function &F;
+  const Target &GPU;
+  const BlockShape Shape;
+
+  /// The result describes the function as it was when first asked for.
+  template <class Analysis> typename Analysis::Result &analysis() {
+    return Analyses->getResult<Analysis>(F);
+  }
+
+  /// The function's calls of the given intrinsics.
+  llvm::SmallVector<llvm::IntrinsicInst *> callsOf(llvm::ArrayRef<llvm::Intrinsic::ID> Ids) const;
+
+  /// Gives the users of \p Old the value \p New. Old, and all that only it needed, is erased once
+  /// the rule returns, so a rule's pointers and memoised results stay valid while it runs.
+  void replace(llvm::Instruction &Old, llvm::Value *New);
+  /// Erases \p I when the rule returns, if nothing uses it by then.
+  void eraseIfUnused(llvm::Value *I);
+  /// For a change that neither replace() nor rewritten() reports.
+  void markChanged() { Changed = true; }
+
+  void rewritten(const llvm::Instruction &At, const llvm::Twine &What) {
+    Changed = true;
+    remarkRewritten(Id, F, At.getDebugLoc(), What);
+  }
+  void missed(const llvm::Instruction &At, const llvm::Twine &Why) const {
+    remarkMissed(Id, F, At.getDebugLoc(), Why);
+  }
+
+private:
+  friend bool runRule(Rule, RuleFunction, llvm::Function &, const Target &,
+                      llvm::FunctionAnalysisManager *);
+  RuleContext(Rule Id, llvm::Function &F, const Target &GPU,
+              llvm::FunctionAnalysisManager *Analyses)
+      : F(F), GPU(GPU), Shape(BlockShape::of(F)), Id(Id), Analyses(Analyses) {}
+
+  Rule Id;
+  llvm::FunctionAnalysisManager *Analyses;
+  llvm::SmallVector<llvm::WeakVH> MaybeUnused;
+  bool Changed = false;
+};
+
+} // namespace wavefold

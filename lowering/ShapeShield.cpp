@@ -1,0 +1,79 @@
+// shape-shield: LLVM concludes too much from reqd_work_group_size. This hides the values concerned
+// behind empty inline assembly, which LLVM must treat as unknown and, in a VGPR, as divergent.
+#include "lowering/Compat.h"
+#include "lowering/Lowerings.h"
+#include "lowering/WaveBuilder.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace wavefold {
+
+static bool isShield(const User *U) {
+  const auto *Call = dyn_cast<CallInst>(U);
+  return Call && Call->isInlineAsm();
+}
+
+static Instruction *shield(Value *V, Instruction *Before, StringRef Constraints = "=v,0") {
+  auto *Type = FunctionType::get(V->getType(), {V->getType()}, false);
+  CallInst *Call = IRBuilder<>(Before).CreateCall(
+      Type, InlineAsm::get(Type, "", Constraints, /*hasSideEffects=*/false), {V});
+  Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
+/// LLVM calls x & Mask uniform whenever the mask clears the lane bits, even if the mask diverges.
+static void shieldVariableMasks(RuleContext &Context) {
+  const DataLayout &Layout = Context.F.getDataLayout();
+  for (IntrinsicInst *X : Context.callsOf(Intrinsic::amdgcn_workitem_id_x))
+    for (Use &U : make_early_inc_range(X->uses())) {
+      auto *And = cast<Instruction>(U.getUser());
+      Value *Mask;
+      if (!match(And, m_c_And(m_Specific(X), m_Value(Mask))) || isa<Constant>(Mask) ||
+          computeKnownBits(Mask, Layout).countMinTrailingZeros() < Context.GPU.waveSizeLog2())
+        continue;
+      U.set(shield(X, And));
+      Context.rewritten(*And, "keeping a masked work-item id per lane");
+    }
+}
+
+/// LLVM takes rows to be whole: it calls y and x / W uniform, and turns the lane id into x % W.
+static void shieldPartialRows(RuleContext &Context) {
+  for (IntrinsicInst *Id : Context.callsOf(WorkItemIds)) {
+    if (all_of(Id->users(), isShield))
+      continue;
+    Instruction *Hidden = shield(Id, Id->getNextNode());
+    Id->replaceUsesWithIf(Hidden, [](Use &U) { return !isShield(U.getUser()); });
+    Context.rewritten(*Id, "keeping a work-item id per lane, as blocks may be partial");
+  }
+  for (IntrinsicInst *Count : Context.callsOf(Intrinsic::amdgcn_mbcnt_lo))
+    if (Value *Mask = Count->getArgOperand(0); match(Mask, m_AllOnes())) {
+      Count->setArgOperand(0, shield(Mask, Count, "=s,0"));
+      Context.rewritten(*Count, "keeping mbcnt, as blocks may be partial");
+    }
+}
+
+void shieldShape(RuleContext &Context) {
+  std::optional<BlockShape> Required = BlockShape::required(Context.F);
+  if (!Required)
+    return;
+  // Only a launch is bound by it. In a called function LLVM would trust it for every caller, and
+  // replace mbcnt with a work-item id that the callers do not pass.
+  if (!isKernel(Context.F)) {
+    Context.F.setMetadata("reqd_work_group_size", nullptr);
+    return Context.markChanged();
+  }
+  if (compat::TrustsMultiDimensionalShapes && Required->MayBePartial &&
+      !Required->isOneDimensional() && isPowerOf2_32(Required->Size[0]))
+    shieldPartialRows(Context);
+  else
+    shieldVariableMasks(Context);
+}
+
+} // namespace wavefold

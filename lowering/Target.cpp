@@ -1,0 +1,64 @@
+#include "lowering/Target.h"
+
+#include "lowering/Compat.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/TargetParser.h"
+#include <mutex>
+
+using namespace llvm;
+
+namespace wavefold {
+
+/// Unlike checkFeatures, this is silent about a feature that this LLVM does not know.
+static bool hasFeature(const MCSubtargetInfo &Info, StringRef Name) {
+  return any_of(Info.getAllProcessorFeatures(), [&](const SubtargetFeatureKV &Feature) {
+    return Name == Feature.Key && Info.hasFeature(Feature.Value);
+  });
+}
+
+const Target *Target::get(StringRef CPU, StringRef Features) {
+  // A linker may generate code on several threads.
+  static std::mutex Lock;
+  static StringMap<std::optional<Target>> Known;
+  std::lock_guard<std::mutex> Guard(Lock);
+
+  SmallString<512> Key({CPU, ",", Features});
+  auto [Entry, IsNew] = Known.try_emplace(Key);
+  std::optional<Target> &Result = Entry->second;
+  if (!IsNew)
+    return Result ? &*Result : nullptr;
+
+  AMDGPU::IsaVersion Version = AMDGPU::getIsaVersion(CPU);
+  // gfx125x shares a major version with RDNA 4, but is another architecture.
+  if (Version.Major < 9 || Version.Major > 12 || (Version.Major == 12 && Version.Minor != 0))
+    return nullptr;
+  auto Info = compat::createSubtargetInfo(Triple("amdgcn-amd-amdhsa"), CPU, Features);
+  if (!Info)
+    return nullptr;
+  // Device libraries hold functions for the other wave size, which the back end discards.
+  bool Wave32 = Features.contains("+wavefrontsize32");
+  bool Wave64 = Features.contains("+wavefrontsize64") || Version.Major == 9;
+  if (Wave32 && Wave64)
+    return nullptr;
+
+  Result.emplace();
+  Result->Generation = Version.Major;
+  Result->WaveSize = Wave64 ? 64 : 32;
+  Result->ArchitectedSGPRs = hasFeature(*Info, "architected-sgprs");
+  Result->PermlaneSwap = hasFeature(*Info, "permlane32-swap");
+  return &*Result;
+}
+
+const Target *Target::of(const Function &F, const TargetMachine *Machine) {
+  auto Setting = [&](StringRef Name, StringRef Default) {
+    Attribute Value = F.getFnAttribute(Name);
+    return Value.isValid() ? Value.getValueAsString() : Default;
+  };
+  StringRef CPU = Setting("target-cpu", Machine ? Machine->getTargetCPU() : "");
+  if (!CPU.starts_with("gfx") || F.isDeclaration() || !compat::tripleOf(*F.getParent()).isAMDGCN())
+    return nullptr;
+  return get(CPU, Setting("target-features", Machine ? Machine->getTargetFeatureString() : ""));
+}
+
+} // namespace wavefold

@@ -1,0 +1,49 @@
+// What a GPU can do. Rules ask for a capability and never compare processor names.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace llvm {
+class Function;
+class TargetMachine;
+} // namespace llvm
+
+namespace wavefold {
+
+class Target {
+public:
+  /// The GPU that \p F is built for. Null for host code, for GPUs outside GFX9 to GFX12, and while
+  /// the wave size is unknown. \p Machine stands in where the function names no processor.
+  static const Target *of(const llvm::Function &F, const llvm::TargetMachine *Machine = nullptr);
+  static const Target *get(llvm::StringRef CPU, llvm::StringRef Features);
+
+  unsigned waveSize() const { return WaveSize; }
+  unsigned waveSizeLog2() const { return llvm::Log2_32(WaveSize); }
+  /// One bit for each lane.
+  uint64_t allLanes() const { return llvm::maskTrailingOnes<uint64_t>(WaveSize); }
+
+  bool hasWaveIdRegister() const { return ArchitectedSGPRs; }
+  bool hasSDWA() const { return Generation <= 10; }
+  /// Whether a three-operand vector instruction takes a 32-bit literal without an s_mov.
+  bool hasVOP3Literal() const { return Generation >= 10; }
+
+  /// DPP wave_shl, wave_shr, wave_rol, wave_ror and row_bcast.
+  bool hasWaveWideDPP() const { return Generation == 9; }
+  /// DPP row_xmask and row_share.
+  bool hasRowXMask() const { return Generation >= 10; }
+  bool hasDPP8() const { return Generation >= 10; }
+  /// v_permlane16_b32 and v_permlanex16_b32.
+  bool hasPermlane16() const { return Generation >= 10; }
+  bool hasPermlaneSwap() const { return PermlaneSwap; }
+  /// How many neighbouring lanes ds_bpermute can reach.
+  unsigned bpermuteSpan() const { return Generation == 10 || Generation == 11 ? 32 : WaveSize; }
+
+private:
+  unsigned Generation = 0;
+  unsigned WaveSize = 0;
+  bool ArchitectedSGPRs = false;
+  bool PermlaneSwap = false;
+};
+
+} // namespace wavefold

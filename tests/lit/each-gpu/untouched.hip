@@ -1,0 +1,15 @@
+// Device code that no rule touches is stock Clang's, byte for byte.
+// DEFINE: %{object} = %clang %gpu-hip -fuse-cuid=none -D__AMDGCN_WAVEFRONT_SIZE=%wave -w %s
+// RUN: %{object} -O3 > %t.stock && %{object} -O3 %plugin > %t.ours && diff %t.stock %t.ours
+#include <hip/hip_runtime.h>
+
+__device__ __attribute__((noinline)) float scale(float x) { return sqrtf(x) * 3; }
+
+__global__ void saxpy(float *y, const float *x, int n) {
+  __shared__ float tile[256];
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+    tile[threadIdx.x] = x[i];
+    __syncthreads();
+    y[i] += scale(tile[255 - threadIdx.x]);
+  }
+}

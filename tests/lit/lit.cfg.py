@@ -1,0 +1,81 @@
+"""Tests in once/ run once; those in each-gpu/ run for every GPU and wave size.
+
+Substitutions:
+  %clang      stock Clang          %hip-cfg  finds HIP's headers and libraries
+  %plugin     -fplugin alone       %config   the config file
+  %opt, %llc  with the pass module; %stock-opt and %stock-llc without
+  %build      the build folder     %llvm     its LLVM major      %root  the source tree
+In each-gpu/ also:
+  %gpu        Clang flags for assembly of a HIP file without headers, under the machine verifier
+  %gpu-hip    the same with HIP's headers and libraries
+  %gpu-cl     the same for OpenCL C
+  %mcpu       the GPU for opt and llc     %arch, %wave  its name and wave size
+  %check      FileCheck on the test with the prefixes CHECK, GFX9 to GFX12, W32 or W64,
+              SDWA or NOSDWA, RDNA and LLVM19 to LLVM22, as they apply
+"""
+import glob
+import os
+import shlex
+
+import lit.formats
+
+params = lit_config.params  # noqa: F821
+suite = config  # noqa: F821
+build, tools, llvm = params["build"], params["tools"], params["llvm"]
+arch, wave = params.get("arch", "gfx900"), params.get("wave", "64")
+family = "GFX" + arch[3:-2]
+rdna = family != "GFX9"
+
+suite.name = "wavefold"
+suite.test_format = lit.formats.ShTest()
+suite.suffixes = [".hip", ".cl", ".ll", ".mir", ".test"]
+suite.excludes = ["Inputs"]
+suite.test_source_root = os.path.dirname(__file__)
+suite.test_exec_root = f"{build}/tests/lit/{arch}-{wave}"
+suite.environment["PATH"] = os.pathsep.join([f"{build}/bin", tools, os.environ["PATH"]])
+
+prefixes = [family, f"W{wave}", "SDWA" if family in ("GFX9", "GFX10") else "NOSDWA", f"LLVM{llvm}"]
+prefixes += ["RDNA"] if rdna else []
+suite.available_features.update(prefix.lower() for prefix in prefixes)
+suite.available_features.add(arch)
+suite.available_features.update(f"has-{known}" for known in params["archs"].split(","))
+
+quote = shlex.quote
+passes = quote(f"{build}/lib/wavefold-llvm-{llvm}.so")
+hip_cfg = quote(f"--config={build}/hip.cfg")
+wide = rdna and wave == "64"
+assembly = "-mllvm -verify-machineinstrs -S -o -" + (" -mwavefrontsize64" if wide else "")
+device = f"-x hip --offload-arch={arch} --cuda-device-only --no-gpu-bundle-output {assembly}"
+# HIP 5.2 refuses gfx1030 in wave64, by this macro alone.
+hip = f"{device} {hip_cfg}" + (" -U__gfx1030__" if wide else "")
+
+suite.recursiveExpansionLimit = 3
+suite.substitutions += [
+    ("%clang", "clang"),
+    ("%hip-cfg", hip_cfg),
+    ("%plugin", quote(f"-fplugin={build}/lib/wavefold-clang-{llvm}.so")),
+    ("%config", quote(f"--config={build}/share/wavefold/clang-{llvm}.cfg")),
+    ("%opt", f"opt -load-pass-plugin={passes}"),
+    ("%llc", f"llc -verify-machineinstrs -load={passes}"),
+    ("%stock-opt", "opt"),
+    ("%stock-llc", "llc"),
+    ("%build", quote(build)),
+    ("%llvm", llvm),
+    ("%root", quote(os.path.abspath(f"{suite.test_source_root}/../.."))),
+    ("%gpu-hip", hip),
+    ("%gpu-cl", f"-target amdgcn-amd-amdhsa -mcpu={arch} -nogpulib -cl-std=CL2.0 {assembly}"),
+    ("%gpu", f"{device} -nogpuinc -nogpulib -I{quote(suite.test_source_root)}/Inputs"),
+    ("%mcpu", f"-mtriple=amdgcn-amd-amdhsa -mcpu={arch} -mattr=+wavefrontsize{wave}"),
+    ("%arch", arch),
+    ("%wave", wave),
+    ("%check", f"FileCheck %s --allow-unused-prefixes --check-prefixes=CHECK,{','.join(prefixes)}"),
+]
+
+# Each is both a feature and a substitution, where the system has such a file.
+for name, pattern in [
+    ("other-llvm", f"/usr/lib/llvm-{19 if llvm == '22' else 22}/bin"),
+    ("debian-ockl", "/usr/lib/*/amdgcn/bitcode/ockl.bc"),
+]:
+    for path in glob.glob(pattern)[:1]:
+        suite.available_features.add(name)
+        suite.substitutions.append((f"%{name}", path))

@@ -1,0 +1,50 @@
+// RUN: %clang -x hip --offload-arch=gfx1100 -nogpuinc -nogpulib -I%S/../Inputs -fsyntax-only \
+// RUN:   %plugin -Xclang -verify -Wno-deprecated-pragma %s
+#include "bare.h"
+
+[[wavefold::block(256)]] __global__ void row() {}          // expected-note 5 {{declared here}}
+[[wavefold::block_1d]] __global__ void flat() {}           // expected-note {{declared here}}
+[[wavefold::block_whole_waves]] __global__ void waves() {} // expected-note {{declared here}}
+template <int N> [[wavefold::block(N)]] __global__ void tile() {} // expected-note {{declared here}}
+
+template <int N, int Launched> void launch() {
+  tile<N><<<1, Launched>>>(); // expected-error {{block of 32,1,1, but 'tile' declares 64,1,1}}
+}
+
+void wrong(unsigned n) {
+  row<<<1, 128>>>();          // expected-error {{block of 128,1,1, but 'row' declares 256,1,1}}
+  row<<<1, dim3(16, 16)>>>(); // expected-error {{block of 16,16,1}}
+  row<<<1, dim3(n, 2)>>>();   // expected-error {{block of ?,2,1}}
+  dim3 block(64, 4);
+  row<<<1, block>>>(); // expected-error {{block of 64,4,1}}
+  int threads = 256;
+  row<<<1, threads / 2>>>();   // expected-error {{block of 128,1,1}}
+  flat<<<1, dim3(n, 2)>>>();   // expected-error {{declares ?,1,1}}
+  waves<<<1, dim3(48, n)>>>(); // expected-error {{block of 48,?,1}}
+  launch<64, 32>();
+}
+
+void resize(dim3 &);
+constexpr int warpSize = __AMDGCN_WAVEFRONT_SIZE;
+#ifdef __GFX11__
+#define WAVE 32
+#else
+#define WAVE 64
+#endif
+
+void right(unsigned n) {
+  row<<<1, 256>>>();
+  row<<<1, n>>>();
+  dim3 assigned(64), passed(64), captured(64);
+  assigned.x = 256;
+  resize(passed);
+  [&] { captured = 256; }();
+  row<<<1, assigned>>>();
+  row<<<1, passed>>>();
+  row<<<1, captured>>>();
+  // The device compile computes 128, but it is the host that launches.
+  row<<<1, warpSize * 4>>>();
+  row<<<1, WAVE * 4>>>();
+  waves<<<1, dim3(128, n)>>>();
+  launch<128, 128>();
+}
