@@ -1,2 +1,4 @@
 wavefold_sources(files .)
 wavefold_add_kernel_tests(execution ${files})
+
+target_compile_definitions(execution-RunCommand PRIVATE "WAVEFOLD_RUN=\"$<TARGET_FILE:wavefold-run>\"")

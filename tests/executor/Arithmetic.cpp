@@ -135,8 +135,8 @@ Slice Arithmetic::plainSlice(const Instruction &I, ArrayRef<Operand> Places, con
     Result.Written = Part::named(*Select);
   } else if (Op.result().Bits == 16 && !IsScalar) {
     // GFX9 clears the other half, except in the instructions that have op_sel.
-    bool HasOpSel = (Places.size() == 3 && !Name.contains("legacy")) ||
-                    isAmong(Name, "v_add_i16 v_sub_i16");
+    bool HasOpSel =
+        (Places.size() == 3 && !Name.contains("legacy")) || isAmong(Name, "v_add_i16 v_sub_i16");
     Rest = Gpu.Generation >= 10 || HasOpSel ? Preserve : Zero;
     Result.Written = {HighResult ? 16u : 0u, 16};
   }

@@ -22,7 +22,7 @@ void call(Wave &W, const Instruction &I) {
 }
 
 using Step = void (*)(Wave &, const Instruction &);
-#define STEP(...) [](Wave & W, [[maybe_unused]] const Instruction &I) { __VA_ARGS__; }
+#define STEP(...) [](Wave &W, [[maybe_unused]] const Instruction &I) { __VA_ARGS__; }
 
 const std::pair<const char *, Step> Steps[] = {
     {"s_branch", STEP(branchIf(true, W, I))},
@@ -42,12 +42,15 @@ const std::pair<const char *, Step> Steps[] = {
 
 /// Memory is coherent here and each instruction completes before the next, so these do nothing.
 bool hasNoEffect(const Instruction &I) {
-  static const StringRef Prefixes[] = {
-      "s_wait",         "s_nop",          "v_nop",           "s_delay_alu",
-      "s_clause",       "s_sleep",        "s_setprio",       "s_set_inst_prefetch",
-      "s_inst_prefetch", "s_barrier_signal", "s_denorm_mode", "s_dcache_",
-      "buffer_gl",      "buffer_inv",     "buffer_wb",       "global_inv",
-      "global_wb"};
+  static const StringRef Prefixes[] = {"s_wait",          "s_nop",
+                                       "v_nop",           "s_delay_alu",
+                                       "s_clause",        "s_sleep",
+                                       "s_setprio",       "s_set_inst_prefetch",
+                                       "s_inst_prefetch", "s_barrier_signal",
+                                       "s_denorm_mode",   "s_dcache_",
+                                       "buffer_gl",       "buffer_inv",
+                                       "buffer_wb",       "global_inv",
+                                       "global_wb"};
   StringRef Name = I.Name, Text = I.Text;
   // Scratch is addressed by lane, not through its base, and denormals are always kept.
   if (Name.starts_with("s_setreg"))

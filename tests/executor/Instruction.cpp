@@ -58,8 +58,7 @@ bool parseNumberedRegister(StringRef Token, Operand &Result) {
   Token = Token.drop_front(File.size());
   Result.HighHalf = Token.consume_back(".h");
   Token.consume_back(".l");
-  auto [FirstText, LastText] =
-      unwrap(Token, "[", "]") ? Token.split(':') : std::pair(Token, Token);
+  auto [FirstText, LastText] = unwrap(Token, "[", "]") ? Token.split(':') : std::pair(Token, Token);
   unsigned First = 0, Last = 0;
   if (FirstText.getAsInteger(10, First) || LastText.getAsInteger(10, Last))
     return false;

@@ -110,8 +110,8 @@ Behaviour load(const Addressing &From, Width Size, const Offsets &Elements) {
       if (Size.Signed)
         Words[0] = SignExtend32(Words[0], Size.Bytes * 8);
       if (uint32_t Old = word(W, I.Operands[0], 0, Lane); Size.Half)
-        Words[0] = Size.High ? Words[0] << 16 | (Old & 0xffff)
-                             : (Old & 0xffff0000) | (Words[0] & 0xffff);
+        Words[0] =
+            Size.High ? Words[0] << 16 | (Old & 0xffff) : (Old & 0xffff0000) | (Words[0] & 0xffff);
       for (unsigned Index = 0; Index < I.Operands[0].Words; ++Index)
         word(W, I.Operands[0], Index, Lane) = Words[Index];
     }
@@ -135,19 +135,18 @@ Behaviour store(const Addressing &To, Width Size, const Offsets &Elements,
 /// A is the value in memory, B the data and C the value to compare with.
 const Row Atomics[] = {
     {"add", COMPUTE(A + B)},
-    {"sub", COMPUTE(A - B)},
-    {"min smin umin", COMPUTE(std::min(A, B))},
-    {"max smax umax", COMPUTE(std::max(A, B))},
-    {"and", COMPUTE(A & B)},
-    {"or", COMPUTE(A | B)},
-    {"xor", COMPUTE(A ^ B)},
-    {"inc", COMPUTE(A >= B ? 0 : A + 1)},
-    {"dec", COMPUTE(A == 0 || A > B ? B : A - 1)},
-    {"swap wrxchg storexchg", COMPUTE(B)},
-    {"cmpswap cmpst cmpstore", COMPUTE(A == C ? B : A)},
-    {"fadd", COMPUTE(X + Y)},
-    {"fmin", COMPUTE(std::fmin(X, Y))},
-    {"fmax", COMPUTE(std::fmax(X, Y))},
+     {"sub", COMPUTE(A - B)},
+      {"min smin umin", COMPUTE(std::min(A, B))},
+       {"max smax umax", COMPUTE(std::max(A, B))},
+        {"and", COMPUTE(A & B)},
+         {"or", COMPUTE(A | B)},
+          {"xor", COMPUTE(A ^ B)},
+           {"inc", COMPUTE(A >= B ? 0 : A + 1)},
+            {"dec", COMPUTE(A == 0 || A > B ? B : A - 1)},
+             {"swap wrxchg storexchg", COMPUTE(B)},
+              {"cmpswap cmpst cmpstore", COMPUTE(A == C ? B : A)},
+               {"fadd", COMPUTE(X + Y)},
+                {"fmin", COMPUTE(std::fmin(X, Y))}, {"fmax", COMPUTE(std::fmax(X, Y))},
 };
 
 /// Name is the part after "atomic_" or "ds_": add_x2, smin, max_rtn_i32, add_f32.

@@ -1,5 +1,5 @@
 # Compiling kernels, which needs no GoogleTest.
-add_library(wavefold-compile STATIC Compile.cpp)
+add_library(wavefold-compile STATIC Compile.cpp Process.cpp)
 target_link_libraries(wavefold-compile PUBLIC wavefold-executor)
 list(JOIN WAVEFOLD_ARCHS " " archs)
 target_compile_definitions(wavefold-compile PRIVATE

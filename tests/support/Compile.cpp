@@ -1,11 +1,9 @@
 #include "tests/support/Compile.h"
 
+#include "tests/support/Process.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/raw_ostream.h"
 #include "llvm/TargetParser/TargetParser.h"
 
 #include <ostream>
@@ -14,23 +12,6 @@ using namespace llvm;
 
 namespace wavefold::test {
 namespace {
-
-constexpr unsigned CompileSeconds = 300;
-
-std::string contents(StringRef Path) {
-  auto File = MemoryBuffer::getFile(Path);
-  return File ? (*File)->getBuffer().str() : "";
-}
-
-struct TemporaryFile {
-  explicit TemporaryFile(StringRef Extension) {
-    if (std::error_code Failure = sys::fs::createTemporaryFile("wavefold", Extension, Path))
-      report_fatal_error(errorCodeToError(Failure), false);
-    Remover.setFile(Path);
-  }
-  SmallString<128> Path;
-  FileRemover Remover;
-};
 
 std::vector<std::string> languageFlags(const Source &Input, const Build &How) {
   const Gpu &Target = How.Target;
@@ -96,14 +77,15 @@ std::vector<Build> builds(ArrayRef<Gpu> Targets, ArrayRef<Compiler> Compilers,
 }
 
 Source Source::file(StringRef Path) {
-  std::string Full = sys::path::is_absolute(Path) ? Path.str() : WAVEFOLD_SOURCE_DIR "/" + Path.str();
-  return {Full, sys::path::extension(Path).substr(1).str(), contents(Full)};
+  std::string Full =
+      sys::path::is_absolute(Path) ? Path.str() : WAVEFOLD_SOURCE_DIR "/" + Path.str();
+  return {Full, sys::path::extension(Path).substr(1).str(), contentsOf(Full)};
 }
 
 std::vector<std::string> compileCommand(const Source &Input, const Build &How) {
-  std::vector<std::string> Command = {WAVEFOLD_CLANG, "-O" + utostr(How.OptLevel), "-w",
-                                      "-fno-crash-diagnostics", "-I" WAVEFOLD_SOURCE_DIR,
-                                      "-I" WAVEFOLD_SOURCE_DIR "/headers"};
+  std::vector<std::string> Command = {
+      WAVEFOLD_CLANG,           "-O" + utostr(How.OptLevel), "-w",
+      "-fno-crash-diagnostics", "-I" WAVEFOLD_SOURCE_DIR,    "-I" WAVEFOLD_SOURCE_DIR "/headers"};
   append_range(Command, languageFlags(Input, How));
   if (!How.Target.hasDefaultWaveSize())
     Command.emplace_back("-mwavefrontsize64");
@@ -116,23 +98,18 @@ std::vector<std::string> compileCommand(const Source &Input, const Build &How) {
 }
 
 Expected<CodeObject> compile(const Source &Input, const Build &How) {
-  TemporaryFile Written(Input.Extension), Output("co"), Log("log");
-  if (Input.Path.empty()) {
-    std::error_code Failure;
-    raw_fd_ostream(Written.Path, Failure) << Input.Text;
-  }
+  TemporaryFile Written(Input.Extension, Input.Text), Output("co");
   std::vector<std::string> Command = compileCommand(Input, How);
-  Command.insert(Command.end(), {Input.Path.empty() ? Written.Path.c_str() : Input.Path, "-o",
-                                 Output.Path.c_str()});
-  SmallVector<StringRef> Arguments(Command.begin(), Command.end());
-  if (sys::ExecuteAndWait(Arguments.front(), Arguments, std::nullopt,
-                          {std::nullopt, Log.Path.str(), Log.Path.str()}, CompileSeconds) != 0)
-    return createStringError("compilation failed: " + join(Command, " ") + "\n" +
-                             contents(Log.Path));
-  return CodeObject::load(Output.Path);
+  Command.insert(Command.end(),
+                 {Input.Path.empty() ? Written.path() : Input.Path, "-o", Output.path()});
+  if (Finished Clang = execute(Command); Clang.Status != 0)
+    return createStringError("compilation failed: " + join(Command, " ") + "\n" + Clang.Output);
+  return CodeObject::load(Output.path());
 }
 
-std::ostream &operator<<(std::ostream &Stream, const Gpu &Target) { return Stream << Target.name(); }
+std::ostream &operator<<(std::ostream &Stream, const Gpu &Target) {
+  return Stream << Target.name();
+}
 std::ostream &operator<<(std::ostream &Stream, const Build &How) { return Stream << How.name(); }
 
 } // namespace wavefold::test

@@ -5,11 +5,6 @@
 
 #include <wavefold/wave.hpp>
 
-#define __global__ __attribute__((global))
-#define __device__ __attribute__((device))
-#define __shared__ __attribute__((shared))
-#define __launch_bounds__(Threads) __attribute__((amdgpu_flat_work_group_size(1, Threads)))
-
 /// The signature that Program::run and wavefold-run expect, after any leading attributes.
 #define KERNEL(Name, ...)                                                                          \
   extern "C" __VA_ARGS__ __global__ void Name(u32 *__restrict out, const u32 *__restrict in)
@@ -17,6 +12,14 @@
 
 using u32 = unsigned;
 using u64 = unsigned long long;
+
+// After HIP's own headers, the same kernels use the real functions.
+#ifndef HIP_INCLUDE_HIP_HIP_RUNTIME_H
+
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+#define __shared__ __attribute__((shared))
+#define __launch_bounds__(Threads) __attribute__((amdgpu_flat_work_group_size(1, Threads)))
 
 constexpr int warpSize = WAVEFOLD_WAVE_SIZE;
 
@@ -78,3 +81,5 @@ template <class T> INLINE T __shfl_xor(T value, int mask, int width = warpSize) 
   int lane = __lane_id(), source = lane ^ mask;
   return fromLane(value, source >= groupStart(lane + width, width) ? lane : source);
 }
+
+#endif

@@ -29,7 +29,8 @@ IDIOM(multiply_hand) { return reverse(a) >> 24; }
 // The index reversal of an FFT whose size is known only at run time.
 IDIOM(fft_index) {
   u32 bits = b & 31, r = 0;
-  for (u32 i = 0; i < bits; ++i, a >>= 1) r = r << 1 | (a & 1);
+  for (u32 i = 0; i < bits; ++i, a >>= 1)
+    r = r << 1 | (a & 1);
   return r;
 }
 IDIOM(fft_index_hand) { return reverse(a) >> 1 >> (31 - (b & 31)); }

@@ -19,16 +19,16 @@ constexpr int W = 64;
 
 // Defines the function NAME(a, b, c), which is counted, and the kernel NAME_run, which
 // executes it for up to 256 threads. `in` holds 256 words each of a, b, c and "is active".
-#define IDIOM(NAME)                                                                     \
-  INLINE u32 NAME##_body(u32 a, u32 b, u32 c);                                          \
-  extern "C" __device__ __attribute__((used)) u32 NAME(u32 a, u32 b, u32 c) {           \
-    return NAME##_body(a, b, c);                                                        \
-  }                                                                                     \
-  extern "C" __global__ void NAME##_run(u32 *out, const u32 *in) {                      \
-    u32 t = threadIdx.x;                                                                \
-    if (in[768 + t])                                                                    \
-      out[t] = NAME##_body(in[t], in[256 + t], in[512 + t]);                            \
-  }                                                                                     \
+#define IDIOM(NAME)                                                                                \
+  INLINE u32 NAME##_body(u32 a, u32 b, u32 c);                                                     \
+  extern "C" __device__ __attribute__((used)) u32 NAME(u32 a, u32 b, u32 c) {                      \
+    return NAME##_body(a, b, c);                                                                   \
+  }                                                                                                \
+  extern "C" __global__ void NAME##_run(u32 *out, const u32 *in) {                                 \
+    u32 t = threadIdx.x;                                                                           \
+    if (in[768 + t])                                                                               \
+      out[t] = NAME##_body(in[t], in[256 + t], in[512 + t]);                                       \
+  }                                                                                                \
   INLINE u32 NAME##_body(u32 a, u32 b, u32 c)
 
 INLINE u32 uniform(u32 x) { return __builtin_amdgcn_readfirstlane(x); }
@@ -64,15 +64,23 @@ template <int Control, int Banks = 15> INLINE u32 dpp(u32 x, u32 old = 0) {
 }
 
 template <int M> INLINE u32 lane_xor(u32 x) {
-  if constexpr (M == 1) return dpp<0xb1>(x);
-  else if constexpr (M == 2) return dpp<0x4e>(x);
+  if constexpr (M == 1)
+    return dpp<0xb1>(x);
+  else if constexpr (M == 2)
+    return dpp<0x4e>(x);
 #if RDNA
-  else if constexpr (M < 16) return dpp<0x160 + M>(x);
-  else return __builtin_amdgcn_permlanex16(x, x, 0x76543210, 0xfedcba98, false, true);
+  else if constexpr (M < 16)
+    return dpp<0x160 + M>(x);
+  else
+    return __builtin_amdgcn_permlanex16(x, x, 0x76543210, 0xfedcba98, false, true);
 #else
-  else if constexpr (M == 4) return dpp<0x114, 0xa>(x, dpp<0x104, 0x5>(x));
-  else if constexpr (M == 8) return dpp<0x128>(x);
-  else if constexpr (M == 16) return __builtin_amdgcn_ds_swizzle(x, 0x401f);
-  else return __builtin_amdgcn_ds_bpermute((lane() ^ 32) << 2, x);
+  else if constexpr (M == 4)
+    return dpp<0x114, 0xa>(x, dpp<0x104, 0x5>(x));
+  else if constexpr (M == 8)
+    return dpp<0x128>(x);
+  else if constexpr (M == 16)
+    return __builtin_amdgcn_ds_swizzle(x, 0x401f);
+  else
+    return __builtin_amdgcn_ds_bpermute((lane() ^ 32) << 2, x);
 #endif
 }

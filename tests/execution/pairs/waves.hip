@@ -4,21 +4,20 @@
 
 #include <wavefold/wave.hpp>
 
-#define KERNEL(NAME, ...)                                                               \
-  extern "C" WAVEFOLD_BLOCK(__VA_ARGS__) __global__ __launch_bounds__(256) void NAME(            \
+#define KERNEL(NAME, ...)                                                                          \
+  extern "C" WAVEFOLD_BLOCK(__VA_ARGS__) __global__ __launch_bounds__(256) void NAME(              \
       u32 *__restrict out, const u32 *__restrict in)
 
 // One wave walks one row of a table.
 INLINE u32 row_total(const u32 *in, u32 row, u32 x) {
   u32 total = 0;
 #pragma nounroll
-  for (u32 i = 0, n = in[row] & 7; i < n; ++i) total += in[16 + row * 8 + i] * (x + i);
+  for (u32 i = 0, n = in[row] & 7; i < n; ++i)
+    total += in[16 + row * 8 + i] * (x + i);
   return total;
 }
 
-KERNEL(row_per_wave, 256) {
-  out[threadIdx.x] = row_total(in, threadIdx.x / W, threadIdx.x);
-}
+KERNEL(row_per_wave, 256) { out[threadIdx.x] = row_total(in, threadIdx.x / W, threadIdx.x); }
 KERNEL(row_per_wave_hand, 256) {
   out[threadIdx.x] = row_total(in, uniform(threadIdx.x) / W, threadIdx.x);
 }

@@ -1,0 +1,152 @@
+// Worked examples of the instructions that wavefold's rules emit, and that no library test reaches
+// with inactive lanes. The values follow from the ISA guides' definitions.
+#include "tests/support/Program.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+
+namespace wavefold::test {
+namespace {
+
+struct Example {
+  /// Space-separated GPUs.
+  const char *On;
+  /// %0 is the destination, and %1 and %2 are a and b.
+  std::string Assembly;
+  /// The destination afterwards, in some lanes. Lanes beyond the wave are not checked.
+  std::map<unsigned, uint32_t> Lanes;
+};
+
+constexpr const char *All = "gfx900 gfx950 gfx1030_w64 gfx1100 gfx1100_w64 gfx1201_w64";
+constexpr const char *Gfx9 = "gfx900 gfx950", *Sdwa = "gfx900 gfx950 gfx1030_w64";
+constexpr const char *Rdna = "gfx1030_w64 gfx1100 gfx1100_w64 gfx1201_w64";
+constexpr const char *True16 = "gfx1100 gfx1100_w64";
+
+std::string dpp(const char *Control) { return std::string("v_mov_b32_dpp %0, %1 ") + Control; }
+
+// a is 100 + lane, b is 4 * (lane + 31), the destination starts as 7, and lanes 2, 17 and 34 are
+// inactive.
+const Example Moves[] = {
+    {All, dpp("quad_perm:[1,2,3,0]"), {{0, 101}, {1, 7}, {3, 100}, {61, 162}}},
+    {All, dpp("quad_perm:[1,2,3,0] bound_ctrl:1"), {{0, 101}, {1, 0}}},
+    {All, dpp("row_shl:3"), {{0, 103}, {12, 115}, {13, 7}, {16, 119}}},
+    {All, dpp("row_shr:3 bound_ctrl:1"), {{3, 100}, {5, 0}, {18, 0}, {19, 116}}},
+    {All, dpp("row_ror:3"), {{0, 113}, {3, 100}, {16, 129}}},
+    {All, dpp("row_mirror"), {{0, 115}, {13, 7}, {31, 116}}},
+    {All, dpp("row_half_mirror"), {{0, 107}, {8, 115}}},
+    {All, dpp("row_mirror row_mask:0x2 bank_mask:0x4 bound_ctrl:1"), {{8, 7}, {20, 7}, {24, 123}}},
+    {All, "v_add_f32_dpp %0, %1, %2 row_shr:1 bound_ctrl:1", {{0, 124}, {1, 228}, {3, 136}}},
+    {Gfx9, dpp("wave_shl:1"), {{15, 116}, {63, 7}}},
+    {Gfx9, dpp("wave_shr:1"), {{0, 7}, {32, 131}}},
+    {Gfx9, dpp("wave_rol:1"), {{0, 101}, {63, 100}}},
+    {Gfx9, dpp("wave_ror:1"), {{0, 163}, {1, 100}}},
+    {Gfx9, dpp("row_bcast:15"), {{16, 115}, {47, 131}, {48, 147}}},
+    {Gfx9, dpp("row_bcast:31"), {{32, 131}, {63, 131}}},
+    {"gfx950", dpp("row_newbcast:1"), {{0, 101}, {16, 7}, {40, 133}}},
+    {Rdna, dpp("row_share:1"), {{0, 101}, {16, 7}, {40, 133}}},
+    {Rdna, dpp("row_xmask:5 bound_ctrl:1"), {{0, 105}, {7, 0}}},
+    {Rdna, dpp("row_xmask:5 fi:1"), {{7, 102}}},
+    {Rdna, dpp("dpp8:[7,2,0,0,1,1,5,3]"), {{0, 107}, {1, 0}, {14, 113}}},
+    {Rdna, dpp("dpp8:[7,2,0,0,1,1,5,3] fi:1"), {{1, 102}}},
+    {Rdna, "v_permlane16_b32 %0, %1, 0x23, 5", {{0, 103}, {1, 7}, {8, 105}, {25, 116}}},
+    {Rdna, "v_permlanex16_b32 %0, %1, 0x13, 5 op_sel:[0,1]", {{0, 119}, {1, 0}, {56, 137}}},
+    {Rdna, "v_permlanex16_b32 %0, %1, 0x13, 5 op_sel:[1,0]", {{1, 117}}},
+    {"gfx1100_w64 gfx1201_w64",
+     "v_mov_b32 %0, %1\n v_permlane64_b32 %0, %0",
+     {{0, 132}, {33, 101}}},
+    {"gfx950", "v_permlane16_swap_b32 %0, %1", {{0, 7}, {16, 100}, {63, 147}}},
+    {"gfx950", "v_permlane32_swap_b32 %1, %0", {{0, 132}, {31, 163}, {32, 7}}},
+    {All, "ds_swizzle_b32 %0, %1 offset:swizzle(SWAP,16)", {{0, 116}, {1, 0}, {32, 148}}},
+    {All, "ds_swizzle_b32 %0, %1 offset:swizzle(BROADCAST,8,3)", {{0, 103}, {47, 143}}},
+    {All, "ds_swizzle_b32 %0, %1 offset:swizzle(QUAD_PERM,3,2,1,0)", {{0, 103}, {1, 0}}},
+    {All, "ds_swizzle_b32 %0, %1 offset:0xc020", {{0, 101}, {31, 100}, {63, 132}}},
+    {"gfx900 gfx950 gfx1201_w64", "ds_bpermute_b32 %0, %2, %1", {{1, 132}, {3, 0}, {33, 100}}},
+    {"gfx1030_w64 gfx1100 gfx1100_w64", "ds_bpermute_b32 %0, %2, %1", {{1, 100}, {33, 132}}},
+    {All, "ds_bpermute_b32 %0, %2, %1 offset:132", {{0, 100}, {5, 105}}},
+    {All, "v_readlane_b32 vcc_lo, %1, 17\n v_mov_b32 %0, vcc_lo", {{0, 117}}},
+};
+
+// a is 0x8142c384, b is 0x15f62778, and the destination starts as 0xaaaabbbb.
+const Example Bytes[] = {
+    {All, "s_mov_b32 vcc_lo, 0x0c0d0700\n v_perm_b32 %0, %1, %2, vcc_lo", {{0, 0x00ff8178}}},
+    {All, "s_mov_b32 vcc_lo, 0x0b0a0908\n v_perm_b32 %0, %2, %1, vcc_lo", {{0, 0x0000ffff}}},
+    {All, "v_alignbit_b32 %0, %1, %2, 12", {{0, 0x38415f62}}},
+    {All, "v_bfi_b32 %0, %1, %2, %0", {{0, 0x2bea3b3b}}},
+    {All, "v_cvt_pk_i16_i32 %0, %1, %2", {{0, 0x7fff8000}}},
+    {All, "v_cvt_pk_u16_u32 %0, 9, %1", {{0, 0xffff0009}}},
+    {All, "s_pack_lh_b32_b16 vcc_lo, 5, 0x12345678\n v_mov_b32 %0, vcc_lo", {{0, 0x12340005}}},
+    {All, "v_pk_add_u16 %0, %1, %2 op_sel:[1,0] op_sel_hi:[0,1]", {{0, 0xd97aa8ba}}},
+    {Sdwa,
+     "v_or_b32_sdwa %0, %1, %2 dst_unused:UNUSED_PAD src0_sel:BYTE_3 src1_sel:WORD_1",
+     {{0, 0x15f7}}},
+    {Sdwa, "v_mov_b32_sdwa %0, sext(%1) src0_sel:BYTE_1", {{0, 0xffffffc3}}},
+    {Sdwa, "v_mov_b32_sdwa %0, %1 dst_sel:BYTE_1 dst_unused:UNUSED_PAD", {{0, 0x8400}}},
+    {Sdwa, "v_mov_b32_sdwa %0, %1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT", {{0, 0xffff8400}}},
+    {Sdwa, "v_mov_b32_sdwa %0, %1 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE", {{0, 0xc384bbbb}}},
+    {Gfx9, "v_add_u16 %0, %1, %2", {{0, 0xeafc}}},
+    {"gfx1030_w64", "v_add_nc_u16 %0, %1, %2", {{0, 0xaaaaeafc}}},
+    // v_mov_b16 v1.h, v2.l and v_mov_b16 v1.l, v2.h, which not every assembler accepts.
+    {True16,
+     "v_mov_b32 v1, %0\n v_mov_b32 v2, %1\n .long 0x7f023902\n v_mov_b32 %0, v1",
+     {{0, 0xc384bbbb}}},
+    {True16,
+     "v_mov_b32 v1, %0\n v_mov_b32 v2, %1\n .long 0x7e023982\n v_mov_b32 %0, v1",
+     {{0, 0xaaaa8142}}},
+    {"gfx1100",
+     "v_mov_b32 v1, %1\n v_mov_b32 v2, %2\n v_dual_mov_b32 v1, v2 :: v_dual_mov_b32 v2, v1\n"
+     "v_sub_nc_u32 %0, v2, v1",
+     {{0, 0x6b4c9c0c}}},
+};
+
+class Instructions : public BuildTest {
+protected:
+  /// In holds the destination, a, b and "is active" for each lane.
+  static void check(llvm::ArrayRef<Example> Examples, const Words &In) {
+    std::string Text = "#include \"tests/support/MiniHip.h\"\n";
+    std::map<std::string, const Example *> Kernels;
+    for (const Example &Each : Examples) {
+      if (!executor::isAmong(gpu().name(), Each.On))
+        continue;
+      std::string Name = "k" + llvm::utostr(Kernels.size());
+      Kernels[Name] = &Each;
+      Text += "KERNEL(" + Name + R"() {
+        const u32 *own = in + 4 * threadIdx.x;
+        u32 d = own[0], a = own[1], b = own[2];
+        asm volatile("" : "+v"(d), "+v"(a), "+v"(b));
+        if (own[3])
+          asm volatile(R"asm()" +
+              Each.Assembly + R"()asm"
+                       : "+v"(d), "+v"(a), "+v"(b)::"vcc", "v1", "v2");
+        out[threadIdx.x] = d;
+      })";
+    }
+    Program Code = program(Source::hip(Text));
+    ASSERT_FALSE(Code.kernelNames().empty());
+    for (auto [Name, Each] : Kernels) {
+      Words Out = Code.run(Name, {1, waveSize()}, In, waveSize());
+      for (auto [Lane, Expected] : Each->Lanes)
+        if (Lane < waveSize())
+          EXPECT_EQ(Out[Lane], Expected) << Each->Assembly << ", lane " << Lane;
+    }
+  }
+};
+
+TEST_P(Instructions, MoveBetweenLanes) {
+  Words In;
+  for (unsigned Lane = 0; Lane < 64; ++Lane)
+    In.insert(In.end(), {7, 100 + Lane, 4 * (Lane + 31), Lane != 2 && Lane != 17 && Lane != 34});
+  check(Moves, In);
+}
+
+TEST_P(Instructions, MoveBytes) {
+  Words In;
+  for (unsigned Lane = 0; Lane < 64; ++Lane)
+    In.insert(In.end(), {0xaaaabbbb, 0x8142c384, 0x15f62778, 1});
+  check(Bytes, In);
+}
+
+WAVEFOLD_TEST_BUILDS(Instructions, builds(gpusNamed(All), {Stock}));
+
+} // namespace
+} // namespace wavefold::test

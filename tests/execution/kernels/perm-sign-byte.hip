@@ -1,0 +1,8 @@
+// Stock LLVM selects a v_perm_b32 that takes byte 0 of a where the sign byte belongs.
+#include "tests/support/MiniHip.h"
+
+static __device__ __attribute__((noinline)) u32 gather(int a, u32 b) {
+  return u32(a >> 8) >> 24 | (b & 0xff0000) >> 8 | (b >> 24) << 16 | (b & 0xff) << 24;
+}
+
+KERNEL(k) { out[0] = gather(in[0], in[1]); }
