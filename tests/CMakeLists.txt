@@ -6,3 +6,4 @@ add_subdirectory(execution)
 
 add_subdirectory(unit)
 add_subdirectory(lit)
+add_subdirectory(random)
