@@ -1,7 +1,9 @@
 #include "backend-passes/CodeGenHooks.h"
 
 #include "backend-passes/Stages.h"
+#include "backend-passes/machine/DppFold.h"
 #include "lowering/Compat.h"
+#include "lowering/Lowerings.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/LegacyPassManagers.h"
@@ -24,8 +26,14 @@ struct CodeGenStagePass : FunctionPass {
 
   bool runOnFunction(Function &F) override {
     auto *Config = getAnalysisIfAvailable<TargetPassConfig>();
-    const Target *GPU = Target::of(F, Config ? &Config->getTM<TargetMachine>() : nullptr);
-    return GPU && runStage(CodeGen, F, *GPU, nullptr);
+    const TargetMachine *Machine = Config ? &Config->getTM<TargetMachine>() : nullptr;
+    const Target *GPU = Target::of(F, Machine);
+    if (!GPU)
+      return false;
+    bool Changed = runStage(CodeGen, F, *GPU, nullptr);
+    if (compat::GlobalISelMistypesExec && Machine && Machine->Options.EnableGlobalISel)
+      Changed |= runRule(Rule::ExecMask, compareForExec, F, *GPU, nullptr);
+    return Changed;
   }
 };
 
@@ -43,6 +51,7 @@ struct Hook {
 
 constexpr Hook Hooks[] = {
     {"wavefold-lowerings", createCodeGenStagePass, "amdgpu-unify-divergent-exit-nodes", true},
+    {"wavefold-dpp-fold", createDppFoldPass, "si-fold-operands"},
 };
 
 const PassInfo *findPass(StringRef Name) {

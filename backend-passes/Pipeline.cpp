@@ -83,12 +83,11 @@ bool parseRuleName(StringRef Name, FunctionPassManager &Passes,
                    ArrayRef<PassBuilder::PipelineElement>) {
   if (!Name.consume_front("wavefold-"))
     return false;
+  const RuleInfo *Named = findRule(Name);
   for (const Step &S : allSteps())
-    if (infoOf(S.Id).Name == Name) {
+    if (Named && S.Id == Named->Id)
       Passes.addPass(SingleRulePass(S));
-      return true;
-    }
-  return false;
+  return Named;
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "backend-passes/Stages.h"
 
+#include "backend-passes/lanes/LaneRules.h"
+#include "backend-passes/waves/WaveRules.h"
 #include "lowering/Lowerings.h"
 
 using namespace llvm;
@@ -12,6 +14,15 @@ ArrayRef<Step> allSteps() {
       {Rule::WaveId, lowerWaveId, BeforeAttributor | CodeGen},
       // First among the late rules, which trust LLVM's uniformity analysis.
       {Rule::ShapeShield, shieldShape, Start | Inlined | Late | Final | CodeGen},
+      {Rule::BlockSize, foldBlockSize, Inlined | BeforeAttributor},
+      {Rule::LaneRange, boundLaneIds, Inlined},
+      {Rule::Shuffle, rewriteShuffles, Late},
+      {Rule::Rank, rewriteRanks, Late},
+      {Rule::LaneRange, foldLaneConstants, Late},
+      {Rule::UniformWave, scalarizeUniformValues, Late},
+      {Rule::LaneMask, rewriteLaneMasks, Late},
+      {Rule::MbcntBase, foldIntoMbcntBase, Late},
+      {Rule::BlockSize, restoreIdSums, Late},
       {Rule::Mbcnt, lowerMbcnt, Final},
       {Rule::ShapeGuard, insertShapeGuard, Final},
   };

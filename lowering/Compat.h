@@ -2,6 +2,7 @@
 #pragma once
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -23,6 +24,19 @@ namespace wavefold::compat {
 
 /// Whether LLVM draws conclusions about waves from a required block size of several dimensions.
 inline constexpr bool TrustsMultiDimensionalShapes = LLVM_VERSION_MAJOR >= 22;
+
+/// Whether GlobalISel leaves the result of ballot(true) without a register class.
+inline constexpr bool GlobalISelMistypesExec = LLVM_VERSION_MAJOR < 20;
+
+/// The swap of rows (\p Lanes is 16) or halves (32). Only for a target that has it.
+inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
+#if LLVM_VERSION_MAJOR >= 20
+  return Lanes == 16 ? llvm::Intrinsic::amdgcn_permlane16_swap
+                     : llvm::Intrinsic::amdgcn_permlane32_swap;
+#else
+  llvm_unreachable("no target of this LLVM has permlane swaps");
+#endif
+}
 
 inline llvm::Triple tripleOf(const llvm::Module &M) { return llvm::Triple(M.getTargetTriple()); }
 

@@ -97,4 +97,16 @@ void lowerExecMask(RuleContext &Context) {
   }
 }
 
+// ballot(true) --> icmp(0 == 0), whose result GlobalISel does give a register class.
+void compareForExec(RuleContext &Context) {
+  for (IntrinsicInst *Ballot : Context.callsOf(Intrinsic::amdgcn_ballot)) {
+    if (!match(Ballot->getArgOperand(0), m_One()) || none_of(Ballot->users(), IsaPred<PHINode>))
+      continue;
+    IRBuilder<> Builder(Ballot);
+    Value *Zero = Builder.getInt32(0), *Equal = Builder.getInt32(CmpInst::ICMP_EQ);
+    Context.replace(*Ballot, Builder.CreateIntrinsic(Ballot->getType(), Intrinsic::amdgcn_icmp,
+                                                     {Zero, Zero, Equal}));
+  }
+}
+
 } // namespace wavefold

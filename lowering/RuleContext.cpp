@@ -33,8 +33,8 @@ bool runRule(Rule Id, RuleFunction Run, Function &F, const Target &GPU,
   Run(Context);
   for (Value *Old : Context.MaybeUnused)
     if (Old)
-      Context.Changed |= RecursivelyDeleteTriviallyDeadInstructions(Old);
-  if (Context.Changed && Analyses)
+      RecursivelyDeleteTriviallyDeadInstructions(Old);
+  if (Analyses && (Context.Changed || !Context.MaybeUnused.empty()))
     Analyses->invalidate(F, PreservedAnalyses::none());
   return Context.Changed;
 }

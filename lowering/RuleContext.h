@@ -31,6 +31,8 @@ public:
     return Analyses->getResult<Analysis>(F);
   }
 
+  void forgetAnalyses() { Analyses->invalidate(F, llvm::PreservedAnalyses::none()); }
+
   /// The function's calls of the given intrinsics.
   llvm::SmallVector<llvm::IntrinsicInst *> callsOf(llvm::ArrayRef<llvm::Intrinsic::ID> Ids) const;
 

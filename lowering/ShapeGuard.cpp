@@ -48,9 +48,12 @@ void insertShapeGuard(RuleContext &Context) {
     Value *WrongZ = wrongBits(Builder, 2, 0xffff, Z);
     Wrong = Wrong ? Builder.CreateOr(Wrong, WrongZ) : WrongZ;
   }
+  // On GFX11, LLVM 22 leaves pseudo instructions unexpanded in the blocks that follow a trap without
+  // a successor. So the block gets one, and goes last in case a later pass removes that.
   Instruction *End = SplitBlockAndInsertIfThen(
-      Builder.CreateIsNotNull(Wrong), Start->getIterator(), /*Unreachable=*/true,
+      Builder.CreateIsNotNull(Wrong), Start->getIterator(), /*Unreachable=*/false,
       MDBuilder(Kernel.getContext()).createUnlikelyBranchWeights());
+  End->getParent()->moveAfter(&Kernel.back());
   DebugLoc KernelLine = Builder.getCurrentDebugLocation();
   Builder.SetInsertPoint(End);
   Builder.SetCurrentDebugLocation(KernelLine);

@@ -46,6 +46,7 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
   Result->Generation = Version.Major;
   Result->WaveSize = Wave64 ? 64 : 32;
   Result->ArchitectedSGPRs = hasFeature(*Info, "architected-sgprs");
+  Result->RowNewBroadcast = hasFeature(*Info, "gfx90a-insts");
   Result->PermlaneSwap = hasFeature(*Info, "permlane32-swap");
   return &*Result;
 }

@@ -30,11 +30,15 @@ public:
 
   /// DPP wave_shl, wave_shr, wave_rol, wave_ror and row_bcast.
   bool hasWaveWideDPP() const { return Generation == 9; }
-  /// DPP row_xmask and row_share.
   bool hasRowXMask() const { return Generation >= 10; }
+  /// DPP row_share, which CDNA 2 and later call row_newbcast.
+  bool hasRowShare() const { return Generation >= 10 || RowNewBroadcast; }
+  /// Whether three-operand instructions take DPP.
+  bool hasVOP3DPP() const { return Generation >= 11; }
   bool hasDPP8() const { return Generation >= 10; }
   /// v_permlane16_b32 and v_permlanex16_b32.
   bool hasPermlane16() const { return Generation >= 10; }
+  bool hasPermlane64() const { return Generation >= 11; }
   bool hasPermlaneSwap() const { return PermlaneSwap; }
   /// How many neighbouring lanes ds_bpermute can reach.
   unsigned bpermuteSpan() const { return Generation == 10 || Generation == 11 ? 32 : WaveSize; }
@@ -44,6 +48,7 @@ private:
   unsigned WaveSize = 0;
   bool ArchitectedSGPRs = false;
   bool PermlaneSwap = false;
+  bool RowNewBroadcast = false;
 };
 
 } // namespace wavefold

@@ -7,8 +7,6 @@ using namespace llvm;
 namespace wavefold {
 
 constexpr char Axes[] = "xyz";
-constexpr unsigned DispatchGridSizeOffset = 12;
-constexpr unsigned HiddenBlockCountOffset = 0, HiddenRemainderOffset = 18;
 
 std::optional<unsigned> workItemDimension(const Value *V) {
   if (const auto *Call = dyn_cast<IntrinsicInst>(V))
@@ -51,7 +49,24 @@ Value *WaveBuilder::ballot(Value *Condition, ArrayRef<OperandBundleDef> Converge
   return Controlled;
 }
 
-Value *WaveBuilder::readFirstLane(Value *V) {
+Value *WaveBuilder::inverseBallot(Value *Mask) {
+  Rule.F.setConvergent();
+  CallInst *Bit = CreateIntrinsic(getInt1Ty(), Intrinsic::amdgcn_inverse_ballot, {Mask});
+  // LLVM 19 would let it sink out of a loop, where the mask is no longer uniform.
+  Bit->setConvergent();
+  return Bit;
+}
+
+Value *WaveBuilder::countBelow(Value *Mask, Value *Base) {
+  Value *Low = CreateTrunc(Mask, getInt32Ty());
+  Value *Count = CreateIntrinsic(getInt32Ty(), Intrinsic::amdgcn_mbcnt_lo, {Low, Base});
+  if (Mask->getType()->isIntegerTy(32))
+    return Count;
+  Value *High = CreateTrunc(CreateLShr(Mask, 32), getInt32Ty());
+  return CreateIntrinsic(getInt32Ty(), Intrinsic::amdgcn_mbcnt_hi, {High, Count});
+}
+
+CallInst *WaveBuilder::readFirstLane(Value *V) {
   Rule.F.setConvergent();
   return CreateIntrinsic(V->getType(), Intrinsic::amdgcn_readfirstlane, {V});
 }
@@ -71,15 +86,14 @@ Value *WaveBuilder::workItemId(unsigned Dimension) {
   return Id;
 }
 
-bool WaveBuilder::hasHiddenArguments() const {
-  auto *Version = mdconst::extract_or_null<ConstantInt>(
-      Rule.F.getParent()->getModuleFlag("amdhsa_code_object_version"));
-  // The dispatch packet is there in every version, but may lie in host memory.
+bool hasHiddenArguments(const Module &M) {
+  auto *Version =
+      mdconst::extract_or_null<ConstantInt>(M.getModuleFlag("amdhsa_code_object_version"));
   return Version && Version->getZExtValue() >= 500;
 }
 
 Value *WaveBuilder::loadLaunchField(Type *Type, bool Hidden, unsigned Offset) {
-  constexpr unsigned ConstantAddressSpace = 4;
+
   PointerType *Pointer = getPtrTy(ConstantAddressSpace);
   Value *Base = Hidden ? readInput(Pointer, Intrinsic::amdgcn_implicitarg_ptr, "implicitarg-ptr")
                        : readInput(Pointer, Intrinsic::amdgcn_dispatch_ptr, "dispatch-ptr");
@@ -90,7 +104,7 @@ Value *WaveBuilder::loadLaunchField(Type *Type, bool Hidden, unsigned Offset) {
 }
 
 Value *WaveBuilder::loadLaunchSize(Type *Type, unsigned Dimension) {
-  bool Hidden = hasHiddenArguments();
+  bool Hidden = hasHiddenArguments(*Rule.F.getParent());
   unsigned First = Hidden ? HiddenBlockSizeOffset : DispatchBlockSizeOffset;
   return loadLaunchField(Type, Hidden, First + 2 * Dimension);
 }
@@ -102,12 +116,9 @@ Value *WaveBuilder::blockSize(unsigned Dimension) {
   if (!Rule.Shape.MayBePartial || Known == 1)
     return Whole;
 
-  constexpr Intrinsic::ID BlockIds[] = {Intrinsic::amdgcn_workgroup_id_x,
-                                        Intrinsic::amdgcn_workgroup_id_y,
-                                        Intrinsic::amdgcn_workgroup_id_z};
   Value *Block =
       readInput(getInt32Ty(), BlockIds[Dimension], "workgroup-id-" + Twine(Axes[Dimension]));
-  if (hasHiddenArguments()) {
+  if (hasHiddenArguments(*Rule.F.getParent())) {
     Value *WholeBlocks =
         loadLaunchField(getInt32Ty(), true, HiddenBlockCountOffset + 4 * Dimension);
     Value *Rest = loadLaunchField(getInt16Ty(), true, HiddenRemainderOffset + 2 * Dimension);

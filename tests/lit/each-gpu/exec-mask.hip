@@ -52,7 +52,7 @@ FUNCTION u64 float_compare(float a, float b) { return __builtin_amdgcn_fcmpf(a, 
 // Each read stays under its own mask.
 // CHECK-LABEL: {{^}}branch:
 // CHECK: {{saveexec|v_cmpx}}
-// CHECK: _mov_b{{.*}}, exec
+// CHECK: {{_mov_b.*, exec|v_cmp_eq_u32.*, 0, 0}}
 KERNEL branch(u64 *out) {
   u64 before = __builtin_amdgcn_read_exec(), inside = 0;
   if (tx() & 1)

@@ -1,0 +1,56 @@
+// lane-range: tells the optimiser that mbcnt from 0 stays below the wave size, which removes the
+// bounds arithmetic in HIP's shuffles. Later it folds what the lane tables show to be constant.
+#include "backend-passes/lanes/LaneRules.h"
+#include "backend-passes/lanes/LaneTable.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace wavefold {
+
+/// LLVM 22 turns a ds_bpermute with a constant address into v_readlane. That crosses the halves of
+/// a wave64 where ds_bpermute does not, so there we must not help an address become constant.
+static bool constantsWouldCrossHalves(const RuleContext &Context) {
+  const Function *Shuffle = Context.F.getParent()->getFunction("llvm.amdgcn.ds.bpermute");
+  return Context.GPU.bpermuteSpan() < Context.GPU.waveSize() && Shuffle && !Shuffle->use_empty();
+}
+
+void boundLaneIds(RuleContext &Context) {
+  if (constantsWouldCrossHalves(Context))
+    return;
+  unsigned WaveSize = Context.GPU.waveSize();
+  auto LowFromZero = m_Intrinsic<Intrinsic::amdgcn_mbcnt_lo>(m_Value(), m_ZeroInt());
+  for (IntrinsicInst *Count :
+       Context.callsOf({Intrinsic::amdgcn_mbcnt_lo, Intrinsic::amdgcn_mbcnt_hi})) {
+    bool IsHigh = Count->getIntrinsicID() == Intrinsic::amdgcn_mbcnt_hi;
+    if (IsHigh && WaveSize == 32) {
+      Context.replace(*Count, Count->getArgOperand(1));
+    } else if (!Count->getRange() && match(IsHigh ? Count->getArgOperand(1) : Count, LowFromZero)) {
+      // In the upper half of a wave64, mbcnt.lo counts all 32 bits.
+      unsigned Limit = IsHigh ? WaveSize : std::min(WaveSize, 33u);
+      Count->addRangeRetAttr(ConstantRange(APInt(32, 0), APInt(32, Limit)));
+      Context.markChanged();
+    }
+  }
+}
+
+void foldLaneConstants(RuleContext &Context) {
+  if (constantsWouldCrossHalves(Context))
+    return;
+  LaneTables Tables(Context);
+  // Users first, so that only the outermost value of an expression is reported.
+  SmallPtrSet<const Value *, 8> Folded;
+  for (Instruction *I : reverse(Tables.instructions())) {
+    auto Values = Tables.values(I);
+    if (!Values || !all_equal(*Values))
+      continue;
+    Folded.insert(I);
+    if (all_of(I->users(), [&](const User *U) { return Folded.contains(U); }))
+      continue;
+    Context.rewritten(*I, "this is " + Twine(Values->front()) + " in every lane");
+    Context.replace(*I, ConstantInt::get(I->getType(), Values->front()));
+  }
+}
+
+} // namespace wavefold

@@ -1,0 +1,15 @@
+// The rules that rest on the lane id. Each is described in its own file.
+#pragma once
+
+namespace wavefold {
+
+class RuleContext;
+
+void boundLaneIds(RuleContext &Context);
+void foldLaneConstants(RuleContext &Context);
+void rewriteShuffles(RuleContext &Context);
+void rewriteRanks(RuleContext &Context);
+void rewriteLaneMasks(RuleContext &Context);
+void foldIntoMbcntBase(RuleContext &Context);
+
+} // namespace wavefold

@@ -1,0 +1,29 @@
+#include "backend-passes/lanes/Permutation.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+
+using namespace llvm;
+
+namespace wavefold {
+
+std::optional<Permutation> permutationOf(const IntrinsicInst &Shuffle, LaneMask Lanes,
+                                         const LaneTables &Tables, const Target &GPU) {
+  Value *Address = Shuffle.getArgOperand(0);
+  const LaneTable *Table = Tables.find(Address);
+  KnownBits Everywhere = Table ? KnownBits() : computeKnownBits(Address, Shuffle.getDataLayout());
+  unsigned Span = GPU.bpermuteSpan();
+  Permutation Result;
+  Result.fill(ReadsAnything);
+  for (unsigned Lane = 0; Lane < GPU.waveSize(); ++Lane) {
+    if (!(Lanes & laneBit(Lane)))
+      continue;
+    // The address counts bytes, and the hardware ignores the bits above the span.
+    KnownBits Source = (Table ? (*Table)[Lane] : Everywhere).extractBits(Log2_32(Span), 2);
+    if (!Source.isConstant())
+      return std::nullopt;
+    Result[Lane] = static_cast<int8_t>((Lane & -Span) | Source.getConstant().getZExtValue());
+  }
+  return Result;
+}
+
+} // namespace wavefold

@@ -1,0 +1,28 @@
+// Which lane each lane reads.
+#pragma once
+
+#include "backend-passes/lanes/LaneTable.h"
+
+namespace wavefold {
+
+/// In place of a source lane: the lane gets 0.
+inline constexpr int ReadsZero = -1;
+/// In place of a source lane: nothing is known, or nothing is asked, of what the lane gets.
+inline constexpr int ReadsAnything = -2;
+
+/// A source for each of 64 lanes. An inactive source gives 0.
+using Permutation = std::array<int8_t, 64>;
+
+inline LaneMask lanesThatMatter(const Permutation &Wanted) {
+  LaneMask Lanes = 0;
+  for (auto [Lane, Source] : llvm::enumerate(Wanted))
+    if (Source != ReadsAnything)
+      Lanes |= laneBit(Lane);
+  return Lanes;
+}
+
+/// What the ds_bpermute \p Shuffle does in \p Lanes, if its address is known in each of them.
+std::optional<Permutation> permutationOf(const llvm::IntrinsicInst &Shuffle, LaneMask Lanes,
+                                         const LaneTables &Tables, const Target &GPU);
+
+} // namespace wavefold

@@ -1,0 +1,50 @@
+#include "backend-passes/waves/ScalarGain.h"
+
+#include "lowering/WaveBuilder.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace wavefold {
+
+/// The scalar unit reads whole words, and neither LDS nor scratch.
+static bool canBeScalar(const LoadInst &Load) {
+  unsigned Space = Load.getPointerAddressSpace();
+  return Load.isSimple() && Load.getAlign() >= 4 &&
+         (Space == GlobalAddressSpace || Space == ConstantAddressSpace);
+}
+
+static bool runsOnScalarUnit(const Instruction &I) {
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return canBeScalar(*Load);
+  if (I.isTerminator() || isa<PHINode>(I))
+    return true;
+  auto IsInteger = [](const Value *V) { return V->getType()->isIntOrPtrTy(); };
+  return !I.mayReadOrWriteMemory() && IsInteger(&I) && all_of(I.operands(), IsInteger);
+}
+
+void ScalarGain::add(const Instruction &I, UniformityInfo &After) {
+  if (!runsOnScalarUnit(I))
+    return;
+  if (I.isTerminator())
+    ++Branches;
+  else if (isa<LoadInst>(I))
+    ++Loads;
+  else if (!isa<CastInst, PHINode, FreezeInst>(I))
+    Arithmetic += I.isIntDivRem() ? 4 : 1;
+  Crossings += any_of(I.users(), [&](const User *U) {
+    return After.isDivergent(U) || !runsOnScalarUnit(*cast<Instruction>(U));
+  });
+}
+
+bool ScalarGain::pays() const {
+  // The readfirstlane is a vector instruction too, and one saved is not worth the SGPRs.
+  constexpr unsigned Overhead = 2;
+  return Loads || Branches || Arithmetic > Crossings + Overhead;
+}
+
+std::string ScalarGain::describe() const {
+  return formatv("loads: {0}, branches: {1}, arithmetic: {2}", Loads, Branches, Arithmetic);
+}
+
+} // namespace wavefold

@@ -1,0 +1,12 @@
+// The rules that rest on the block shape. Each is described in its own file.
+#pragma once
+
+namespace wavefold {
+
+class RuleContext;
+
+void foldBlockSize(RuleContext &Context);
+void restoreIdSums(RuleContext &Context);
+void scalarizeUniformValues(RuleContext &Context);
+
+} // namespace wavefold
