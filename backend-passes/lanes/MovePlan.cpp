@@ -10,8 +10,8 @@ namespace {
 constexpr unsigned InstructionCost = 10;
 /// A masked move ties its result to its old operand, which often costs a copy later.
 constexpr unsigned TiedCost = 2;
-/// The search tries this many moves, those that serve the most lanes.
-constexpr unsigned MaxCandidates = 14;
+/// The search tries at most this many moves, those that serve the most lanes.
+constexpr unsigned MaxCandidates = 24;
 
 struct Candidate {
   Move Chosen;
@@ -94,15 +94,19 @@ private:
     };
     sort(Candidates, [&](const Candidate &A, const Candidate &B) { return Rank(A) < Rank(B); });
     SmallVector<Candidate> Kept;
+    LaneMask Unserved = Matter;
     for (const Candidate &C : Candidates) {
       auto Replaces = [&](const Candidate &Other) {
         return !(C.Serves & ~Other.Serves) &&
                costOf(*Other.Chosen.Kind) <= costOf(*C.Chosen.Kind) &&
                Other.Chosen.Kind->vectorInstructions();
       };
-      if (!C.Chosen.Kind->vectorInstructions() ||
-          (Kept.size() < MaxCandidates && none_of(Kept, Replaces)))
+      // A move that serves few lanes may be the only one to serve them.
+      unsigned Room = C.Serves & Unserved ? MaxCandidates : MaxCandidates / 2;
+      if (!C.Chosen.Kind->vectorInstructions() || (Kept.size() < Room && none_of(Kept, Replaces))) {
         Kept.push_back(C);
+        Unserved &= ~C.Serves;
+      }
     }
     Candidates = std::move(Kept);
   }

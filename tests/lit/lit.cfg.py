@@ -5,7 +5,7 @@ Substitutions:
   %plugin     -fplugin alone       %config   the config file
   %opt, %llc  with the pass module; %stock-opt and %stock-llc without
   %build      the build folder     %llvm     its LLVM major      %root  the source tree
-In each-gpu/ also:
+For the GPU at hand, which in once/ is gfx900:
   %gpu        Clang flags for assembly of a HIP file without headers, under the machine verifier
   %gpu-hip    the same with HIP's headers and libraries
   %gpu-cl     the same for OpenCL C

@@ -1,6 +1,8 @@
 // Enough of HIP for a test that does not need its headers, which take a second to parse.
 #pragma once
 
+#include "launch.h"
+
 #define __global__ __attribute__((global))
 #define __device__ __attribute__((device))
 #define __launch_bounds__(N) __attribute__((amdgpu_flat_work_group_size(1, N)))
@@ -15,11 +17,3 @@ INLINE u32 tx() { return __builtin_amdgcn_workitem_id_x(); }
 INLINE u32 ty() { return __builtin_amdgcn_workitem_id_y(); }
 INLINE u32 tz() { return __builtin_amdgcn_workitem_id_z(); }
 INLINE u32 lane() { return __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)); }
-
-struct dim3 {
-  unsigned x, y, z;
-  constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
-};
-extern "C" int hipConfigureCall(dim3, dim3, __SIZE_TYPE__ = 0, void * = nullptr);
-extern "C" int __hipPushCallConfiguration(dim3, dim3, __SIZE_TYPE__ = 0, void * = nullptr);
-extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, __SIZE_TYPE__, void *);

@@ -1,0 +1,164 @@
+// HIP's shuffles and hand-written permutations give the values that ds_bpermute would.
+#include "tests/execution/ExecMasks.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+
+namespace wavefold::test {
+namespace {
+
+struct Shuffle {
+  const char *Name;
+  /// The source lane, by HIP's documentation.
+  int (*Source)(int Lane, int Distance, int Width);
+  /// Whether distances from the width up to the wave size differ from each other.
+  bool ReachesOtherGroups;
+};
+
+constexpr Shuffle HipShuffles[] = {
+    {"__shfl_up", [](int L, int D, int W) { return L % W < D ? L : L - D; }, false},
+    {"__shfl_down", [](int L, int D, int W) { return L % W + D >= W ? L : L + D; }, false},
+    {"__shfl_xor", [](int L, int D, int W) { return (L ^ D) / W > L / W ? L : L ^ D; }, true},
+};
+
+class Shuffles : public BuildTest {
+protected:
+  static uint32_t read(const Words &Values, uint64_t Exec, unsigned Lane, unsigned Wanted) {
+    unsigned From = gpu().permuteSource(Lane, Wanted);
+    return Exec >> From & 1 ? Values[From] : 0;
+  }
+};
+
+TEST_P(Shuffles, EveryDistanceAndWidth) {
+  int Wave = waveSize();
+  auto Distances = [&](const Shuffle &S, int Width) {
+    return 1 + (S.ReachesOtherGroups ? Wave : Width);
+  };
+  std::string Text = "#include <hip/hip_runtime.h>\n";
+  for (const Shuffle &S : HipShuffles)
+    for (int Width = 1; Width <= Wave; Width *= 2) {
+      Text += formatv("extern \"C\" __global__ void {0}{1}(int *out, const int *in) {{\n"
+                      "  int t = threadIdx.x, a = in[t];\n  if (!in[64 + t]) return;\n",
+                      S.Name, Width);
+      for (int Distance = 0; Distance < Distances(S, Width); ++Distance)
+        Text += formatv("  out[{0} * 64 + t] = {1}(a, {0}, {2});\n", Distance, S.Name, Width);
+      Text += "}\n";
+    }
+
+  Program Code = program(Source::hip(Text));
+  for (const Shuffle &S : HipShuffles)
+    for (int Width = 1; Width <= Wave; Width *= 2)
+      for (uint64_t Exec : execMasks(Wave, Width)) {
+        std::string Kernel = formatv("{0}{1}", S.Name, Width);
+        const Words In = valuesAndFlags(Exec);
+        Words Out(Distances(S, Width) * 64, Unwritten), Expected = Out;
+        for (int Distance = 0; Distance < Distances(S, Width); ++Distance)
+          for (unsigned Lane : activeLanes(Exec))
+            Expected[Distance * 64 + Lane] = read(In, Exec, Lane, S.Source(Lane, Distance, Width));
+        executor::Counts Executed;
+        ASSERT_TRUE(Code.launch(Kernel, {1, waveSize()}, {Out, In}, &Executed));
+        EXPECT_TRUE(sameWords(Out, Expected)) << Kernel << " under " << std::hex << Exec;
+        if (GetParam().With == Plugin && Wave == 32)
+          EXPECT_EQ(Executed.Lds, 0u) << Kernel;
+      }
+}
+
+struct Pattern {
+  const char *SourceText, *ReaderText;
+  unsigned (*Source)(unsigned l);
+  bool (*IsReader)(unsigned l);
+};
+#define PATTERN(Source, Reader)                                                                    \
+  Pattern {                                                                                        \
+    #Source, #Reader, []([[maybe_unused]] unsigned l) -> unsigned { return Source; },              \
+        []([[maybe_unused]] unsigned l) -> bool { return Reader; }                                 \
+  }
+
+// Between them, these reach every row of the table of moves.
+// clang-format off
+const Pattern Patterns[] = {
+    PATTERN(l + 1, true), PATTERN(l - 1, true), PATTERN(l + 1, l != 63), PATTERN(l - 1, l != 0),
+    PATTERN(l ^ 7, true), PATTERN(l ^ 15, true), PATTERN(l ^ 31, true), PATTERN(l ^ 32, true),
+    PATTERN(l ^ 16, l & 1), PATTERN(l | 15, true), PATTERN(l & ~15, true), PATTERN(l & ~7, true),
+    PATTERN(l | 30, true), PATTERN(l & 3, true), PATTERN(l / 2, true), PATTERN(l * 2, true),
+    PATTERN(l * 5 + 3, true), PATTERN(l % 3 ? l - 1 : l + 2, l < 30), PATTERN(63 - l, true),
+    PATTERN((l & ~15) | ((l + 5) & 15), true), PATTERN((l & ~7) | (l * 3 & 7), true),
+    PATTERN((l & ~15) | (0x3d0f7a12c5e8946bull >> l % 16 * 4 & 15), true),
+    PATTERN((l & ~15) - 1, l & 16), PATTERN(l < 32 ? l : 31, l >= 32), PATTERN(l < 16 ? l : 15, true),
+    PATTERN(l + 20, l == 0), PATTERN(l + 8, l < 8), PATTERN(l + 32, l < 32), PATTERN(l - 3, l % 16 >= 3),
+    PATTERN(l - 2, l >= 2), PATTERN(l & 1 ? l - 1 : l + 17, l < 14), PATTERN(l < 8 ? 3 : 20, true),
+};
+// clang-format on
+
+TEST_P(Shuffles, PermutationsAndLanesThatNobodyReads) {
+  std::string Text = "#include \"tests/support/MiniHip.h\"\n";
+  for (auto [Index, P] : llvm::enumerate(Patterns))
+    Text += formatv(R"(KERNEL(k{0}) {{
+      u32 l = __lane_id(), a = in[l];
+      if (!in[64 + l]) return;
+      u32 stored = fromLane(a, {1});
+      if ({2}) out[l] = stored;
+      u32 added = fromLane(~a, {1});
+      out[64 + l] = ({2}) ? a + added : a;
+      u32 subtracted = fromLane(a * 3, {1});
+      out[128 + l] = ({2}) ? a - subtracted : 7;
+      u64 wide = fromLane(u64(a >> 1) << 32 | a * 5, {1});
+      wide = (({2}) ? wide : 0) + a;
+      out[192 + l] = wide ^ wide >> 32;
+    }
+    )",
+                    Index, P.SourceText, P.ReaderText);
+
+  Program Code = program(Source::hip(Text));
+  for (auto [Index, P] : llvm::enumerate(Patterns))
+    for (uint64_t Exec : execMasks(waveSize(), Index)) {
+      const Words In = valuesAndFlags(Exec);
+      Words Expected(256, Unwritten);
+      for (unsigned L : activeLanes(Exec)) {
+        unsigned From = gpu().permuteSource(L, P.Source(L));
+        bool Reads = P.IsReader(L), Gets = Reads && Exec >> From & 1;
+        uint32_t A = In[L], B = In[From];
+        uint64_t Wide = (Gets ? uint64_t(B >> 1) << 32 | uint32_t(B * 5) : 0) + A;
+        Expected[L] = Reads ? Gets * B : Unwritten;
+        Expected[64 + L] = A + Gets * ~B;
+        Expected[128 + L] = Reads ? A - Gets * B * 3 : 7;
+        Expected[192 + L] = Wide ^ Wide >> 32;
+      }
+      EXPECT_TRUE(
+          sameWords(Code.run(formatv("k{0}", Index).str(), {1, waveSize()}, In, 256), Expected))
+          << P.SourceText << " read where " << P.ReaderText << " under " << std::hex << Exec;
+    }
+}
+
+TEST_P(Shuffles, ReductionReadByLaneZero) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(sum) {
+      u32 l = __lane_id(), a = in[l];
+      if (!in[64 + l]) return;
+      for (int d = warpSize / 2; d > 0; d /= 2) a += __shfl_down(a, d);
+      if (l == 0) *out = a;
+    })"));
+  for (uint64_t Exec : execMasks(waveSize(), 1)) {
+    Exec |= 1;
+    const Words In = valuesAndFlags(Exec);
+    Words Sums = In;
+    for (unsigned Distance = waveSize() / 2; Distance > 0; Distance /= 2) {
+      Words Before = Sums;
+      for (unsigned Lane = 0; Lane < Distance; ++Lane)
+        Sums[Lane] += read(Before, Exec, Lane, Lane + Distance);
+    }
+    EXPECT_EQ(Code.run("sum", {1, waveSize()}, In, 1), Words{Sums[0]}) << std::hex << Exec;
+  }
+}
+
+std::vector<Build> shuffleBuilds() {
+  // The stock builds show that the expected values are stock's.
+  std::vector<Build> All = builds(allGpus(), {Plugin});
+  llvm::append_range(All, builds(gpusNamed("gfx942 gfx1100_w64"), {Stock}));
+  return All;
+}
+WAVEFOLD_TEST_BUILDS(Shuffles, shuffleBuilds());
+
+} // namespace
+} // namespace wavefold::test

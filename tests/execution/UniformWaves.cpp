@@ -1,0 +1,147 @@
+// Index arithmetic that is uniform under one block shape keeps its per-lane values under another.
+#include "tests/support/Program.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+
+namespace wavefold::test {
+namespace {
+
+using u32 = uint32_t;
+
+/// x, y and z are the thread, b the block, and X and Y its size.
+struct Index {
+  const char *Text;
+  u32 (*Value)(u32 x, u32 y, u32 z, u32 b, u32 X, u32 Y);
+};
+#define ANY [[maybe_unused]]
+#define INDEX(Expression)                                                                          \
+  Index {                                                                                          \
+    #Expression, [](ANY u32 x, ANY u32 y, ANY u32 z, ANY u32 b, ANY u32 X, ANY u32 Y) -> u32 {     \
+      return Expression;                                                                           \
+    }                                                                                              \
+  }
+
+// clang-format off
+const Index Indices[] = {
+    INDEX(x / 32), INDEX(x / 64), INDEX((x + 1) / 64), INDEX(x & ~63), INDEX(y), INDEX(z),
+    INDEX((b * X + x) / 64), INDEX((x + X * (y + Y * z)) / 64), INDEX((y * 16 + x) / 32),
+    INDEX(x < 128 ? 3 : 90), INDEX(x <= 64 ? 3 : 90), INDEX(x / 96), INDEX(y / 2 + z * 7),
+};
+// clang-format on
+constexpr unsigned IndexCount = std::size(Indices), TableSize = 1024;
+
+class UniformWaves : public BuildTest {
+protected:
+  /// Each index loads from a table, which is what makes the rule fire.
+  static std::string body(llvm::StringRef Slot) {
+    std::string Text;
+    for (auto [Number, I] : llvm::enumerate(Indices))
+      Text +=
+          formatv("out[({0}) * {1} + {2}] = in[({3}) + {2}];\n", Slot, IndexCount, Number, I.Text);
+    return Text;
+  }
+
+  static std::string hipKernel(llvm::StringRef Name, llvm::StringRef Attributes) {
+    return formatv(R"(KERNEL({0}, {1}) {{
+      u32 x = threadIdx.x, y = threadIdx.y, z = threadIdx.z, b = blockIdx.x;
+      u32 X = blockDim.x, Y = blockDim.y;
+      // The first lane of a wave is not always active.
+      if ((x + y) % 5 == 0) return;
+      {2}
+    }
+    )",
+                   Name, Attributes, body("((b * blockDim.z + z) * Y + y) * X + x"));
+  }
+
+  static void check(const Program &Code, llvm::StringRef Name, Dim3 Block) {
+    Words In = randomWords(TableSize, 1), Expected(2 * Block.volume() * IndexCount, Unwritten);
+    for (unsigned Thread = 0; Thread < 2 * Block.volume(); ++Thread) {
+      Dim3 T = Block.position(Thread % Block.volume());
+      for (auto [Number, I] : llvm::enumerate(Indices))
+        if ((T.X + T.Y) % 5)
+          Expected[Thread * IndexCount + Number] =
+              In[I.Value(T.X, T.Y, T.Z, Thread / Block.volume(), Block.X, Block.Y) + Number];
+    }
+    EXPECT_TRUE(sameWords(Code.run(Name, {2, Block}, In, Expected.size()), Expected))
+        << Name.str() << " in blocks of " << Block.str();
+  }
+
+  static void expectTrap(const Program &Code, llvm::StringRef Name, Dim3 Block) {
+    Words In = randomWords(TableSize, 1), Out(Block.volume() * IndexCount);
+    std::string Message = Code.launch(Name, {1, Block}, {Out, In}).message();
+    EXPECT_NE(Message.find("trapped"), std::string::npos) << Name.str() << " " << Block.str();
+  }
+
+  static constexpr const char *Prologue = "#include \"tests/support/MiniHip.h\"\n";
+};
+
+TEST_P(UniformWaves, DeclaredShapes) {
+  const Dim3 Blocks[] = {{256},    {200},   {65, 2},   {32, 4}, {64, 2, 2},
+                         {16, 16}, {48, 4}, {4, 4, 8}, {96, 2}};
+  std::string Text = Prologue;
+  for (auto [Number, B] : llvm::enumerate(Blocks))
+    Text += hipKernel(formatv("k{0}", Number).str(),
+                      formatv("WAVEFOLD_BLOCK({0}, {1}, {2})", B.X, B.Y, B.Z).str());
+  Program Code = program(Source::hip(Text));
+  for (auto [Number, B] : llvm::enumerate(Blocks))
+    check(Code, formatv("k{0}", Number).str(), B);
+}
+
+TEST_P(UniformWaves, SizesChosenAtRunTime) {
+  Program Code =
+      program(Source::hip(Prologue + hipKernel("flat", "WAVEFOLD_BLOCK_1D") +
+                          hipKernel("rows", "WAVEFOLD_BLOCK_WHOLE_WAVES") +
+                          hipKernel("both", "WAVEFOLD_BLOCK_1D WAVEFOLD_BLOCK_WHOLE_WAVES")));
+  check(Code, "flat", 100);
+  check(Code, "flat", 256);
+  check(Code, "rows", {waveSize(), 3, 2});
+  check(Code, "both", 3 * waveSize());
+  expectTrap(Code, "flat", {64, 2});
+  expectTrap(Code, "flat", {64, 1, 2});
+  expectTrap(Code, "rows", {waveSize() + waveSize() / 2, 2});
+  expectTrap(Code, "both", 100);
+}
+
+TEST_P(UniformWaves, InferredShapesAreAlwaysGuarded) {
+  Build How = GetParam();
+  How.Flags = {"-fplugin-arg-wavefold-shapes=infer", "-fplugin-arg-wavefold-shape-guard=off"};
+  Program Code(Source::hip(Prologue + hipKernel("one", "") + hipKernel("two", "") + R"(
+    #include "tests/lit/Inputs/launch.h"
+    void launch(u32 *out) {
+      dim3 block(64, 4);
+      one<<<2, block>>>(out, out);
+      two<<<2, 128>>>(out, out);
+      two<<<2, 192>>>(out, out);
+    })"),
+               How);
+  check(Code, "one", {64, 4});
+  check(Code, "two", 128);
+  check(Code, "two", 192);
+  expectTrap(Code, "one", {32, 8});
+  expectTrap(Code, "two", 96);
+}
+
+TEST_P(UniformWaves, PartialOpenCLGroups) {
+  Program Code = program(Source::openCL(formatv(R"(
+    __attribute__((reqd_work_group_size(128, 2, 1)))
+    kernel void k(global uint *restrict out, global const uint *restrict in) {{
+      uint x = __builtin_amdgcn_workitem_id_x(), y = __builtin_amdgcn_workitem_id_y();
+      uint z = 0, b = 0, X = 128, Y = 2;
+      {0}
+    })",
+                                                body("y * 128 + x"))));
+  Words In = randomWords(TableSize, 1), Expected(256 * IndexCount, Unwritten);
+  for (unsigned Y = 0; Y < 2; ++Y)
+    for (unsigned X = 0; X < 100; ++X)
+      for (auto [Number, I] : llvm::enumerate(Indices))
+        Expected[(Y * 128 + X) * IndexCount + Number] = In[I.Value(X, Y, 0, 0, 128, 2) + Number];
+  EXPECT_TRUE(sameWords(Code.run("k", Launch::ofThreads({100, 2}, {128, 2}), In, Expected.size()),
+                        Expected));
+}
+
+WAVEFOLD_TEST_BUILDS(UniformWaves, builds(allGpus(), {Plugin}));
+
+} // namespace
+} // namespace wavefold::test

@@ -1,0 +1,10 @@
+#include "llvm/Support/TargetSelect.h"
+
+#include <gtest/gtest.h>
+
+int main(int Count, char **Arguments) {
+  LLVMInitializeAMDGPUTargetInfo();
+  LLVMInitializeAMDGPUTargetMC();
+  testing::InitGoogleTest(&Count, Arguments);
+  return RUN_ALL_TESTS();
+}
