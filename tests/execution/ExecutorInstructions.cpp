@@ -123,7 +123,7 @@ protected:
     }
     Program Code = program(Source::hip(Text));
     ASSERT_FALSE(Code.kernelNames().empty());
-    for (auto [Name, Each] : Kernels) {
+    for (const auto &[Name, Each] : Kernels) {
       Words Out = Code.run(Name, {1, waveSize()}, In, waveSize());
       for (auto [Lane, Expected] : Each->Lanes)
         if (Lane < waveSize())

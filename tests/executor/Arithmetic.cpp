@@ -95,7 +95,8 @@ Arithmetic::Arithmetic(const Instruction &I, Operation Found, bool Packed, const
     Places.erase(Places.begin());
     return First;
   };
-  if (!(Op.Traits & NoDestination) && !(WritesExec && Gpu.Generation >= 10))
+  // From GFX10 on, v_cmpx writes exec alone.
+  if (!(Op.Traits & NoDestination) && (!WritesExec || Gpu.Generation == 9))
     Destination = TakeFirst();
   if (Op.Traits & WritesCarry)
     Carry = TakeFirst();

@@ -43,10 +43,10 @@ Instruction Decoder::decode(ArrayRef<uint8_t> Bytes) const {
   Instruction I = Instruction::parse(Text.data());
   I.Size = Size;
   I.Field = support::endian::read16le(Bytes.data());
-  for (auto *Bind : {bindControl, bindCrossLane, bindMemory})
-    if ((I.Execute = Bind(I)))
-      return I;
   I.Execute = bindArithmetic(I, Gpu);
+  for (auto *Bind : {bindControl, bindCrossLane, bindMemory})
+    if (!I.Execute)
+      I.Execute = Bind(I);
   return I;
 }
 

@@ -19,7 +19,7 @@ struct Dpp {
   /// The lanes that write a result.
   uint64_t writers(uint64_t Exec) const;
 
-  std::array<int8_t, MaxLanes> Sources{};
+  std::array<int, MaxLanes> Sources{};
   /// The lanes that the row and bank masks allow to write.
   uint64_t Enabled = 0;
   /// A lane without a source reads 0, rather than keeping its destination.

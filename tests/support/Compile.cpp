@@ -84,8 +84,10 @@ Source Source::file(StringRef Path) {
 
 std::vector<std::string> compileCommand(const Source &Input, const Build &How) {
   std::vector<std::string> Command = {
-      WAVEFOLD_CLANG,           "-O" + utostr(How.OptLevel), "-w",
-      "-fno-crash-diagnostics", "-I" WAVEFOLD_SOURCE_DIR,    "-I" WAVEFOLD_SOURCE_DIR "/headers"};
+      WAVEFOLD_CLANG, "-O" + utostr(How.OptLevel),
+      "-w",           "-fno-crash-diagnostics",
+      "-I",           WAVEFOLD_SOURCE_DIR,
+      "-I",           std::string(WAVEFOLD_SOURCE_DIR) + "/headers"};
   append_range(Command, languageFlags(Input, How));
   if (!How.Target.hasDefaultWaveSize())
     Command.emplace_back("-mwavefrontsize64");
