@@ -69,7 +69,7 @@ private:
 
   Slice plainSlice(const Instruction &I, ArrayRef<Operand> Places, const Processor &Gpu);
   Slice packedSlice(const Instruction &I, ArrayRef<Operand> Places, bool High) const;
-  uint64_t evaluate(Wave &W, const Slice &Piece, unsigned Lane, int FirstLane, bool &Flag) const;
+  uint64_t evaluate(Wave &W, const Slice &Piece, unsigned Lane, int MovedLane, bool &Flag) const;
   uint64_t merge(uint64_t Old, uint64_t Result, Part Written) const;
   void runScalar(Wave &W) const;
   void runVector(Wave &W) const;
@@ -78,13 +78,14 @@ private:
   Operand Destination, Carry;
   SmallVector<Slice, 2> Slices;
   std::optional<Dpp> Moves;
+  unsigned MovedSource;
   Unused Rest = Zero;
   double Scale;
   bool Clamp, IsScalar, WritesExec;
 };
 
 Arithmetic::Arithmetic(const Instruction &I, Operation Found, bool Packed, const Processor &Gpu)
-    : Op(std::move(Found)), Moves(Dpp::of(I)),
+    : Op(std::move(Found)), Moves(Dpp::of(I)), MovedSource(Dpp::movedSource(I.Name, Gpu)),
       Scale(double(I.number("mul", 1)) / double(I.number("div", 1))), Clamp(I.has("clamp")),
       IsScalar(I.Name[0] == 's' || StringRef(I.Name).starts_with("v_s_")),
       WritesExec(StringRef(I.Name).starts_with("v_cmpx")) {
@@ -164,7 +165,7 @@ Slice Arithmetic::packedSlice(const Instruction &I, ArrayRef<Operand> Places, bo
   return Result;
 }
 
-uint64_t Arithmetic::evaluate(Wave &W, const Slice &Piece, unsigned Lane, int FirstLane,
+uint64_t Arithmetic::evaluate(Wave &W, const Slice &Piece, unsigned Lane, int MovedLane,
                               bool &Flag) const {
   Inputs In;
   In.Bits = 0;
@@ -175,7 +176,7 @@ uint64_t Arithmetic::evaluate(Wave &W, const Slice &Piece, unsigned Lane, int Fi
   double *Reals[] = {&In.X, &In.Y, &In.Z};
   for (unsigned Index = 0; Index < Piece.Sources.size(); ++Index) {
     const Source &From = Piece.Sources[Index];
-    int FromLane = Index == 0 ? FirstLane : int(Lane);
+    int FromLane = Index == MovedSource ? MovedLane : int(Lane);
     *Integers[Index] = From.modify(FromLane == Dpp::NoLane ? 0 : From.read(W, FromLane));
     if (From.Kind.Class == Type::Float)
       *Reals[Index] = From.Kind.toReal(*Integers[Index]);
@@ -212,11 +213,11 @@ void Arithmetic::runVector(Wave &W) const {
   // Every lane reads before any writes.
   std::array<uint64_t, MaxLanes> Results;
   for (unsigned Lane : lanes(Writers)) {
-    int FirstLane = Moves ? Moves->source(Lane, Active) : int(Lane);
+    int MovedLane = Moves ? Moves->source(Lane, Active) : int(Lane);
     bool Flag = false;
     uint64_t Value = Rest == Preserve ? W.read(Destination, Lane) : 0;
     for (const Slice &Piece : Slices)
-      Value = merge(Value, evaluate(W, Piece, Lane, FirstLane, Flag), Piece.Written);
+      Value = merge(Value, evaluate(W, Piece, Lane, MovedLane, Flag), Piece.Written);
     Results[Lane] = Value;
     Carries |= uint64_t(Flag) << Lane;
     Holds |= (Value & 1) << Lane;

@@ -57,6 +57,14 @@ std::optional<Dpp> Dpp::of(const Instruction &I) {
   return Result;
 }
 
+// The guides say that it is always the first. On hardware, reversed integer subtractions, and
+// reversed shifts before GFX11, move the second: https://github.com/llvm/llvm-project/pull/216835
+unsigned Dpp::movedSource(StringRef Name, const Processor &Gpu) {
+  if (Name.starts_with("v_subrev") || Name.starts_with("v_subbrev"))
+    return !Name.contains("_f");
+  return Gpu.Generation < 11 && isAmong(Name.rsplit('_').first, "v_lshlrev v_lshrrev v_ashrrev");
+}
+
 uint64_t Dpp::writers(uint64_t Exec) const {
   uint64_t Result = 0;
   for (unsigned Lane : lanes(Exec & Enabled))

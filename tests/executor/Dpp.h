@@ -1,4 +1,4 @@
-// Data-parallel primitives: which lane gives a vector instruction its first source.
+// Data-parallel primitives: which lane gives a vector instruction one of its sources.
 #pragma once
 
 #include "tests/executor/Wave.h"
@@ -10,6 +10,8 @@ struct Dpp {
 
   /// Empty if the instruction has no DPP16 or DPP8 control.
   static std::optional<Dpp> of(const Instruction &I);
+  /// Which source of the instruction comes from another lane.
+  static unsigned movedSource(llvm::StringRef Name, const Processor &Gpu);
 
   /// The lane that Lane reads; NoLane if it is out of range, or inactive and not fetched.
   int source(unsigned Lane, uint64_t Exec) const {
