@@ -50,7 +50,7 @@ TEST_P(Pairs, IdiomAgreesWithItsTwin) {
 
 // The twins are written for each GPU's default wave size.
 WAVEFOLD_TEST_BUILDS(Pairs, builds(gpusNamed("gfx900 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201"),
-                                   {Stock}));
+                                   {Stock, Plugin}));
 
 } // namespace
 } // namespace wavefold::test

@@ -57,7 +57,14 @@ IDIOM(shuffleOnce) { return anyShuffle(G, G.varying()); }
 
 IDIOM(shuffleIntoOperation) {
   Value Moved = G.let(anyShuffle(G, G.varying()));
-  return combined(G.pick({Add, Max, Min, Or}), Moved, G.word());
+  Value Other = G.word();
+  bool MovedFirst = G.oneIn(2);
+  Value X = MovedFirst ? Moved : Other, Y = MovedFirst ? Other : Moved;
+  return G.pick<Value>({combined(G.pick({Add, Max, Min, Or}), X, Y),
+                        {fill("$0 - $1", {X, Y}), MEANS(X(T) - Y(T))},
+                        {fill("$0 << $1 % 32", {X, Y}), MEANS(X(T) << Y(T) % 32)},
+                        {fill("$0 >> $1 % 32", {X, Y}), MEANS(X(T) >> Y(T) % 32)},
+                        {fill("$0 < $1 ? 3u : $0", {X, Y}), MEANS(X(T) < Y(T) ? 3 : X(T))}});
 }
 
 IDIOM(shuffleWide) {

@@ -1,0 +1,64 @@
+// Inputs on which stock Clang crashes or computes a wrong value are right with the plugin.
+#include "tests/support/Program.h"
+
+#include <numeric>
+
+namespace wavefold::test {
+namespace {
+
+Words upTo(unsigned Count) {
+  Words Result(Count);
+  std::iota(Result.begin(), Result.end(), 0);
+  return Result;
+}
+
+class MendedFaults : public BuildTest {
+protected:
+  static Program openCL() { return program(Source::file("tests/execution/kernels/shapes.cl")); }
+  static Program olderIR() { return program(Source::file("tests/execution/kernels/older-ir.ll")); }
+};
+
+TEST_P(MendedFaults, LaneIdInPartialGroup) {
+  Words Expected(256, Unwritten);
+  for (auto [Group, Width] : {std::pair(0, 64), std::pair(1, 40)})
+    for (int Flat = 0; Flat < 2 * Width; ++Flat)
+      Expected[Group * 128 + Flat / Width * 64 + Flat % Width] = Flat % waveSize();
+  Launch Shape = Launch::ofThreads({104, 2}, {64, 2});
+  EXPECT_TRUE(sameWords(openCL().run("partial_group", Shape, {}, 256), Expected));
+}
+
+TEST_P(MendedFaults, IdsInCallees) {
+  EXPECT_EQ(openCL().run("outlined", {1, 256}, {}, waveSize()), upTo(waveSize()));
+  EXPECT_EQ(olderIR().run("lane_in_callee", {1, 256}, {}, waveSize()), upTo(waveSize()));
+  unsigned Waves = 192 / waveSize();
+  EXPECT_EQ(olderIR().run("wave_in_callee", {1, {6, 8, 4}}, {}, Waves), upTo(Waves));
+}
+
+TEST_P(MendedFaults, MaskedThreadIdIsNotUniform) {
+  Words In = randomWords(256, 1), Expected;
+  for (unsigned Thread = 0; Thread < 256; ++Thread)
+    Expected.push_back(In[Thread & In[Thread] << 6]);
+  EXPECT_TRUE(sameWords(openCL().run("false_uniform", {1, 256}, In, 256), Expected));
+
+  Program Declared = program(Source::hip(R"(
+    #include "tests/support/MiniHip.h"
+    KERNEL(k, WAVEFOLD_BLOCK(256)) { out[threadIdx.x] = in[threadIdx.x & in[threadIdx.x] << 6]; })"));
+  EXPECT_TRUE(sameWords(Declared.run("k", {1, 256}, In, 256), Expected));
+}
+
+TEST_P(MendedFaults, MasksOfTheWrongWidth) {
+  Words In = randomWords(waveSize(), 2);
+  uint64_t Exec = 0, Negative = 0;
+  for (unsigned Lane = 0; Lane < waveSize(); ++Lane) {
+    Exec |= uint64_t(In[Lane] & 1) << Lane;
+    Negative |= uint64_t(In[Lane] & In[Lane] >> 31) << Lane;
+  }
+  EXPECT_EQ(olderIR().run("masks", {1, waveSize()}, In, 6),
+            Words({uint32_t(Negative), uint32_t(Exec), uint32_t(Exec), uint32_t(Exec >> 32),
+                   uint32_t(Negative), uint32_t(Negative >> 32)}));
+}
+
+WAVEFOLD_TEST_BUILDS(MendedFaults, builds(allGpus(), {Plugin}, {0, 3}));
+
+} // namespace
+} // namespace wavefold::test
