@@ -3,8 +3,10 @@
 
 #if defined(__HIP__)
 #define WAVEFOLD_DEVICE __attribute__((device, always_inline)) inline
+#define WAVEFOLD_HOST_DEVICE __attribute__((host, device, always_inline)) inline
 #else
 #define WAVEFOLD_DEVICE __attribute__((always_inline)) inline
+#define WAVEFOLD_HOST_DEVICE WAVEFOLD_DEVICE
 #endif
 
 // The builtin exists only for wave32 code, which makes it a test that every Clang answers.

@@ -31,7 +31,7 @@ WAVEFOLD_DEVICE unsigned block_size(unsigned dimension) {
 } // namespace detail
 
 /// The number of lanes in a wave: 32 or 64. A constant; 64 in the host pass.
-WAVEFOLD_DEVICE constexpr unsigned wave_size() { return WAVEFOLD_WAVE_SIZE; }
+WAVEFOLD_HOST_DEVICE constexpr unsigned wave_size() { return WAVEFOLD_WAVE_SIZE; }
 
 /// This thread's position in its wave, below wave_size(). Inactive lanes keep their numbers.
 WAVEFOLD_DEVICE unsigned lane_id() {
@@ -54,7 +54,8 @@ WAVEFOLD_DEVICE unsigned wave_id() {
 #if WAVEFOLD_LOWERS_WAVE_ID
   return __builtin_amdgcn_wave_id();
 #else
-  return static_cast<unsigned>(__builtin_amdgcn_readfirstlane(flat_thread_id())) / wave_size();
+  int first = __builtin_amdgcn_readfirstlane(static_cast<int>(flat_thread_id()));
+  return static_cast<unsigned>(first) / wave_size();
 #endif
 }
 
@@ -62,15 +63,6 @@ WAVEFOLD_DEVICE unsigned wave_id() {
 WAVEFOLD_DEVICE unsigned wave_count() {
   unsigned threads = detail::block_size(0) * detail::block_size(1) * detail::block_size(2);
   return (threads + wave_size() - 1) / wave_size();
-}
-
-/// One bit for each lane that executes this call; the high half is 0 on wave32. Uniform.
-WAVEFOLD_DEVICE unsigned long long active_mask() {
-#if WAVEFOLD_WAVE_SIZE == 32
-  return __builtin_amdgcn_ballot_w32(true);
-#else
-  return __builtin_amdgcn_ballot_w64(true);
-#endif
 }
 
 } // namespace wavefold

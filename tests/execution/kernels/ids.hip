@@ -23,8 +23,8 @@ template <int Kernel> INLINE void report(u32 *out, const u32 *in) {
   out[WaveId] = wavefold::wave_id();
   out[WaveCount] = wavefold::wave_count();
   out[FlatThreadId] = wavefold::flat_thread_id();
-  out[ActiveLow] = wavefold::active_mask();
-  out[ActiveHigh] = wavefold::active_mask() >> 32;
+  out[ActiveLow] = wavefold::active_mask().low();
+  out[ActiveHigh] = wavefold::active_mask().high();
   out[BuiltinWaveId] = __builtin_amdgcn_wave_id();
   out[InCallee] = idsInCallee<Kernel>();
   out[MbcntPair] = __lane_id();
