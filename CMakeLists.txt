@@ -12,6 +12,7 @@ add_subdirectory(headers)
 add_subdirectory(lowering)
 add_subdirectory(backend-passes)
 add_subdirectory(clang-plugin)
+add_subdirectory(tools/report)
 
 if(WAVEFOLD_TESTS)
   include(WavefoldHip)

@@ -1,0 +1,48 @@
+// Reads functions, instruction counts and resource use from Clang's assembly output.
+#pragma once
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace wavefold::report {
+
+enum Metric {
+  Vector,
+  Scalar,
+  Lds,
+  Memory,
+  Vgprs,
+  Sgprs,
+  Scratch,
+  Occupancy,
+  CodeBytes,
+  MetricCount
+};
+
+struct MetricInfo {
+  llvm::StringLiteral Key, Heading;
+};
+inline constexpr MetricInfo Metrics[MetricCount] = {
+    {"vector", "vector"},         {"scalar", "scalar"},       {"lds", "LDS"},
+    {"memory", "memory"},         {"vgprs", "VGPRs"},         {"sgprs", "SGPRs"},
+    {"scratch_bytes", "scratch"}, {"occupancy", "occupancy"}, {"code_bytes", "bytes"}};
+
+struct FunctionCode {
+  bool IsKernel = false;
+  /// Empty where the compiler leaves a figure to the linker, and for a function's occupancy.
+  std::array<std::optional<uint64_t>, MetricCount> Figures = {0, 0, 0, 0};
+  /// Instructions and labels.
+  std::vector<std::string> Lines;
+};
+
+/// By symbol, in the listing's order.
+using Listing = llvm::MapVector<std::string, FunctionCode, std::map<std::string, unsigned>>;
+
+Listing parseListing(llvm::StringRef Assembly);
+
+} // namespace wavefold::report

@@ -1,0 +1,159 @@
+// wavefold-report: builds HIP files without and with the plugin, and compares each kernel's code.
+#include "tools/report/Job.h"
+#include "tools/report/Output.h"
+
+#include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/ThreadPool.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace wavefold::report;
+using clang::tooling::CompilationDatabase;
+using clang::tooling::CompileCommand;
+
+namespace {
+
+enum ExitStatus { Fine, Regressed, Failed };
+
+cl::OptionCategory Category("wavefold-report options");
+cl::list<std::string> Files(cl::Positional, cl::desc("FILE... [-- FLAGS]"), cl::cat(Category));
+cl::opt<std::string> BuildFolder(
+    "p", cl::value_desc("BUILD"), cl::cat(Category),
+    cl::desc(
+        "Take flags from BUILD/compile_commands.json; with no FILE, report on all its HIP files"));
+cl::list<std::string> Targets("offload-arch", cl::CommaSeparated, cl::value_desc("GPU,..."),
+                              cl::desc("Build for these GPUs instead of those in the flags"),
+                              cl::cat(Category));
+cl::opt<std::string>
+    Compiler("clang", cl::init(WAVEFOLD_CLANG), cl::value_desc("PROGRAM"),
+             cl::desc("The Clang to run; by default the one that wavefold was built for"),
+             cl::cat(Category));
+cl::opt<std::string> JsonPath("json", cl::value_desc("FILE"),
+                              cl::desc("Also write JSON; with -, print it instead of the table"),
+                              cl::cat(Category));
+cl::opt<std::string> HtmlPath("html", cl::value_desc("FILE"), cl::desc("Also write one HTML page"),
+                              cl::cat(Category));
+cl::opt<bool> WithAssembly("assembly", cl::desc("Print the assembly side by side"),
+                           cl::cat(Category));
+cl::opt<bool> FailOnRegression(
+    "fail-on-regression", cl::cat(Category),
+    cl::desc("Exit with 1 if a function loses occupancy, gains scratch, or only grows"));
+
+const ExitOnError Check("wavefold-report: error: ", Failed);
+
+bool isHip(const CompileCommand &Command) {
+  return sys::path::extension(Command.Filename) == ".hip" ||
+         any_of(Command.CommandLine, [](StringRef Word) {
+           return Word == "hip" || Word == "-xhip" || Word.starts_with("--offload-arch=");
+         });
+}
+
+Expected<std::vector<CompileCommand>> commandsFromDatabase() {
+  std::string Problem;
+  auto Database = CompilationDatabase::loadFromDirectory(BuildFolder, Problem);
+  if (!Database)
+    return createStringError("no usable compile_commands.json in " + BuildFolder + ":\n" + Problem);
+  std::vector<CompileCommand> Commands = Database->getAllCompileCommands();
+  if (Files.empty()) {
+    erase_if(Commands, std::not_fn(isHip));
+    if (Commands.empty())
+      return createStringError("the compile database in " + BuildFolder + " has no HIP file");
+    return Commands;
+  }
+  std::vector<CompileCommand> Chosen;
+  for (const std::string &File : Files) {
+    auto Found = find_if(Commands, [&](const CompileCommand &C) { return compiles(C, File); });
+    if (Found == Commands.end())
+      return createStringError(File + " is not in the compile database in " + BuildFolder);
+    Chosen.push_back(*Found);
+  }
+  return Chosen;
+}
+
+Expected<std::vector<CompileCommand>> commandsFromFlags(ArrayRef<char *> Flags) {
+  if (Files.empty())
+    return createStringError("name a HIP file, or a build folder with -p");
+  SmallString<256> Here;
+  if (std::error_code Problem = sys::fs::current_path(Here))
+    return errorCodeToError(Problem);
+  // An unoptimised build has next to nothing to report.
+  std::vector<std::string> Words = {"clang", "-O3"};
+  append_range(Words, Flags);
+  std::vector<CompileCommand> Commands;
+  for (const std::string &File : Files)
+    Commands.emplace_back(Here, File, Words, "");
+  return Commands;
+}
+
+Toolchain findToolchain(const char *Program) {
+  std::string Self = sys::fs::getMainExecutable(Program, &Category);
+  ErrorOr<std::string> Clang = sys::findProgramByName(Compiler);
+  if (!Clang || !sys::fs::can_execute(*Clang))
+    Check(createStringError("cannot run " + Compiler + "; name a Clang with --clang"));
+  return {*Clang, sys::path::parent_path(sys::path::parent_path(Self)).str()};
+}
+
+/// Runs every job, whatever becomes of the others. Returns whether all succeeded.
+bool runJobs(ArrayRef<Job> Jobs, const Toolchain &Tools, std::vector<Comparison> &Results) {
+  std::vector<std::optional<Expected<std::vector<Comparison>>>> Outcomes(Jobs.size());
+  DefaultThreadPool Pool;
+  for (size_t Index = 0; Index < Jobs.size(); ++Index)
+    Pool.async([&, Index] { Outcomes[Index].emplace(Jobs[Index].run(Tools)); });
+  Pool.wait();
+  bool Succeeded = true;
+  for (Expected<std::vector<Comparison>> &Outcome : make_pointee_range(Outcomes)) {
+    Succeeded &= bool(Outcome);
+    if (Outcome)
+      llvm::move(*Outcome, std::back_inserter(Results));
+    else
+      WithColor::error(errs(), "wavefold-report") << toString(Outcome.takeError()) << "\n";
+  }
+  return Succeeded;
+}
+
+void save(StringRef Path, ArrayRef<Comparison> Results, decltype(writeJson) Write) {
+  if (!Path.empty())
+    Check(writeToOutput(Path, [&](raw_ostream &Out) {
+      Write(Results, Out);
+      return Error::success();
+    }));
+}
+
+} // namespace
+
+int main(int Count, char **Arguments) {
+  InitLLVM Init(Count, Arguments);
+  char **End = Arguments + Count, **Dashes = std::find(Arguments, End, StringRef("--"));
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter([](raw_ostream &Out) { Out << "wavefold-report " WAVEFOLD_VERSION "\n"; });
+  if (!cl::ParseCommandLineOptions(Dashes - Arguments, Arguments,
+                                   "Compares each kernel's code without and with wavefold.\n",
+                                   &errs()))
+    return Failed;
+  if (!BuildFolder.empty() && Dashes != End)
+    Check(createStringError("give either -p or flags after --, not both"));
+
+  std::vector<Job> Jobs;
+  for (const CompileCommand &Command :
+       Check(BuildFolder.empty() ? commandsFromFlags({std::min(Dashes + 1, End), End})
+                                 : commandsFromDatabase()))
+    append_range(Jobs, Check(Job::plan(Command, Targets)));
+
+  std::vector<Comparison> Results;
+  bool Succeeded = runJobs(Jobs, findToolchain(Arguments[0]), Results);
+  if (!Succeeded && Results.empty())
+    return Failed;
+  if (JsonPath != "-" && HtmlPath != "-")
+    writeText(Results, WithAssembly, outs());
+  save(JsonPath, Results, writeJson);
+  save(HtmlPath, Results, writeHtml);
+  if (!Succeeded)
+    return Failed;
+  bool AnyWorse = any_of(Results, [](const Comparison &C) { return !C.regressions().empty(); });
+  return FailOnRegression && AnyWorse ? Regressed : Fine;
+}
