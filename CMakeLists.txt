@@ -1,21 +1,35 @@
 cmake_minimum_required(VERSION 3.21)
-project(wavefold VERSION 0.1.0 LANGUAGES C CXX
+project(wavefold VERSION 0.1.0 LANGUAGES NONE
   DESCRIPTION "Correct and compact wave-level code for HIP kernels, in an unmodified Clang")
 
-option(WAVEFOLD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEFOLD_HEADERS_ONLY "Provide only the device headers, which need no LLVM" OFF)
+option(WAVEFOLD_TOOLS "Build wavefold-report and wavefold-rewrite" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEFOLD_TESTS "Build the tests and the examples" OFF)
 option(WAVEFOLD_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
-include(WavefoldLLVM)
-
 add_subdirectory(headers)
-add_subdirectory(lowering)
-add_subdirectory(backend-passes)
-add_subdirectory(clang-plugin)
-add_subdirectory(tools/report)
 
-if(WAVEFOLD_TESTS)
-  include(WavefoldHip)
-  enable_testing()
-  add_subdirectory(tests)
+if(NOT WAVEFOLD_HEADERS_ONLY)
+  enable_language(C CXX)
+  include(WavefoldLLVM)
+  add_subdirectory(lowering)
+  add_subdirectory(backend-passes)
+  add_subdirectory(clang-plugin)
+  include(WavefoldConfigFile)
+
+  # The tools need Clang as a shared library, which ROCm's own build lacks.
+  if(WAVEFOLD_TOOLS AND LLVM_LINK_LLVM_DYLIB)
+    add_subdirectory(tools/report)
+  endif()
+
+  if(WAVEFOLD_TESTS)
+    include(WavefoldHip)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(WavefoldPackage)
 endif()

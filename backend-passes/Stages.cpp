@@ -14,8 +14,10 @@ ArrayRef<Step> allSteps() {
       {Rule::WaveId, lowerWaveId, BeforeAttributor | CodeGen},
       // First among the late rules, which trust LLVM's uniformity analysis.
       {Rule::ShapeShield, shieldShape, Start | Inlined | Late | Final | CodeGen},
-      {Rule::BlockSize, foldBlockSize, Inlined | BeforeAttributor},
+      {Rule::BlockSize, foldBlockSizeInKernel, Inlined},
+      {Rule::BlockSize, foldBlockSize, BeforeAttributor},
       {Rule::LaneRange, boundLaneIds, Inlined},
+      {Rule::BlockSize, foldBlockStrides, Late},
       {Rule::Shuffle, rewriteShuffles, Late},
       {Rule::Rank, rewriteRanks, Late},
       {Rule::LaneRange, foldLaneConstants, Late},

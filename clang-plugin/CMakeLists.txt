@@ -18,5 +18,3 @@ wavefold_module(wavefold-clang entry/Plugin.cpp)
 target_link_libraries(wavefold-clang PRIVATE wavefold-frontend)
 target_precompile_headers(wavefold-clang REUSE_FROM wavefold-frontend)
 set_target_properties(wavefold-clang PROPERTIES DEFINE_SYMBOL "")
-
-configure_file(clang.cfg.in "${PROJECT_BINARY_DIR}/share/wavefold/clang-${LLVM_VERSION_MAJOR}.cfg" @ONLY)

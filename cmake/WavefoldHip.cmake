@@ -19,6 +19,10 @@ set(hip_flags "\"--rocm-path=${WAVEFOLD_ROCM_PATH}\"")
 if(NOT EXISTS "${device_libs}/oclc_abi_version_600.bc")
   list(APPEND hip_flags -mcode-object-version=5)
 endif()
+if(EXISTS "${WAVEFOLD_LLVM_ROOT}/conda-meta")
+  # conda's Clang would use its own C and C++ libraries, which the system's HIP does not fit.
+  list(APPEND hip_flags --sysroot=/ --gcc-toolchain=/usr --target=${CMAKE_LIBRARY_ARCHITECTURE})
+endif()
 if(hip_major LESS 6 AND LLVM_VERSION_MAJOR GREATER 19)
   # HIP 5's fp16 header calls two functions that Clang no longer declares.
   list(APPEND hip_flags -D__llvm_amdgcn_rcp_f16=__builtin_amdgcn_rcph
@@ -40,6 +44,14 @@ endif()
 list(APPEND hip_flags "\"--rocm-device-lib-path=${device_libs}\"")
 list(JOIN hip_flags "\n" hip_flags)
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/hip.cfg" CONTENT "${hip_flags}\n")
+
+# rocm-root is the CMAKE_HIP_COMPILER_ROCM_ROOT of a project that is built with hip.cfg.
+if(WAVEFOLD_ROCM_PATH STREQUAL "/usr")
+  configure_file("${CMAKE_CURRENT_LIST_DIR}/debian-hip-lang-config.cmake"
+                 "${PROJECT_BINARY_DIR}/rocm-root/lib/cmake/hip-lang/hip-lang-config.cmake" COPYONLY)
+else()
+  file(CREATE_LINK "${WAVEFOLD_ROCM_PATH}" "${PROJECT_BINARY_DIR}/rocm-root" SYMBOLIC)
+endif()
 
 set(WAVEFOLD_ARCHS "")
 foreach(isa 900 90a 942 950 1030 1100 1201)

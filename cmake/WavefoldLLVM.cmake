@@ -1,7 +1,21 @@
 # Finds the LLVM and Clang to build for, and says how to compile code that uses them.
 
-set(WAVEFOLD_LLVM_ROOT "/usr/lib/llvm-22" CACHE PATH "Prefix of the LLVM and Clang to build for")
-find_package(LLVM REQUIRED CONFIG PATHS "${WAVEFOLD_LLVM_ROOT}" NO_DEFAULT_PATH)
+# Inside another project, that project's HIP compiler is the one to build for.
+set(default_root /usr/lib/llvm-22)
+foreach(language CXX HIP)
+  if(CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
+    file(REAL_PATH "${CMAKE_${language}_COMPILER}" compiler)
+    cmake_path(SET default_root NORMALIZE "${compiler}/../..")
+  endif()
+endforeach()
+set(WAVEFOLD_LLVM_ROOT "${default_root}" CACHE PATH "Prefix of the LLVM and Clang to build for")
+
+find_package(LLVM QUIET CONFIG PATHS "${WAVEFOLD_LLVM_ROOT}" NO_DEFAULT_PATH)
+if(NOT LLVM_FOUND OR NOT EXISTS "${LLVM_INCLUDE_DIR}/clang/AST")
+  message(FATAL_ERROR "${WAVEFOLD_LLVM_ROOT} lacks LLVM's or Clang's development files. Install them "
+                      "(on Debian: llvm-N-dev, libclang-N-dev and libclang-cppN-dev), set "
+                      "WAVEFOLD_LLVM_ROOT, or turn on WAVEFOLD_HEADERS_ONLY.")
+endif()
 if(LLVM_VERSION_MAJOR LESS 19 OR LLVM_VERSION_MAJOR GREATER 22)
   message(FATAL_ERROR "wavefold supports LLVM 19 to 22, but ${WAVEFOLD_LLVM_ROOT} holds "
                       "${LLVM_PACKAGE_VERSION}. Set WAVEFOLD_LLVM_ROOT to another prefix.")
@@ -17,6 +31,8 @@ if(EXISTS "${LLVM_TOOLS_BINARY_DIR}/ld.lld" AND CMAKE_CXX_COMPILER_ID STREQUAL C
   add_link_options("--ld-path=${LLVM_TOOLS_BINARY_DIR}/ld.lld")
 endif()
 
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -30,6 +46,8 @@ target_include_directories(wavefold-options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS
 target_compile_definitions(wavefold-options INTERFACE WAVEFOLD_VERSION="${PROJECT_VERSION}")
 target_compile_options(wavefold-options INTERFACE
   -Wall -Wextra -fno-exceptions
+  $<$<CONFIG:>:-O2>
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>>:-DNDEBUG>
   $<$<BOOL:${WAVEFOLD_WERROR}>:-Werror>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")

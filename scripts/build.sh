@@ -10,7 +10,7 @@ check_majors "$@"
 
 rocm=$(installed_rocm)
 options=(-G Ninja --log-level=NOTICE -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
-  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DWAVEFOLD_WERROR=ON "-DWAVEFOLD_ROCM_PATH=${rocm:-/usr}")
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DWAVEFOLD_TESTS=ON -DWAVEFOLD_WERROR=ON "-DWAVEFOLD_ROCM_PATH=${rocm:-/usr}")
 [[ -n $rocm ]] || options+=("-DWAVEFOLD_DEVICE_LIBS=$conda_device_libs/lib/amdgcn/bitcode")
 if command -v ccache >/dev/null; then
   # Without this sloppiness ccache skips every file that uses a precompiled header.
@@ -20,7 +20,9 @@ fi
 for major; do
   prefix=$(llvm_root "$major")
   [[ -d $prefix/include/clang ]] || fail "no Clang headers in $prefix; run scripts/setup.sh $major"
+  compilers=$prefix/bin
+  [[ $prefix != "$downloads"/* ]] || compilers=/usr/lib/llvm-22/bin
   cmake -S "$root" -B "$root/build/llvm-$major" "${options[@]}" "-DWAVEFOLD_LLVM_ROOT=$prefix" \
-    "-DCMAKE_C_COMPILER=$prefix/bin/clang" "-DCMAKE_CXX_COMPILER=$prefix/bin/clang++"
+    "-DCMAKE_C_COMPILER=$compilers/clang" "-DCMAKE_CXX_COMPILER=$compilers/clang++"
   cmake --build "$root/build/llvm-$major" --parallel "$(nproc)"
 done

@@ -35,8 +35,10 @@ conda=$(command -v micromamba || command -v mamba || command -v conda || true)
 
 # install_from_conda PREFIX ARGUMENT...
 install_from_conda() {
+  [[ -n $conda ]] || fail "${*:2} come from conda-forge; install micromamba, mamba or conda"
   echo "Installing from conda-forge into $1: ${*:2}"
-  "$conda" create --yes --quiet --override-channels --channel conda-forge --prefix "$@"
+  "$conda" create --yes --quiet --override-channels --channel conda-forge --prefix "$@" ||
+    fail "$conda could not install ${*:2}"
 }
 
 for major; do
@@ -44,6 +46,11 @@ for major; do
   if [[ $prefix == "/usr/lib/llvm-$major" ]]; then
     packages+=("clang-$major" "clang-tools-$major" "lld-$major" "llvm-$major-dev"
       "llvm-$major-tools" "libclang-$major-dev" "libclang-cpp$major-dev")
+  elif [[ -z ${WAVEFOLD_LLVM_ROOT:-} ]]; then
+    # conda-forge has no lit for these versions, and its compiler expects its own C library.
+    packages+=(clang-22 llvm-22-tools)
+    [[ -d $prefix/include/clang ]] ||
+      install_from_conda "$prefix" {clangdev,lld,llvm-tools}="$major"
   fi
 done
 

@@ -3,24 +3,53 @@
 #include "backend-passes/waves/LaunchSize.h"
 #include "backend-passes/waves/WaveRules.h"
 #include "lowering/WaveBuilder.h"
+
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
 namespace wavefold {
 
+constexpr unsigned MaxSteps = 6;
+
+/// Whether \p V, or a multiple of it, has a user that \p Sought accepts.
+static bool reaches(Value &V, function_ref<bool(Instruction &)> Sought, unsigned Steps = 0) {
+  return any_of(V.users(), [&](User *U) {
+    auto &I = *cast<Instruction>(U);
+    return Sought(I) || (Steps < MaxSteps && isa<CastInst, MulOperator, ShlOperator>(I) &&
+                         reaches(I, Sought, Steps + 1));
+  });
+}
+
+/// In `i += blockDim.x`, a constant stride lets LLVM unroll and vectorise, which costs registers.
+static bool isLoopStride(Instruction &Size) {
+  return reaches(Size, [](Instruction &Step) {
+    return isa<AddOperator, SubOperator, GEPOperator>(Step) && any_of(Step.users(), [&](User *U) {
+             return isa<PHINode>(U) && is_contained(Step.operands(), U);
+           });
+  });
+}
+
+/// Where an id is only added and scaled, a bound simplifies nothing and makes LLVM split the sums.
+static bool gainsFromBound(Instruction &Id) {
+  return reaches(Id, [](Instruction &I) {
+    return isa<ICmpInst, PHINode>(I) || I.isIntDivRem() ||
+           is_contained({Instruction::And, Instruction::LShr, Instruction::AShr}, I.getOpcode());
+  });
+}
+
 static void boundId(RuleContext &Context, CallBase &Id, unsigned Limit) {
   ConstantRange Range(APInt(32, 0), APInt(32, Limit));
   if (Limit == 1) {
     Context.rewritten(Id, "this work-item id is always 0");
     Context.replace(Id, ConstantInt::get(Id.getType(), 0));
-  } else if (!Id.getRange() || !Range.contains(*Id.getRange())) {
+  } else if ((!Id.getRange() || !Range.contains(*Id.getRange())) && gainsFromBound(Id)) {
     Id.addRangeRetAttr(Range);
     Context.markChanged();
   }
 }
 
-void foldBlockSize(RuleContext &Context) {
+static void fold(RuleContext &Context, bool StridesToo) {
   const BlockShape &Shape = Context.Shape;
   if (!Context.F.hasFnAttribute(BlockAttribute) || !Shape.saysAnything())
     return;
@@ -30,13 +59,25 @@ void foldBlockSize(RuleContext &Context) {
       if (unsigned Size = Shape.Size[*Dimension])
         boundId(Context, cast<CallBase>(I), Size);
     } else if (std::optional<unsigned> Dimension = launchSizeDimension(&I, Shape)) {
-      if (unsigned Size = Shape.Size[*Dimension]; Size && !IsGuarded) {
+      if (unsigned Size = Shape.Size[*Dimension];
+          Size && !IsGuarded && (StridesToo || !isLoopStride(I))) {
+
         Context.rewritten(I, "the block size is " + Twine(Size));
         Context.replace(I, ConstantInt::get(I.getType(), Size));
       }
     }
   }
 }
+
+// A function waits until inlining is over: its constant would reach its callers' loops unseen.
+void foldBlockSizeInKernel(RuleContext &Context) {
+  if (isKernel(Context.F))
+    fold(Context, false);
+}
+
+void foldBlockSize(RuleContext &Context) { fold(Context, false); }
+
+void foldBlockStrides(RuleContext &Context) { fold(Context, true); }
 
 // The bounds let LLVM turn row + x into row | x, which loop strength reduction does not reuse: it
 // would compute the sum a second time.

@@ -6,6 +6,8 @@ namespace wavefold {
 class RuleContext;
 
 void foldBlockSize(RuleContext &Context);
+void foldBlockSizeInKernel(RuleContext &Context);
+void foldBlockStrides(RuleContext &Context);
 void restoreIdSums(RuleContext &Context);
 void scalarizeUniformValues(RuleContext &Context);
 

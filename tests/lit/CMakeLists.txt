@@ -1,13 +1,13 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_file(WAVEFOLD_LIT NAMES lit.py lit REQUIRED
-  HINTS "${LLVM_TOOLS_BINARY_DIR}" "${WAVEFOLD_LLVM_ROOT}/build/utils/lit")
+  HINTS "${LLVM_TOOLS_BINARY_DIR}" "${WAVEFOLD_LLVM_ROOT}/build/utils/lit" /usr/lib/llvm-22/bin)
 
 # add_lit_test(<name> <folder> <lit option>...)
 function(add_lit_test name folder)
   add_test(NAME lit.${name}
     COMMAND Python3::Interpreter "${WAVEFOLD_LIT}" -sv -j1 "-Dbuild=${PROJECT_BINARY_DIR}"
             "-Dtools=${LLVM_TOOLS_BINARY_DIR}" -Dllvm=${LLVM_VERSION_MAJOR}
-            "-Darchs=${archs}" ${ARGN} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+            "-Darchs=${archs}"  ${ARGN} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
 endfunction()
 
 list(JOIN WAVEFOLD_ARCHS "," archs)

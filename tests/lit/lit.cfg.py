@@ -4,6 +4,7 @@ Substitutions:
   %clang      stock Clang          %hip-cfg  finds HIP's headers and libraries
   %plugin     -fplugin alone       %config   the config file
   %opt, %llc  with the pass module; %stock-opt and %stock-llc without
+  %cmake-hip  CMake options that find this Clang and HIP
   %build      the build folder     %llvm     its LLVM major      %root  the source tree
 For the GPU at hand, which in once/ is gfx900:
   %gpu        Clang flags for assembly of a HIP file without headers, under the machine verifier
@@ -32,7 +33,9 @@ suite.suffixes = [".hip", ".cl", ".ll", ".mir", ".test"]
 suite.excludes = ["Inputs"]
 suite.test_source_root = os.path.dirname(__file__)
 suite.test_exec_root = f"{build}/tests/lit/{arch}-{wave}"
-suite.environment["PATH"] = os.pathsep.join([f"{build}/bin", tools, os.environ["PATH"]])
+# conda keeps FileCheck in libexec.
+suite.environment["PATH"] = os.pathsep.join(
+    [f"{build}/bin", tools, f"{tools}/../libexec/llvm", os.environ["PATH"]])
 
 prefixes = [family, f"W{wave}", "SDWA" if family in ("GFX9", "GFX10") else "NOSDWA", f"LLVM{llvm}"]
 prefixes += ["RDNA"] if rdna else []
@@ -49,10 +52,17 @@ device = f"-x hip --offload-arch={arch} --cuda-device-only --no-gpu-bundle-outpu
 # HIP 5.2 refuses gfx1030 in wave64, by this macro alone.
 hip = f"{device} {hip_cfg}" + (" -U__gfx1030__" if wide else "")
 
+cmake_hip = shlex.join([
+    f"-DCMAKE_HIP_COMPILER={tools}/clang++",
+    f"-DCMAKE_HIP_COMPILER_ROCM_ROOT={build}/rocm-root",
+    f"-DCMAKE_HIP_FLAGS={hip_cfg}",
+])
+
 suite.recursiveExpansionLimit = 3
 suite.substitutions += [
     ("%clang", "clang"),
     ("%hip-cfg", hip_cfg),
+    ("%cmake-hip", cmake_hip),
     ("%plugin", quote(f"-fplugin={build}/lib/wavefold-clang-{llvm}.so")),
     ("%config", quote(f"--config={build}/share/wavefold/clang-{llvm}.cfg")),
     ("%opt", f"opt -load-pass-plugin={passes}"),
@@ -74,6 +84,7 @@ suite.substitutions += [
 # Each is both a feature and a substitution, where the system has such a file.
 for name, pattern in [
     ("other-llvm", f"/usr/lib/llvm-{19 if llvm == '22' else 22}/bin"),
+    ("ccache", "/usr/bin/ccache"),
     ("debian-ockl", "/usr/lib/*/amdgcn/bitcode/ockl.bc"),
 ]:
     for path in glob.glob(pattern)[:1]:

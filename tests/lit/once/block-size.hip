@@ -20,5 +20,14 @@ extern "C" [[wavefold::block(64, 4)]] __global__ void first(unsigned *out) {
   out[4] = disputed();
 }
 
+// CHECK-LABEL: define {{.*}}@strided(
+// CHECK-COUNT-1: store
+// CHECK-NOT: store
+// CHECK: {{^}}}
+extern "C" [[wavefold::block(256)]] __global__ void strided(unsigned *out, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    out[i] = i;
+}
+
 [[wavefold::block(64, 2)]] __global__ void second(unsigned *out) { *out = agreed(); }
 [[wavefold::block(128)]] __global__ void third(unsigned *out) { *out = disputed(); }

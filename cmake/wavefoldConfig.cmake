@@ -1,0 +1,26 @@
+# find_package(wavefold [COMPONENTS headers plugin]) gives wavefold::headers and wavefold::plugin.
+
+get_filename_component(_wavefold_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." REALPATH)
+
+if(NOT TARGET wavefold::headers)
+  add_library(wavefold::headers INTERFACE IMPORTED GLOBAL)
+  set_target_properties(wavefold::headers PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "${_wavefold_prefix}/include")
+endif()
+
+file(GLOB _wavefold_configs "${_wavefold_prefix}/share/wavefold/clang-*.cfg")
+if(_wavefold_configs AND NOT TARGET wavefold::plugin AND
+   NOT wavefold_FIND_COMPONENTS STREQUAL "headers")
+  include("${CMAKE_CURRENT_LIST_DIR}/WavefoldPluginTarget.cmake")
+  add_library(wavefold::plugin INTERFACE IMPORTED GLOBAL)
+  wavefold_set_up_plugin(wavefold::plugin "${_wavefold_prefix}/share/wavefold")
+endif()
+
+foreach(_wavefold_part IN LISTS wavefold_FIND_COMPONENTS)
+  if(TARGET wavefold::${_wavefold_part})
+    set(wavefold_${_wavefold_part}_FOUND TRUE)
+  elseif(wavefold_FIND_REQUIRED_${_wavefold_part})
+    set(wavefold_FOUND FALSE)
+    set(wavefold_NOT_FOUND_MESSAGE "${_wavefold_prefix} has no component '${_wavefold_part}'.")
+  endif()
+endforeach()

@@ -1,0 +1,57 @@
+// DEFINE: %{flags} = -nogpuinc -nogpulib -I%S/../Inputs
+// RUN: rm -rf %t && mkdir -p "%t/a <b> & é" && cp %s "%t/a <b> & é/k.hip" && cd "%t/a <b> & é"
+// RUN: wavefold-report k.hip --assembly --json=%t.json --html=%t.html --fail-on-regression \
+// RUN:   -- %{flags} --offload-arch=gfx900,gfx1030 | FileCheck %s
+// CHECK: kernel void pairs<Box<int&>>(unsigned int*) in k.hip
+// CHECK-NEXT: target vector scalar LDS memory VGPRs SGPRs scratch occupancy bytes
+// CHECK-NEXT: gfx900 {{[0-9]+ -> [0-9]+ +[0-9]+}} 2 -> 1 2
+// CHECK-NEXT: gfx1030
+// CHECK: gfx900 k.hip:[[#LINE:]]: rewritten: shuffle: using quad_perm
+// CHECK: gfx900 k.hip:[[#LINE+1]]: refused: shuffle: stays in LDS
+// CHECK: stock Clang, gfx900 | with wavefold
+// CHECK: | v_add_u32_dpp
+
+// RUN: FileCheck %s --check-prefix=JSON < %t.json
+// JSON: "name": "void pairs<Box<int&>>(unsigned int*)"
+// JSON: "regressions": []
+// JSON: "stock": {
+// JSON: "lds": 2
+// JSON: "wavefold": {
+// JSON: "lds": 1
+
+// RUN: FileCheck %s --check-prefix=HTML --implicit-check-not="<Box" --implicit-check-not=http < %t.html
+// HTML: void pairs&lt;Box&lt;int&amp;&gt;&gt;(unsigned int*)
+
+// A database whose build already uses the plugin, with hipcc as its compiler.
+// RUN: echo '[{"directory": "%t/a <b> & é", "file": "k.hip", "arguments": ["hipcc", "-nogpuinc", \
+// RUN:   "-nogpulib", "-I%S/../Inputs", "--offload-arch=gfx900", "--config=/x/wavefold/clang-1.cfg", \
+// RUN:   "-fplugin-arg-wavefold-disable=rank", "-fgpu-rdc", "-MD", "-MF", "k.d", "-o", "k.o", "-c", \
+// RUN:   "k.hip"]}]' > %t/compile_commands.json
+// RUN: cd %t && wavefold-report -p . | grep "2 -> 1"
+// RUN: ls "%t/a <b> & é" | count 1
+
+// A known block size unrolls this loop, which counts as growth.
+// RUN: not wavefold-report %s --fail-on-regression -- %{flags} -DGROWS --offload-arch=gfx900 \
+// RUN:   | grep "regression: more instructions"
+
+// RUN: not wavefold-report %s -- %{flags} 2>&1 | grep "no GPU is named"
+// RUN: not wavefold-report absent.hip -- --offload-arch=gfx900 2>&1 | grep "absent.hip does not compile"
+// RUN: not wavefold-report -p %t/absent 2>&1 | grep "no usable compile_commands.json"
+// RUN: not wavefold-report -p %t %s 2>&1 | grep "is not in the compile database"
+#include "bare.h"
+
+template <class T> struct Box {};
+
+template <class T> __global__ void pairs(u32 *values) {
+  u32 mine = values[tx()];
+  mine += __builtin_amdgcn_ds_bpermute((lane() ^ 1) * 4, mine);
+  values[tx()] = __builtin_amdgcn_ds_bpermute(mine, mine);
+}
+template __global__ void pairs<Box<int &>>(u32 *);
+
+#ifdef GROWS
+[[wavefold::block(8)]] __global__ void grows(volatile u32 *values) {
+  for (u32 i = 0; i < __builtin_amdgcn_workgroup_size_x(); ++i)
+    values[i] = i;
+}
+#endif
