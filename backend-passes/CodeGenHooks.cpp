@@ -1,7 +1,7 @@
 #include "backend-passes/CodeGenHooks.h"
 
 #include "backend-passes/Stages.h"
-#include "backend-passes/machine/DppFold.h"
+#include "backend-passes/machine/LanePasses.h"
 #include "lowering/Compat.h"
 #include "lowering/Lowerings.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -51,6 +51,7 @@ struct Hook {
 
 constexpr Hook Hooks[] = {
     {"wavefold-lowerings", createCodeGenStagePass, "amdgpu-unify-divergent-exit-nodes", true},
+    {"wavefold-lane-shield", createLaneShieldPass, "finalize-isel"},
     {"wavefold-dpp-fold", createDppFoldPass, "si-fold-operands"},
 };
 

@@ -34,6 +34,10 @@ ArrayRef<Step> allSteps() {
 bool runStage(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager *Analyses) {
   if (F.hasOptNone() && (When == Inlined || When == Late))
     return false;
+  if (When == Late && F.hasFnAttribute(LinkTimeAttribute)) {
+    F.removeFnAttr(LinkTimeAttribute);
+    return false;
+  }
   bool Changed = false;
   for (const Step &S : allSteps())
     if (S.Stages & When)

@@ -43,6 +43,10 @@ bool isEnabled(Rule Id, const Function &F) {
   // Nobody vouches for an inferred shape.
   if (Id == Rule::ShapeGuard && F.hasFnAttribute(InferredAttribute))
     return true;
+  // What these emit is right only if the machine passes mend LLVM's handling of it.
+  if ((Id == Rule::Shuffle || Id == Rule::LaneMask) &&
+      (!isEnabled(Rule::LaneShield, F) || !isEnabled(Rule::DppFold, F)))
+    return false;
   return !listsAsDisabled(F, Info.Name) &&
          !(Info.Kind == RuleKind::Optional && listsAsDisabled(F, OptionalRules));
 }

@@ -41,6 +41,10 @@ inline constexpr llvm::StringLiteral AllRules = "all";
 /// In that list: every optional rule.
 inline constexpr llvm::StringLiteral OptionalRules = "optional";
 
+/// Marks a function whose code the linker will generate. Late rules wait for the linker, because they
+/// need our machine passes, and only a linker that has loaded the module runs those.
+inline constexpr llvm::StringLiteral LinkTimeAttribute = "wavefold-link-time";
+
 /// Whether \p Name, a rule or a group of rules, stands in the function's list.
 bool listsAsDisabled(const llvm::Function &F, llvm::StringRef Name);
 void addToDisabled(llvm::Function &F, llvm::StringRef Name);

@@ -1,15 +1,11 @@
 // dpp-fold: LLVM folds a DPP move into its consumers, and some of those folds give wrong values.
 // This puts a copy between the move and such a consumer, which makes the combiner give up.
-#include "backend-passes/machine/DppFold.h"
-
-#include "lowering/Rule.h"
-#include "lowering/Target.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "backend-passes/machine/LanePasses.h"
+#include "backend-passes/machine/MachineRule.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -96,37 +92,22 @@ void copyBefore(MachineOperand &Use) {
   Use.setReg(Copy);
 }
 
-struct DppFoldPass : MachineFunctionPass {
-  static inline char ID;
-  DppFoldPass() : MachineFunctionPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesCFG();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    const Function &F = MF.getFunction();
-    const Target *GPU = Target::of(F, &MF.getTarget());
-    if (!GPU || !isEnabled(Rule::DppFold, F) || !MF.getRegInfo().isSSA())
-      return false;
-    FoldChecker Checker(MF, *GPU);
-    SmallVector<MachineOperand *> Unsafe;
-    for (MachineBasicBlock &Block : MF)
-      for (MachineInstr &Move : Block)
-        if (Checker.isDppMove(Move))
-          for (MachineOperand &Use :
-               MF.getRegInfo().use_nodbg_operands(Move.getOperand(0).getReg()))
-            if (Checker.isUnsafe(Move, Use))
-              Unsafe.push_back(&Use);
-    for (MachineOperand *Use : Unsafe)
-      copyBefore(*Use);
-    return !Unsafe.empty();
-  }
-};
+bool keepMovesApart(MachineFunction &MF, const Target &GPU) {
+  FoldChecker Checker(MF, GPU);
+  SmallVector<MachineOperand *> Unsafe;
+  for (MachineBasicBlock &Block : MF)
+    for (MachineInstr &Move : Block)
+      if (Checker.isDppMove(Move))
+        for (MachineOperand &Use : MF.getRegInfo().use_nodbg_operands(Move.getOperand(0).getReg()))
+          if (Checker.isUnsafe(Move, Use))
+            Unsafe.push_back(&Use);
+  for (MachineOperand *Use : Unsafe)
+    copyBefore(*Use);
+  return !Unsafe.empty();
+}
 
 } // namespace
 
-Pass *createDppFoldPass() { return new DppFoldPass(); }
+Pass *createDppFoldPass() { return new MachineRule<Rule::DppFold, keepMovesApart>(); }
 
 } // namespace wavefold

@@ -45,9 +45,12 @@ class Plugin : public PluginASTAction {
           return llvm::sys::path::filename(Path).starts_with("wavefold-llvm");
         }))
       CodeGen.PassBuilderCallbacks.emplace_back(registerPasses);
-    std::string Disabled = Chosen.disableList();
-    if (!Disabled.empty() && Compiler.getTarget().getTriple().isAMDGCN())
+    if (!Compiler.getTarget().getTriple().isAMDGCN())
+      return;
+    if (std::string Disabled = Chosen.disableList(); !Disabled.empty())
       CodeGen.DefaultFunctionAttrs.push_back((DisableAttribute + "=" + Disabled).str());
+    if (CodeGen.PrepareForLTO || Compiler.getLangOpts().GPURelocatableDeviceCode)
+      CodeGen.DefaultFunctionAttrs.push_back(LinkTimeAttribute.str());
   }
 
   Options Chosen;

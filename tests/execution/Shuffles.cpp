@@ -152,6 +152,39 @@ TEST_P(Shuffles, ReductionReadByLaneZero) {
   }
 }
 
+// Each move is used in one branch only, or is invariant in a loop, which tempts LLVM to move it.
+TEST_P(Shuffles, MovesStayUnderTheirOwnMask) {
+  const unsigned Distances[] = {1, 5, 16, 21, 32};
+  std::string Text = "#include \"tests/support/MiniHip.h\"\n";
+  for (unsigned Distance : Distances)
+    Text += formatv(R"(KERNEL(k{0}) {{
+      u32 l = __lane_id(), a = in[l], total = 0;
+      u32 sunk = fromLane(a, l ^ {0}), eighth = fromLane(a, (l & ~7) | (l * 3 + 1) % 8);
+      if (in[64 + l]) out[l] = sunk + eighth;
+      #pragma nounroll
+      for (u32 turn = 0; turn < in[64 + l] * 2; ++turn) total = total * 3 + fromLane(a, l ^ {0});
+      out[64 + l] = total;
+      if (l == 0) out[128] = a & 1;
+    }
+    )",
+                    Distance);
+  Program Code = program(Source::hip(Text));
+  for (unsigned Distance : Distances) {
+    auto [All, Some, Most] = execMasks(waveSize(), Distance);
+    Words In = valuesAndFlags(Some), Expected(129, Unwritten);
+    for (unsigned L : activeLanes(All)) {
+      bool IsIn = Some >> L & 1;
+      if (IsIn)
+        Expected[L] = read(In, All, L, L ^ Distance) + In[(L & ~7) | (L * 3 + 1) % 8];
+      Expected[64 + L] = IsIn * 4 * read(In, Some, L, L ^ Distance);
+    }
+    Expected[128] = In[0] & 1;
+    EXPECT_TRUE(
+        sameWords(Code.run(formatv("k{0}", Distance).str(), {1, waveSize()}, In, 129), Expected))
+        << Distance;
+  }
+}
+
 std::vector<Build> shuffleBuilds() {
   // The stock builds show that the expected values are stock's.
   std::vector<Build> All = builds(allGpus(), {Plugin});

@@ -1,0 +1,82 @@
+// lane-shield: mends three things that instruction selection gets wrong about lane moves and
+// constant lane masks.
+#include "backend-passes/machine/LanePasses.h"
+#include "backend-passes/machine/MachineRule.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace wavefold {
+namespace {
+
+/// LLVM does not know that DPP8 and permlane depend on which lanes are active, and moves them across
+/// divergent branches. It ignores a vector instruction's read of exec, but not a read of exec_lo.
+bool pinLaneMove(MachineInstr &MI, StringRef Name) {
+  if (MI.isConvergent() || (!Name.starts_with("V_PERMLANE") && !Name.contains("_dpp")))
+    return false;
+  const TargetRegisterInfo &Registers = *MI.getMF()->getSubtarget().getRegisterInfo();
+  for (MCPhysReg Read : MI.getDesc().implicit_uses())
+    if (StringRef(Registers.getName(Read)) == "EXEC") {
+      MI.addOperand(MachineOperand::CreateReg(*Registers.subregs(Read).begin(), /*isDef=*/false,
+                                              /*isImp=*/true));
+      return true;
+    }
+  return false;
+}
+
+/// The hardware extends the 32-bit literal of s_mov_b64 with zeros, so a mask such as -32 would lose
+/// its upper lanes. The pseudo instruction takes any constant.
+bool widenLiteral(MachineInstr &MI, StringRef Name, const TargetInstrInfo &Info) {
+  constexpr int64_t LowestInlineConstant = -16;
+  if (Name != "S_MOV_B64" || !MI.getOperand(1).isImm())
+    return false;
+  int64_t Mask = MI.getOperand(1).getImm();
+  if (isUInt<32>(Mask) || (Mask >= LowestInlineConstant && Mask < 0))
+    return false;
+  for (unsigned Opcode = 0; Opcode < Info.getNumOpcodes(); ++Opcode)
+    if (Info.getName(Opcode) == "S_MOV_B64_IMM_PSEUDO") {
+      MI.setDesc(Info.get(Opcode));
+      return true;
+    }
+  return false;
+}
+
+/// The peephole optimiser merges a copied constant with an equal one, and keeps the copy's kill flag.
+bool clearKillsOfCopiedConstant(const MachineInstr &MI, const MachineRegisterInfo &Registers) {
+  if (!MI.isCopy() || !MI.getOperand(0).getReg().isVirtual() ||
+      !MI.getOperand(1).getReg().isVirtual())
+    return false;
+  const MachineInstr *Source = Registers.getUniqueVRegDef(MI.getOperand(1).getReg());
+  if (!Source || !Source->isMoveImmediate())
+    return false;
+  Registers.clearKillFlags(MI.getOperand(0).getReg());
+  Registers.clearKillFlags(MI.getOperand(1).getReg());
+  return true;
+}
+
+bool shieldLanes(MachineFunction &MF, const Target &) {
+  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
+  bool HasMasks = any_of(instructions(MF.getFunction()), [](Instruction &I) {
+    return match(&I, m_Intrinsic<Intrinsic::amdgcn_inverse_ballot>());
+  });
+  bool Changed = false;
+  for (MachineBasicBlock &Block : MF)
+    for (MachineInstr &MI : Block) {
+      StringRef Name = Info.getName(MI.getOpcode());
+      Changed |=
+          pinLaneMove(MI, Name) || (HasMasks && (widenLiteral(MI, Name, Info) ||
+                                                 clearKillsOfCopiedConstant(MI, MF.getRegInfo())));
+    }
+  return Changed;
+}
+
+} // namespace
+
+Pass *createLaneShieldPass() { return new MachineRule<Rule::LaneShield, shieldLanes>(); }
+
+} // namespace wavefold

@@ -1,0 +1,28 @@
+// Makes a machine pass of a function that rewrites SSA machine code.
+#pragma once
+
+#include "lowering/Rule.h"
+#include "lowering/Target.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace wavefold {
+
+template <Rule Id, bool (*Run)(llvm::MachineFunction &, const Target &)>
+struct MachineRule : llvm::MachineFunctionPass {
+  static inline char ID;
+  MachineRule() : MachineFunctionPass(ID) {}
+
+  void getAnalysisUsage(llvm::AnalysisUsage &Usage) const override {
+    Usage.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(llvm::MachineFunction &MF) override {
+    const Target *GPU = Target::of(MF.getFunction(), &MF.getTarget());
+    return GPU && isEnabled(Id, MF.getFunction()) && MF.getRegInfo().isSSA() && Run(MF, *GPU);
+  }
+};
+
+} // namespace wavefold
