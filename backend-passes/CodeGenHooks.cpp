@@ -52,6 +52,7 @@ struct Hook {
 constexpr Hook Hooks[] = {
     {"wavefold-lowerings", createCodeGenStagePass, "amdgpu-unify-divergent-exit-nodes", true},
     {"wavefold-lane-shield", createLaneShieldPass, "finalize-isel"},
+    {"wavefold-mask-literals", createMaskLiteralPass, "fixup-statepoint-caller-saved"},
     {"wavefold-dpp-fold", createDppFoldPass, "si-fold-operands"},
 };
 

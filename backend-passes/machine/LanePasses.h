@@ -9,6 +9,8 @@ namespace wavefold {
 
 /// Runs straight after instruction selection.
 llvm::Pass *createLaneShieldPass();
+/// Runs after register allocation, when no pass creates another constant.
+llvm::Pass *createMaskLiteralPass();
 /// Runs just before LLVM's DPP combiner.
 llvm::Pass *createDppFoldPass();
 

@@ -1,4 +1,4 @@
-// lane-shield: mends three things that instruction selection gets wrong about lane moves and
+// lane-shield: mends three things that LLVM gets wrong about lane moves and
 // constant lane masks.
 #include "backend-passes/machine/LanePasses.h"
 #include "backend-passes/machine/MachineRule.h"
@@ -31,9 +31,10 @@ bool pinLaneMove(MachineInstr &MI, StringRef Name) {
 
 /// The hardware extends the 32-bit literal of s_mov_b64 with zeros, so a mask such as -32 would lose
 /// its upper lanes. The pseudo instruction takes any constant.
-bool widenLiteral(MachineInstr &MI, StringRef Name, const TargetInstrInfo &Info) {
+bool widenLiteral(MachineInstr &MI, const TargetInstrInfo &Info) {
   constexpr int64_t LowestInlineConstant = -16;
-  if (Name != "S_MOV_B64" || !MI.getOperand(1).isImm())
+  if (!MI.isMoveImmediate() || Info.getName(MI.getOpcode()) != "S_MOV_B64" ||
+      !MI.getOperand(1).isImm())
     return false;
   int64_t Mask = MI.getOperand(1).getImm();
   if (isUInt<32>(Mask) || (Mask >= LowestInlineConstant && Mask < 0))
@@ -59,24 +60,34 @@ bool clearKillsOfCopiedConstant(const MachineInstr &MI, const MachineRegisterInf
   return true;
 }
 
-bool shieldLanes(MachineFunction &MF, const Target &) {
-  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
-  bool HasMasks = any_of(instructions(MF.getFunction()), [](Instruction &I) {
+bool hasLaneMasks(MachineFunction &MF) {
+  return any_of(instructions(MF.getFunction()), [](Instruction &I) {
     return match(&I, m_Intrinsic<Intrinsic::amdgcn_inverse_ballot>());
   });
+}
+
+bool shieldLanes(MachineFunction &MF, const Target &) {
+  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
+  bool HasMasks = hasLaneMasks(MF), Changed = false;
+  for (MachineBasicBlock &Block : MF)
+    for (MachineInstr &MI : Block)
+      Changed |= pinLaneMove(MI, Info.getName(MI.getOpcode())) ||
+                 (HasMasks && clearKillsOfCopiedConstant(MI, MF.getRegInfo()));
+  return Changed;
+}
+
+bool widenLiterals(MachineFunction &MF, const Target &) {
+  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
   bool Changed = false;
   for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &MI : Block) {
-      StringRef Name = Info.getName(MI.getOpcode());
-      Changed |=
-          pinLaneMove(MI, Name) || (HasMasks && (widenLiteral(MI, Name, Info) ||
-                                                 clearKillsOfCopiedConstant(MI, MF.getRegInfo())));
-    }
+    for (MachineInstr &MI : Block)
+      Changed |= widenLiteral(MI, Info);
   return Changed;
 }
 
 } // namespace
 
 Pass *createLaneShieldPass() { return new MachineRule<Rule::LaneShield, shieldLanes>(); }
+Pass *createMaskLiteralPass() { return new MachineRule<Rule::LaneShield, widenLiterals>(); }
 
 } // namespace wavefold

@@ -1,4 +1,4 @@
-// Makes a machine pass of a function that rewrites SSA machine code.
+// Makes a machine pass of a function that rewrites machine code.
 #pragma once
 
 #include "lowering/Rule.h"
@@ -21,7 +21,7 @@ struct MachineRule : llvm::MachineFunctionPass {
 
   bool runOnMachineFunction(llvm::MachineFunction &MF) override {
     const Target *GPU = Target::of(MF.getFunction(), &MF.getTarget());
-    return GPU && isEnabled(Id, MF.getFunction()) && MF.getRegInfo().isSSA() && Run(MF, *GPU);
+    return GPU && isEnabled(Id, MF.getFunction()) && Run(MF, *GPU);
   }
 };
 

@@ -45,7 +45,7 @@ const Case Cases[] = {
 
     CASE(l % 2 ? a : 9), CASE(l % 3 == 1 && l < 50 ? a : 9), CASE(l == 31 || l == 63 ? a : 9),
     CASE(l >= 5 ? a : 9), CASE(l >= 20 ? 1 : 0), CASE(l < 31 ? 7 : a * a),
-    CASE(l < 64), CASE(l / 32), CASE((l | 63) + a), CASE(l + a), CASE(l % 32 + a), CASE(l * l % 4 < 2),
+    CASE((l >= 31 ? a : 0) + (a & 1 ? 0 : pop(m))), CASE(l < 64), CASE(l / 32), CASE((l | 63) + a), CASE(l + a), CASE(l % 32 + a), CASE(l * l % 4 < 2),
 };
 // clang-format on
 
