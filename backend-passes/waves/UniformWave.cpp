@@ -65,7 +65,7 @@ private:
     Value *&Read = Reads[&I];
     if (Read)
       return Read;
-    WaveBuilder Builder(Context, I.getNextNode());
+    WaveBuilder Builder(Context, &**I.getInsertionPointAfterDef());
     Builder.SetCurrentDebugLocation(I.getDebugLoc());
     const KnownBits &Known = Bits.find(&I)->Known;
     unsigned Width = Known.countMaxActiveBits() <= 32 ? 32 : 64;
@@ -119,6 +119,10 @@ void scalarizeUniformValues(RuleContext &Context) {
   VaryingBits Bits(
       Context.F, Context.Shape, Context.GPU.waveSize(), Context.analysis<CycleAnalysis>(),
       [&](const Value *V) { return !Context.analysis<UniformityInfoAnalysis>().isDivergent(V); });
+
+  for (const auto &[I, Fact] : Bits.facts())
+    if (Fact.UniformIfUnsigned)
+      Context.missed(*I, "this quotient would be equal in all lanes of a wave if it were unsigned");
 
   // The twins are built first, as a twin's operand may itself be a root.
   Scalarizer Builder(Context, Bits);

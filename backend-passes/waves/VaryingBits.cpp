@@ -178,40 +178,66 @@ uint64_t VaryingBits::varyingInFlatId(const Linear &Form) const {
   return Scale * (WaveSize - 1);
 }
 
+WaveFact VaryingBits::ofOperand(Value &V, const Instruction &User) const {
+  bool Leaves = leavesLoop(&V, User, Cycles);
+  return find(&V) && !Leaves ? *find(&V) : ofOther(V, !Leaves && IsUniform(&V));
+}
+
+/// for (i = id; ...; i += stride): the lanes still in the loop have all taken the same steps.
+std::optional<WaveFact> VaryingBits::ofCounter(const PHINode &Phi) const {
+  BinaryOperator *Next;
+  Value *Start, *Stride;
+  if (!matchSimpleRecurrence(&Phi, Next, Start, Stride) || Next->getOpcode() != Instruction::Add ||
+      !find(Start))
+    return std::nullopt;
+  WaveFact First = ofOperand(*Start, Phi), Step = ofOperand(*Stride, *Next);
+  if (!isBoundaryFor(First, Step) || leavesLoop(Next, Phi, Cycles))
+    return std::nullopt;
+  return WaveFact{KnownBits(First.Known.getBitWidth()), First.Varying, std::nullopt};
+}
+
+std::optional<WaveFact> VaryingBits::ofInstruction(Instruction &I) const {
+  if (std::optional<unsigned> Dimension = workItemDimension(&I))
+    return Ids[*Dimension];
+  if (launchSizeDimension(&I, Shape) == 0u) {
+    // blockIdx.x * blockDim.x starts a wave when X is a multiple of the wave size.
+    WaveFact Size = ofOther(I, true);
+    Size.Known.Zero.setLowBits(Log2_32(Shape.xAlignment()));
+    return Size;
+  }
+  if (none_of(I.operands(), [&](Value *V) { return find(V); }))
+    return std::nullopt;
+  if (auto *Phi = dyn_cast<PHINode>(&I))
+    return ofCounter(*Phi);
+
+  SmallVector<WaveFact, 3> Operands;
+  SmallVector<KnownBits, 3> Known;
+  for (Value *V : make_range(I.op_begin(), I.op_begin() + transferOperands(I)))
+    Known.push_back(Operands.emplace_back(ofOperand(*V, I)).Known);
+  if (Operands.empty())
+    return std::nullopt;
+  WaveFact Fact{transferKnownBits(I, Known), varyingIn(I, Operands), linearFormOf(I, Operands)};
+  for (auto [Index, Operand] : enumerate(Operands))
+    Fact.VaryingOperands |= (Operand.Varying != 0) << Index;
+  if (Fact.Form)
+    Fact.Varying &= varyingInFlatId(*Fact.Form);
+  Fact.UniformIfUnsigned =
+      I.getOpcode() == Instruction::SDiv && Fact.Varying && isBoundaryFor(Operands[0], Operands[1]);
+  return Fact;
+}
+
 VaryingBits::VaryingBits(Function &F, const BlockShape &Shape, unsigned WaveSize,
-                         const CycleInfo &Cycles, function_ref<bool(const Value *)> IsUniform)
-    : Shape(Shape), WaveSize(WaveSize), Layout(F.getDataLayout()) {
-  const WaveFact Ids[] = {ofWorkItemId(0), ofWorkItemId(1), ofWorkItemId(2)};
+                         const CycleInfo &Cycles, std::function<bool(const Value *)> IsUniform)
+    : Shape(Shape), WaveSize(WaveSize), Layout(F.getDataLayout()), Cycles(Cycles),
+      IsUniform(std::move(IsUniform)), Ids{ofWorkItemId(0), ofWorkItemId(1), ofWorkItemId(2)} {
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
-    for (Instruction &I : *Block) {
-      WaveFact Fact;
-      if (std::optional<unsigned> Dimension = workItemDimension(&I)) {
-        Fact = Ids[*Dimension];
-      } else if (launchSizeDimension(&I, Shape) == 0u) {
-        // blockIdx.x * blockDim.x starts a wave when X is a multiple of the wave size.
-        Fact = ofOther(I, true);
-        Fact.Known.Zero.setLowBits(Log2_32(Shape.xAlignment()));
-      } else if (any_of(I.operands(), [&](Value *V) { return find(V); }) && transferOperands(I)) {
-        SmallVector<WaveFact, 3> Operands;
-        SmallVector<KnownBits, 3> Known;
-        for (Value *V : make_range(I.op_begin(), I.op_begin() + transferOperands(I))) {
-          bool Leaves = leavesLoop(V, I, Cycles);
-          Operands.push_back(find(V) && !Leaves ? *find(V) : ofOther(*V, !Leaves && IsUniform(V)));
-          Known.push_back(Operands.back().Known);
-        }
-        Fact = {transferKnownBits(I, Known), varyingIn(I, Operands), linearFormOf(I, Operands)};
-        for (auto [Index, Operand] : enumerate(Operands))
-          Fact.VaryingOperands |= (Operand.Varying != 0) << Index;
-        if (Fact.Form)
-          Fact.Varying &= varyingInFlatId(*Fact.Form);
-      } else {
-        continue;
+    for (Instruction &I : *Block)
+      if (std::optional<WaveFact> Fact = ofInstruction(I)) {
+        Fact->Varying &= unknownBits(Fact->Known);
+        if (!Fact->Varying && !Fact->Form)
+          Fact->Form = Linear{{0, 0, 0}, Fact->Known.countMinTrailingZeros()};
+        Facts[&I] = *Fact;
       }
-      Fact.Varying &= unknownBits(Fact.Known);
-      if (!Fact.Varying && !Fact.Form)
-        Fact.Form = Linear{{0, 0, 0}, Fact.Known.countMinTrailingZeros()};
-      Facts[&I] = Fact;
-    }
 }
 
 const WaveFact *VaryingBits::find(Value *V) const {

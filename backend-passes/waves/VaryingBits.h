@@ -4,8 +4,9 @@
 
 #include "lowering/BlockShape.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
+
 #include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/KnownBits.h"
 
 namespace wavefold {
@@ -23,14 +24,15 @@ struct WaveFact {
   std::optional<Linear> Form;
   /// One bit for each operand that has varying bits.
   uint8_t VaryingOperands = 0;
+  /// A signed quotient, which is not uniform only because a negative one rounds the other way.
+  bool UniformIfUnsigned = false;
 };
 
 class VaryingBits {
 public:
   /// \p IsUniform answers for the values that do not come from the work-item ids.
   VaryingBits(llvm::Function &F, const BlockShape &Shape, unsigned WaveSize,
-              const llvm::CycleInfo &Cycles,
-              llvm::function_ref<bool(const llvm::Value *)> IsUniform);
+              const llvm::CycleInfo &Cycles, std::function<bool(const llvm::Value *)> IsUniform);
 
   /// The instructions that come from the work-item ids, each after its operands.
   const llvm::MapVector<llvm::Instruction *, WaveFact> &facts() const { return Facts; }
@@ -40,11 +42,17 @@ public:
 private:
   WaveFact ofWorkItemId(unsigned Dimension) const;
   WaveFact ofOther(llvm::Value &V, bool IsUniform) const;
+  WaveFact ofOperand(llvm::Value &V, const llvm::Instruction &User) const;
+  std::optional<WaveFact> ofCounter(const llvm::PHINode &Phi) const;
+  std::optional<WaveFact> ofInstruction(llvm::Instruction &I) const;
   uint64_t varyingInFlatId(const WaveFact::Linear &Form) const;
 
   BlockShape Shape;
   unsigned WaveSize;
   const llvm::DataLayout &Layout;
+  const llvm::CycleInfo &Cycles;
+  std::function<bool(const llvm::Value *)> IsUniform;
+  std::array<WaveFact, 3> Ids;
   llvm::MapVector<llvm::Instruction *, WaveFact> Facts;
 };
 

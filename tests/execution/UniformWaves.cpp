@@ -123,6 +123,33 @@ TEST_P(UniformWaves, InferredShapesAreAlwaysGuarded) {
   expectTrap(Code, "two", 96);
 }
 
+// Lanes leave in different turns, so the counter's wave id is uniform only inside the loop.
+TEST_P(UniformWaves, LoopCounters) {
+  const unsigned Strides[] = {128, 96, 1};
+  std::string Text = Prologue;
+  for (unsigned Stride : Strides)
+    Text += formatv(R"(KERNEL(k{0}, WAVEFOLD_BLOCK(128)) {{
+      u32 i = threadIdx.x, total = 0;
+      for (u32 end = in[i] % 900; i < end; i += {0}) total = total * 3 + in[i / 64];
+      out[threadIdx.x] = total ^ in[i / 64];
+    }
+    )",
+                    Stride);
+  Program Code = program(Source::hip(Text));
+  Words In = randomWords(TableSize, 2);
+  for (unsigned Stride : Strides) {
+    Words Expected;
+    for (u32 Thread = 0; Thread < 128; ++Thread) {
+      u32 Counter = Thread, Total = 0;
+      for (; Counter < In[Thread] % 900; Counter += Stride)
+        Total = Total * 3 + In[Counter / 64];
+      Expected.push_back(Total ^ In[Counter / 64]);
+    }
+    EXPECT_TRUE(sameWords(Code.run(formatv("k{0}", Stride).str(), {1, 128}, In, 128), Expected))
+        << Stride;
+  }
+}
+
 TEST_P(UniformWaves, PartialOpenCLGroups) {
   Program Code = program(Source::openCL(formatv(R"(
     __attribute__((reqd_work_group_size(128, 2, 1)))

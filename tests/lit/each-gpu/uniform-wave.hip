@@ -25,6 +25,22 @@ SHAPED(scalar_branch, block_1d) {
     out[tx()] = 1;
 }
 
+// CHECK-LABEL: {{^}}strided:
+// CHECK-NOT: global_load
+// CHECK: .amdhsa_kernel
+SHAPED(strided, block(256)) {
+  for (u32 i = tx(); i < in[0]; i += __builtin_amdgcn_workgroup_size_x())
+    out[i] = in[i / 64];
+}
+
+// CHECK-LABEL: {{^}}signed_id:
+// CHECK: global_load
+// MISSED: uniform-wave.hip:[[@LINE+3]]:{{.*}} uniform-wave: {{.*}} if it were unsigned
+SHAPED(signed_id, block(256)) {
+  int id = __builtin_amdgcn_workgroup_id_x() * 256 + tx();
+  out[id] = in[id / 64];
+}
+
 // CHECK-LABEL: {{^}}half_wave:
 // W32-NOT: global_load
 // W64: global_load
