@@ -1,12 +1,15 @@
 #include "backend-passes/CodeGenHooks.h"
 
 #include "backend-passes/Stages.h"
+#include "backend-passes/bits/BitRules.h"
 #include "backend-passes/machine/LanePasses.h"
+#include "backend-passes/machine/SdwaPasses.h"
 #include "lowering/Compat.h"
 #include "lowering/Lowerings.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/LegacyPassManagers.h"
+#include "llvm/InitializePasses.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Target/TargetMachine.h"
@@ -54,6 +57,9 @@ constexpr Hook Hooks[] = {
     {"wavefold-lane-shield", createLaneShieldPass, "finalize-isel"},
     {"wavefold-mask-literals", createMaskLiteralPass, "fixup-statepoint-caller-saved"},
     {"wavefold-dpp-fold", createDppFoldPass, "si-fold-operands"},
+    {"wavefold-perm-shield", createPermShieldPass, "amdgpu-unify-divergent-exit-nodes"},
+    {"wavefold-sdwa-shield", createSdwaShieldPass, "si-load-store-opt"},
+    {"wavefold-sdwa", createSdwaPass, "detect-dead-lanes"},
 };
 
 const PassInfo *findPass(StringRef Name) {
@@ -106,7 +112,11 @@ template <size_t... Index> void attachStandIns(std::index_sequence<Index...>) {
   (StandIn<Index>::attach(), ...);
 }
 
-void attachHooks() { attachStandIns(std::make_index_sequence<std::size(Hooks)>()); }
+void attachHooks() {
+  // Clang registers the target-independent anchors only when it starts to generate code.
+  initializeCodeGen(*PassRegistry::getPassRegistry());
+  attachStandIns(std::make_index_sequence<std::size(Hooks)>());
+}
 
 #endif
 

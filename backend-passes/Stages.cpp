@@ -1,5 +1,6 @@
 #include "backend-passes/Stages.h"
 
+#include "backend-passes/bits/BitRules.h"
 #include "backend-passes/lanes/LaneRules.h"
 #include "backend-passes/waves/WaveRules.h"
 #include "lowering/Lowerings.h"
@@ -25,6 +26,13 @@ ArrayRef<Step> allSteps() {
       {Rule::LaneMask, rewriteLaneMasks, Late},
       {Rule::MbcntBase, foldIntoMbcntBase, Late},
       {Rule::BlockSize, restoreIdSums, Late},
+      // Before LLVM unrolls the loop, and while it can still delete what is left of it.
+      {Rule::ReverseLoop, closeReversalLoops, BeforeAttributor},
+      {Rule::ByteTable, promoteByteTables, Late},
+      {Rule::ByteLookup, foldByteLookups, Late},
+      {Rule::SaturatePack, foldSaturatingPacks, Late},
+      {Rule::BitReverse, foldBitReversals, Late},
+      {Rule::Permute, foldPermutes, Late},
       {Rule::Mbcnt, lowerMbcnt, Final},
       {Rule::ShapeGuard, insertShapeGuard, Final},
   };

@@ -54,4 +54,12 @@ createSubtargetInfo(const llvm::Triple &Triple, llvm::StringRef CPU, llvm::Strin
       Backend ? Backend->createMCSubtargetInfo(Name, CPU, Features) : nullptr);
 }
 
+/// A template, so that only its user parses SCEVExpander.
+template <class Expander, class Evolution> Expander createExpander(Evolution &Analysis) {
+  if constexpr (std::is_constructible_v<Expander, Evolution &, const char *>)
+    return Expander(Analysis, "wavefold", /*PreserveLCSSA=*/false);
+  else
+    return Expander(Analysis, Analysis.getDataLayout(), "wavefold", /*PreserveLCSSA=*/false);
+}
+
 } // namespace wavefold::compat

@@ -48,6 +48,7 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
   Result->ArchitectedSGPRs = hasFeature(*Info, "architected-sgprs");
   Result->RowNewBroadcast = hasFeature(*Info, "gfx90a-insts");
   Result->PermlaneSwap = hasFeature(*Info, "permlane32-swap");
+  Result->PartialWriteHazard = hasFeature(*Info, "gfx940-insts");
   return &*Result;
 }
 

@@ -27,6 +27,14 @@ public:
   bool hasSDWA() const { return Generation <= 10; }
   /// Whether a three-operand vector instruction takes a 32-bit literal without an s_mov.
   bool hasVOP3Literal() const { return Generation >= 10; }
+  /// How many scalar registers and literals one vector instruction can read.
+  unsigned constantBusLimit() const { return Generation >= 10 ? 2 : 1; }
+  /// Whether a 16-bit vector instruction clears the other half of its register.
+  bool zeroesHighHalf() const { return Generation == 9; }
+  /// Whether the result of an SDWA write to part of a register needs a wait state.
+  bool waitsAfterPartialWrite() const { return PartialWriteHazard; }
+  /// s_pack_hl_b32_b16
+  bool hasScalarPackHighLow() const { return Generation >= 11; }
 
   /// DPP wave_shl, wave_shr, wave_rol, wave_ror and row_bcast.
   bool hasWaveWideDPP() const { return Generation == 9; }
@@ -48,6 +56,7 @@ private:
   unsigned WaveSize = 0;
   bool ArchitectedSGPRs = false;
   bool PermlaneSwap = false;
+  bool PartialWriteHazard = false;
   bool RowNewBroadcast = false;
 };
 

@@ -1,0 +1,239 @@
+// When LLVM makes a v_perm_b32 of an or, it follows each byte back through right shifts without
+// asking whether the shift filled that byte in. A byte of sign bits then counts as zero, or as
+// some byte of the shifted value. This hides such bytes behind an empty asm statement.
+#include "backend-passes/bits/BitRules.h"
+#include "backend-passes/bits/Wiring.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace wavefold {
+namespace {
+
+/// The count of bytes in \p Mask that are all ones.
+unsigned wholeBytes(const APInt &Mask) {
+  unsigned Count = 0;
+  for (unsigned Start = 0; Start + 8 <= Mask.getBitWidth(); Start += 8)
+    Count += Mask.extractBits(8, Start).isAllOnes();
+  return Count;
+}
+
+class Shield {
+public:
+  Shield(Function &F, const UniformityInfo &Uniformity)
+      : F(F), Layout(F.getParent()->getDataLayout()), Uniformity(Uniformity) {}
+
+  bool run() {
+    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
+      // Instructions are selected a block at a time.
+      Filled.clear();
+      Varying.clear();
+      for (Instruction &I : *Block)
+        visit(I);
+    }
+    return Changed;
+  }
+
+private:
+  void visit(Instruction &I) {
+    // The selector may take an operation for varying because an operand is, whatever its result.
+    if (Uniformity.isDivergent(&I) ||
+        (!isa<CallInst, PHINode>(I) && any_of(I.operands(), [&](Value *V) {
+          return Varying.count(V) || Uniformity.isDivergent(V);
+        })))
+      Varying.insert(&I);
+    if (!I.getType()->isIntOrIntVectorTy() || isa<PHINode>(I))
+      return;
+    if (Varying.count(&I))
+      for (Use &Operand : I.operands())
+        if (isAtRisk(Operand, I))
+          hide(Operand, I);
+    if (Constant *Mask = filledBitsOf(I); Mask && !Mask->isNullValue())
+      Filled[&I] = Mask;
+  }
+
+  Constant *filled(Value *V) const {
+    Constant *Mask = Filled.lookup(V);
+    return Mask ? Mask : Constant::getNullValue(V->getType());
+  }
+
+  /// How many bytes of \p V a shift filled in.
+  unsigned filledBytes(Value *V) const {
+    Constant *Mask = Filled.lookup(V);
+    if (!Mask)
+      return 0;
+    unsigned Count = 0;
+    auto *Vector = dyn_cast<FixedVectorType>(Mask->getType());
+    for (unsigned Index = 0; Index < (Vector ? Vector->getNumElements() : 1); ++Index)
+      if (auto *Element =
+              dyn_cast_or_null<ConstantInt>(Vector ? Mask->getAggregateElement(Index) : Mask))
+        Count += wholeBytes(Element->getValue());
+    return Count;
+  }
+
+  /// The number of top bits that are, or that LLVM may turn into, the fill of a shift by bytes.
+  static unsigned signFillOf(Instruction &I) {
+    const APInt *Amount = nullptr, *Size = nullptr;
+    Value *Narrow = nullptr;
+    unsigned Width = I.getType()->getScalarSizeInBits(), Fill = 0;
+    if (match(&I, m_AShr(m_Value(), m_APInt(Amount))))
+      Fill = Amount->getLimitedValue(Width);
+    else if (match(&I, m_SDiv(m_Value(), m_Power2(Amount))))
+      Fill = Amount->logBase2();
+    else if (match(&I, m_Intrinsic<Intrinsic::amdgcn_sbfe>(m_Value(), m_Value(), m_APInt(Size))))
+      Fill = Width - Size->urem(Width);
+    else if (match(&I, m_SExt(m_Value(Narrow))) &&
+             isa<TruncInst, ExtractElementInst, ShuffleVectorInst, BitCastInst, AShrOperator>(
+                 Narrow))
+      Fill = Width - Narrow->getType()->getScalarSizeInBits();
+    return Fill % 8 == 0 && Fill < Width ? Fill : 0;
+  }
+
+  /// Carries the operands' masks through \p I by doing to them what it does to their values.
+  Constant *filledBitsOf(Instruction &I) const {
+    Type *Ty = I.getType();
+    Constant *Mask = Constant::getNullValue(Ty);
+    if (any_of(I.operands(), [&](Value *V) { return Filled.count(V); })) {
+      auto *Call = dyn_cast<IntrinsicInst>(&I);
+      unsigned Opcode = I.getOpcode(), Data = 0;
+      if (I.isCast() || I.isShift() || isa<ExtractElementInst, FreezeInst>(I) ||
+          Opcode == Instruction::And)
+        Data = 1;
+      else if (isa<InsertElementInst, ShuffleVectorInst>(I) || joins(I))
+        Data = 2;
+      else if (Call && movesBytes(*Call))
+        Data = std::min(2u, Call->arg_size());
+
+      SmallVector<Constant *, 4> Operands;
+      for (Use &Operand : I.operands())
+        Operands.push_back(Operand.getOperandNo() < Data ? filled(Operand)
+                                                         : dyn_cast<Constant>(Operand));
+      if (joins(I))
+        Mask = ConstantFoldBinaryOpOperands(Instruction::Or, Operands[0], Operands[1], Layout);
+      else if (Data && !is_contained(Operands, nullptr))
+        Mask = ConstantFoldInstOperands(&I, Operands, Layout);
+    }
+    unsigned Fill = signFillOf(I);
+    if (!Mask || !Fill)
+      return Mask;
+    Constant *Top = ConstantInt::get(Ty, APInt::getHighBitsSet(Ty->getScalarSizeInBits(), Fill));
+    return ConstantFoldBinaryOpOperands(Instruction::Or, Mask, Top, Layout);
+  }
+
+  static bool movesBytes(const IntrinsicInst &Call) {
+    return is_contained<Intrinsic::ID>(
+        {Intrinsic::bswap, Intrinsic::fshl, Intrinsic::fshr, Intrinsic::amdgcn_perm},
+        Call.getIntrinsicID());
+  }
+
+  /// Whether \p I is an or, or LLVM will make it one.
+  bool joins(const Instruction &I) const {
+    if (I.getOpcode() != Instruction::Add && I.getOpcode() != Instruction::Xor)
+      return I.getOpcode() == Instruction::Or;
+    return KnownBits::haveNoCommonBitsSet(computeKnownBits(I.getOperand(0), Layout),
+                                          computeKnownBits(I.getOperand(1), Layout));
+  }
+
+  /// Whether a permute reads the zeros that a logical shift put into this operand.
+  static bool readsZeroFill(const Use &Operand, const Instruction &Perm) {
+    const APInt *Amount = nullptr, *Selector = nullptr;
+    if (!match(&Perm,
+               m_Intrinsic<Intrinsic::amdgcn_perm>(m_Value(), m_Value(), m_APInt(Selector))) ||
+        !match(Operand.get(), m_TruncOrSelf(m_LShr(m_Value(), m_APInt(Amount)))) || Amount->urem(8))
+      return false;
+    uint64_t Left = (Amount->getBitWidth() - Amount->getLimitedValue(Amount->getBitWidth())) / 8;
+    for (unsigned Start = 0; Start < 32; Start += 8)
+      if (uint64_t Choice = Selector->extractBitsAsZExtValue(8, Start);
+          Choice / 4 == 1 - Operand.getOperandNo() && Choice % 4 >= Left)
+        return true;
+    return false;
+  }
+
+  bool isAtRisk(const Use &Operand, Instruction &I) const {
+    if (readsZeroFill(Operand, I))
+      return true;
+    if (!filledBytes(Operand))
+      return false;
+    if (joins(I)) {
+      // A constant, or a value with data in every byte, stops LLVM at this or.
+      Value *Other = I.getOperand(1 - Operand.getOperandNo());
+      return !isa<Constant>(Other) &&
+             (filledBytes(Other) || wholeBytes(computeKnownBits(Other, Layout).Zero));
+    }
+    // Dot products are found in the same way, from the low byte of each factor.
+    if (I.getOpcode() == Instruction::Mul)
+      return wholeBytes(computeKnownBits(filled(Operand), Layout).One.zextOrTrunc(8));
+    // These are lowered to ors.
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+      return movesBytes(*Call) && Call->getIntrinsicID() != Intrinsic::amdgcn_perm;
+    if (!I.getType()->isVectorTy() || I.getType()->getScalarSizeInBits() != 8)
+      return false;
+    Constant *Mask = filledBitsOf(I);
+    return Mask && !Mask->isNullValue();
+  }
+
+  void hide(Use &Operand, Instruction &User) {
+    IRBuilder<> Builder(&User);
+    Type *Ty = Operand->getType(), *Word = Builder.getInt32Ty();
+    unsigned Width = Ty->getPrimitiveSizeInBits(), Count = divideCeil(Width, 32);
+    Type *Exact = Builder.getIntNTy(Width), *Padded = Builder.getIntNTy(Count * 32);
+    auto *Fence = InlineAsm::get(FunctionType::get(Word, Word, false), "", "=v,0", false);
+
+    Value *All = Builder.CreateZExt(Builder.CreateBitCast(Operand, Exact), Padded);
+    if (Count == 1) {
+      All = Builder.CreateCall(Fence, All);
+    } else {
+      All = Builder.CreateBitCast(All, FixedVectorType::get(Word, Count));
+      for (unsigned Index = 0; Index < Count; ++Index)
+        All = Builder.CreateInsertElement(
+            All, Builder.CreateCall(Fence, Builder.CreateExtractElement(All, Index)), Index);
+    }
+    Operand.set(
+        Builder.CreateBitCast(Builder.CreateTrunc(Builder.CreateBitCast(All, Padded), Exact), Ty));
+    remarkRewritten(Rule::PermShield, F, User.getDebugLoc(),
+                    "kept LLVM from putting a shift's fill bytes into a permute");
+    Changed = true;
+  }
+
+  Function &F;
+  const DataLayout &Layout;
+  const UniformityInfo &Uniformity;
+  /// For a value of the current block, a mask of the bits that a shift filled in.
+  DenseMap<const Value *, Constant *> Filled;
+  DenseSet<const Value *> Varying;
+  bool Changed = false;
+};
+
+struct PermShieldPass : FunctionPass {
+  static inline char ID;
+  PermShieldPass() : FunctionPass(ID) {}
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<TargetPassConfig>();
+    Usage.addRequired<UniformityInfoWrapperPass>();
+    Usage.setPreservesCFG();
+  }
+
+  bool runOnFunction(Function &F) override {
+    // Without optimisation LLVM forms no permutes.
+    auto &Machine = getAnalysis<TargetPassConfig>().getTM<TargetMachine>();
+    return Machine.getOptLevel() != CodeGenOptLevel::None && !F.hasOptNone() &&
+           Target::of(F, &Machine) && isEnabled(Rule::PermShield, F) &&
+           Shield(F, getAnalysis<UniformityInfoWrapperPass>().getUniformityInfo()).run();
+  }
+};
+
+} // namespace
+
+Pass *createPermShieldPass() { return new PermShieldPass(); }
+
+} // namespace wavefold

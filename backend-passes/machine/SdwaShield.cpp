@@ -1,0 +1,130 @@
+// Keeps LLVM's SDWA peephole from the folds that it gets wrong. It does not look through a copy,
+// and the copy is gone again two passes later.
+#include "backend-passes/machine/SdwaPasses.h"
+#include "backend-passes/machine/VectorOp.h"
+#include "lowering/Remarks.h"
+#include "lowering/Target.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace wavefold::machine {
+namespace {
+
+class Shield {
+public:
+  Shield(MachineFunction &MF, const Target &GPU)
+      : MF(MF), GPU(GPU), Info(*MF.getSubtarget().getInstrInfo()), Table(Opcodes::get(Info)),
+        Registers(MF.getRegInfo()) {}
+
+  bool run() {
+    bool Changed = false;
+    for (MachineBasicBlock &Block : MF)
+      for (MachineInstr &User : Block) {
+        if (!nameOf(User).starts_with("V_"))
+          continue;
+        for (MachineOperand &Use : User.explicit_uses())
+          if (const char *Fault = faultOf(Use)) {
+            remarkRewritten(Rule::SdwaShield, MF.getFunction(), User.getDebugLoc(), Fault);
+            hide(Use);
+            Changed = true;
+          }
+      }
+    return Changed;
+  }
+
+private:
+  /// Without its encoding.
+  StringRef nameOf(const MachineInstr &MI) const {
+    StringRef Name = Info.getName(MI.getOpcode());
+    return Name.ends_with("_e32") || Name.ends_with("_e64") ? Name.drop_back(4) : Name;
+  }
+
+  std::optional<uint32_t> constantAt(const MachineInstr &MI, unsigned Index) const {
+    return Table.constantOf(MI.getOperand(Index), Registers);
+  }
+
+  /// Whether the peephole takes \p MI for a select with sign extension.
+  bool extendsSign(const MachineInstr &MI) const {
+    StringRef Name = nameOf(MI);
+    if (Name == "V_BFE_I32")
+      return constantAt(MI, 2).value_or(1) % 8 == 0 && constantAt(MI, 3).value_or(1) % 8 == 0;
+    if (Name == "V_ASHRREV_I32")
+      return constantAt(MI, 1) == 16u || constantAt(MI, 1) == 24u;
+    return Name == "V_ASHRREV_I16" && constantAt(MI, 1) == 8u;
+  }
+
+  /// An opcode's name ends in the type of its sources.
+  bool readsOnlyLowHalf(const MachineOperand &Use) const {
+    const MachineInstr &User = *Use.getParent();
+    StringRef Name = nameOf(User);
+    if (Name == "V_AND_B32")
+      return constantAt(User, 1).value_or(constantAt(User, 2).value_or(~0u)) <= 0xffff;
+    if (Name == "V_LSHLREV_B32")
+      return Use.getOperandNo() == 1 || constantAt(User, 1).value_or(0) % 32 >= 16;
+    return Name.ends_with("16");
+  }
+
+  bool hasSdwaForm(const MachineInstr &MI) const { return Table.hasSdwaTwin(nameOf(MI)); }
+
+  const char *faultOf(const MachineOperand &Use) const {
+    if (!Use.isReg() || !Use.getReg().isVirtual() || !hasSdwaForm(*Use.getParent()))
+      return nullptr;
+    const MachineInstr *Definition = Registers.getUniqueVRegDef(Use.getReg());
+    if (!Definition)
+      return nullptr;
+    StringRef Made = nameOf(*Definition), Reader = nameOf(*Use.getParent());
+
+    // The peephole reads the dst_sel of both operands of an or, and a comparison has none.
+    if (Reader == "V_OR_B32" && Made.starts_with("V_CMP"))
+      return "kept LLVM from crashing on an or of a lane mask";
+    if (!extendsSign(*Definition))
+      return nullptr;
+    // A float operand has no sign extension: its modifier negates.
+    if (Reader.ends_with("_F32") || Reader.ends_with("_F16"))
+      return "kept LLVM from folding a sign extension into a float operand";
+    // Instruction selection has counted on the zeros above the 16 bits.
+    if (Made == "V_ASHRREV_I16" && GPU.zeroesHighHalf() && !readsOnlyLowHalf(Use))
+      return "kept LLVM from extending a 16-bit shift's sign to 32 bits";
+    return nullptr;
+  }
+
+  void hide(MachineOperand &Use) {
+    MachineInstr &User = *Use.getParent();
+    Register Copy = Registers.cloneVirtualRegister(Use.getReg());
+    BuildMI(*User.getParent(), User, User.getDebugLoc(), Info.get(TargetOpcode::COPY), Copy)
+        .addReg(Use.getReg());
+    Registers.clearKillFlags(Use.getReg());
+    Use.setReg(Copy);
+  }
+
+  MachineFunction &MF;
+  const Target &GPU;
+  const TargetInstrInfo &Info;
+  const Opcodes &Table;
+  MachineRegisterInfo &Registers;
+};
+
+struct SdwaShieldPass : MachineFunctionPass {
+  static inline char ID;
+  SdwaShieldPass() : MachineFunctionPass(ID) {}
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    const Function &F = MF.getFunction();
+    const Target *GPU = Target::of(F, &MF.getTarget());
+    return GPU && GPU->hasSDWA() && !F.hasOptNone() && isEnabled(Rule::SdwaShield, F) &&
+           Shield(MF, *GPU).run();
+  }
+};
+
+} // namespace
+} // namespace wavefold::machine
+
+Pass *wavefold::createSdwaShieldPass() { return new machine::SdwaShieldPass(); }

@@ -1,0 +1,28 @@
+// Stock Clang crashes on the first of these and miscompiles the others.
+// DEFINE: %{compile} = %clang %gpu %plugin -fplugin-arg-wavefold-disable=permute,sdwa %s
+// RUN: %{compile} -O3 | %check
+#include "bare.h"
+
+// CHECK-LABEL: {{^}}or_of_ballot:
+// CHECK: v_cmp_lt_u
+// CHECK: v_or_b32
+FUNCTION u32 or_of_ballot(u32 p, u32 q) {
+  u32 x = p >> 24, y = q >> 24;
+  return (x + y) | u32(__builtin_amdgcn_ballot_w64(x < y));
+}
+
+// CHECK-LABEL: {{^}}sign_into_float:
+// CHECK: v_ashrrev_i32
+// CHECK-NOT: sdwa
+FUNCTION float sign_into_float(int a, float b) { return __builtin_bit_cast(float, a >> 16) * b; }
+
+// CHECK-LABEL: {{^}}sign_under_data:
+// CHECK: v_ashrrev_i32
+// CHECK-NOT: v_perm
+FUNCTION u32 sign_under_data(int a, u32 b) { return a >> 24 | b << 8; }
+
+// CHECK-LABEL: {{^}}zero_fill_in_permute:
+// CHECK: 0x4030504
+FUNCTION u32 zero_fill_in_permute(u32 a, u32 b) {
+  return __builtin_amdgcn_perm(a >> 16, b, 0x0c070100) | b << 24;
+}
