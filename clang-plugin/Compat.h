@@ -19,4 +19,15 @@ inline clang::IdentifierInfo *nameOf(const clang::IdentifierLoc &Id) { return Id
 inline clang::SourceLocation locationOf(const clang::IdentifierLoc &Id) { return Id.Loc; }
 #endif
 
+/// Default options, in the form that a diagnostics engine or printer takes.
+struct OwnedDiagnosticOptions {
+#if LLVM_VERSION_MAJOR >= 21
+  clang::DiagnosticOptions Options;
+  clang::DiagnosticOptions &get() { return Options; }
+#else
+  llvm::IntrusiveRefCntPtr<clang::DiagnosticOptions> Options = new clang::DiagnosticOptions;
+  clang::DiagnosticOptions *get() { return Options.get(); }
+#endif
+};
+
 } // namespace wavefold::compat

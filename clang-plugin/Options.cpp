@@ -1,8 +1,10 @@
 #include "clang-plugin/Options.h"
 
 #include "lowering/Rule.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 
@@ -14,12 +16,26 @@ static Error badOption(const Twine &Problem) {
 
 static Error disableRules(Options &Chosen, StringRef Names) {
   for (StringRef Name : split(Names, ',')) {
+    if (CheckSet Named = checksNamed(Name); !Named.empty()) {
+      set_subtract(Chosen.Checks, Named);
+      continue;
+    }
     const RuleInfo *Info = findRule(Name);
     if (!Info)
       return badOption("there is no rule '" + Name + "' to disable");
     if (Info->Kind == RuleKind::Essential)
       return badOption("'" + Name + "' cannot be disabled, as stock Clang has no lowering for it");
     Chosen.DisabledRules.emplace(Name);
+  }
+  return Error::success();
+}
+
+static Error enableChecks(Options &Chosen, StringRef Names) {
+  for (StringRef Name : split(Names, ',')) {
+    CheckSet Named = checksNamed(Name);
+    if (Named.empty())
+      return badOption("there is no check '" + Name + "' to enable");
+    Chosen.Checks.merge(Named);
   }
   return Error::success();
 }
@@ -36,6 +52,13 @@ Expected<Options> Options::parse(ArrayRef<std::string> Arguments) {
     } else if (Name == "disable") {
       if (Error Problem = disableRules(Chosen, Value))
         return std::move(Problem);
+    } else if (Name == "enable") {
+      if (Error Problem = enableChecks(Chosen, Value))
+        return std::move(Problem);
+    } else if (Name == "check-gpu") {
+      if (AMDGPU::parseArchAMDGCN(Value) == AMDGPU::GK_NONE)
+        return badOption("check-gpu takes a GPU such as gfx90a, not '" + Value + "'");
+      Chosen.CheckedGpu = Value;
     } else if (Name == Guard) {
       if (Value == "off")
         Chosen.DisabledRules.insert(Guard);
@@ -59,7 +82,9 @@ void Options::printHelp(raw_ostream &Out) {
 
 Options, each given as -fplugin-arg-wavefold-OPTION:
   help                   print this text
-  disable=RULE,...       turn these rules off
+  disable=RULE,...       turn these rules or checks off
+  enable=CHECK,...       turn these checks on (default bugs)
+  check-gpu=GPU          run the checks for this --offload-arch alone
   checks-only            diagnose, and leave the code as stock Clang builds it
   shape-guard=on|off     trap when a launch contradicts a declared shape (default on)
   shapes=declared|infer  also take shapes from this file's launches (default declared)
@@ -71,6 +96,7 @@ Rules:
   for (const RuleInfo &Info : allRules())
     Out << "  " << left_justify(Info.Name, 23) << Info.Summary
         << (Info.Kind == RuleKind::Essential ? " (always on)\n" : "\n");
+  printChecks(Out);
 }
 
 std::string Options::disableList() const {

@@ -1,6 +1,7 @@
 // The plugin's -fplugin-arg-wavefold-OPTION arguments.
 #pragma once
 
+#include "clang-plugin/checks/Check.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <set>
@@ -13,6 +14,9 @@ struct Options {
   bool ChecksOnly = false;
   bool InferShapes = false;
   std::set<std::string> DisabledRules;
+  CheckSet Checks = checksNamed("bugs");
+  /// The one GPU whose pass runs the checks; empty for all.
+  std::string CheckedGpu;
 
   static llvm::Expected<Options> parse(llvm::ArrayRef<std::string> Arguments);
   static void printHelp(llvm::raw_ostream &Out);

@@ -4,6 +4,7 @@
 #include "clang-plugin/Options.h"
 #include "clang-plugin/Prelude.h"
 #include "clang-plugin/ShapeConsumer.h"
+#include "clang-plugin/checks/CheckConsumer.h"
 #include "lowering/Rule.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -35,7 +36,16 @@ class Plugin : public PluginASTAction {
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     if (Compiler.getLangOpts().HIP || Compiler.getTarget().getTriple().isAMDGCN())
       Consumers.push_back(createShapeConsumer(Compiler, Chosen.InferShapes && !Chosen.ChecksOnly));
+    if (runsChecks(Compiler))
+      Consumers.push_back(createWarningConsumer(Compiler, Chosen.Checks));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
+  }
+
+  /// Never in the host pass, which would only repeat what the GPUs' passes say.
+  bool runsChecks(const CompilerInstance &Compiler) const {
+    return Compiler.getLangOpts().HIP && Compiler.getTarget().getTriple().isAMDGCN() &&
+           !Chosen.Checks.empty() && !Compiler.getDiagnostics().getIgnoreAllWarnings() &&
+           (Chosen.CheckedGpu.empty() || Chosen.CheckedGpu == Compiler.getTargetOpts().CPU);
   }
 
   void configureCodeGen(CompilerInstance &Compiler) const {

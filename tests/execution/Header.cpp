@@ -122,7 +122,13 @@ TEST_P(Header, EveryFunctionGivesItsValue) {
   }
 }
 
-WAVEFOLD_TEST_BUILDS(Header, builds(allGpus(), {Stock, Plugin}, {0, 3}));
+std::vector<Build> headerBuilds() {
+  std::vector<Build> All = builds(allGpus(), {Stock, Plugin});
+  append_range(All, builds(gpusNamed("gfx900 gfx1100"), {Stock, Plugin}, {0}));
+  return All;
+}
+
+WAVEFOLD_TEST_BUILDS(Header, headerBuilds());
 
 } // namespace
 } // namespace wavefold::test

@@ -6,6 +6,8 @@ Substitutions:
   %opt, %llc  with the pass module; %stock-opt and %stock-llc without
   %cmake-hip  CMake options that find this Clang and HIP
   %build      the build folder     %llvm     its LLVM major      %root  the source tree
+  %names      flags for a HIP file that includes Inputs/wave-names.h
+  %verify     the same, to parse it for gfx90a under -verify
 For the GPU at hand, which in once/ is gfx900:
   %gpu        Clang flags for assembly of a HIP file without headers, under the machine verifier
   %gpu-hip    the same with HIP's headers and libraries
@@ -72,6 +74,9 @@ suite.substitutions += [
     ("%build", quote(build)),
     ("%llvm", llvm),
     ("%root", quote(os.path.abspath(f"{suite.test_source_root}/../.."))),
+    ("%verify", "-x hip --offload-arch=gfx90a --cuda-device-only -fsyntax-only %names "
+                "-I%root/headers -Xclang -verify"),
+    ("%names", "-nogpuinc -nogpulib -fdeclspec -std=c++17 -I%root/tests/lit/Inputs"),
     ("%gpu-hip", hip),
     ("%gpu-cl", f"-target amdgcn-amd-amdhsa -mcpu={arch} -nogpulib -cl-std=CL2.0 {assembly}"),
     ("%gpu", f"{device} -nogpuinc -nogpulib -I{quote(suite.test_source_root)}/Inputs"),

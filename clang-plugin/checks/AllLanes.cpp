@@ -1,0 +1,79 @@
+// __ballot(p) == 0xffffffff  -->  __ballot(p) == wavefold::lane_mask::full().bits()
+#include "clang-plugin/checks/Checker.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace wavefold {
+
+/// `mask & 0xffffffff` takes the low half on purpose, but `mask & FULL_MASK` does not.
+static bool isNamedFull(const Checker &C, const Expr &Constant) {
+  const Expr &Value = C.Facts.strip(Constant);
+  const SourceManager &Sources = C.Context.getSourceManager();
+  return nameHolds(Lexer::getSourceText(Sources.getExpansionRange(Value.getSourceRange()), Sources,
+                                        C.Context.getLangOpts()),
+                   {"full", "alllanes", "allthreads"});
+}
+
+/// Whether \p Argument is the mask of __shfl_sync or its like. A shim that ignores it is harmless.
+static bool isSyncMask(const CallExpr &Call, const Expr &Argument) {
+  StringRef Name = calleeName(Call);
+  if (!Name.starts_with("__") || !(Name.ends_with("_sync") || Name == "__syncwarp") ||
+      Call.getNumArgs() == 0 || Call.getArg(0) != &Argument)
+    return false;
+  const FunctionDecl *Defined = Call.getDirectCallee()->getDefinition();
+  return !Defined || (Defined->getNumParams() && Defined->getParamDecl(0)->isReferenced());
+}
+
+static bool standsForWave(Checker &C, const Body &In, const Expr &Constant) {
+  const auto *Overloaded = In.parent<CXXOperatorCallExpr>(&Constant);
+  if (Overloaded && Overloaded->isComparisonOp())
+    return Constant.getType()->isUnsignedIntegerType() &&
+           llvm::any_of(Overloaded->arguments(), [](const Expr *Side) { return isBallot(*Side); });
+  if (const auto *Call = In.parent<CallExpr>(&Constant))
+    return isSyncMask(*Call, Constant);
+  const auto *Operator = In.parent<BinaryOperator>(&Constant);
+  if (const auto *Variable = In.owner<VarDecl>(&Constant))
+    return C.Facts.widthOf(Constant) == 64 &&
+           llvm::any_of(C.Index.definitionsOf(*Variable), [&](const Definition &Change) {
+             return Change.How == BO_AndAssign && C.Facts.isMask(*Change.Value);
+           });
+  if (!Operator)
+    return false;
+  const Expr &Other = *(Operator->getLHS() == &Constant ? Operator->getRHS() : Operator->getLHS());
+  return (Operator->isEqualityOp() || Operator->getOpcode() == BO_Xor ||
+          (Operator->getOpcode() == BO_And && isNamedFull(C, Constant))) &&
+         C.Facts.isMask(Other) && !C.Waves.onlyLowLanesVote(Other) &&
+         (Operator->isEqualityOp() || !C.readsHighHalf(In, Other));
+}
+
+void checkAllLanes(Checker &C) {
+  if (C.WaveSize != 64)
+    return;
+  C.forEachCompiled([&](const Body &In, const Expr &E) {
+    if (C.Facts.widthOf(E) < 32 || In.wrapped(E) != &E || !standsForWave(C, In, E) ||
+        C.Facts.constantOf(E) != UINT32_MAX || !C.Waves.highLanesRun(In, E))
+      return;
+    // In a wave that the block does not fill, the wider constant would be wrong as well.
+    Fix Remedy = C.fix();
+    if ((C.Facts.widthOf(E) == 64 || In.parent<CXXOperatorCallExpr>(&E)) &&
+        !C.Waves.worksInHalfWaves(In) &&
+        llvm::all_of(C.Waves.shapesOf(In), [](const BlockShape &Shape) {
+          return Shape.xAlignment() >= 64 || (Shape.threads() && Shape.threads() % 64 == 0);
+        }))
+      Remedy.replaceConstant(E, "wavefold::lane_mask::full().bits()");
+    // The constant may be a library's macro, as UINT_MAX is.
+    SourceLocation Where = E.getExprLoc();
+    if (const auto *User = In.parent<Expr>(&E);
+        User && C.Context.getSourceManager().isInSystemMacro(Where))
+      Where = User->getExprLoc();
+    C.report(Where,
+             "0xffffffff holds only half the lanes of a wave64; use wavefold::lane_mask::full() or "
+             "wavefold::active_mask()",
+             Remedy);
+  });
+}
+
+} // namespace wavefold

@@ -1,0 +1,82 @@
+#include "clang-plugin/checks/Fix.h"
+
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace wavefold {
+
+/// A macro's body serves other uses too, and may differ in another build. Its arguments do not.
+bool Fix::isWrittenInPlace(SourceLocation Where) const {
+  const SourceManager &Sources = Context.getSourceManager();
+  if (Where.isMacroID() && Macros.quotesArguments(Where))
+    return false;
+  while (Sources.isMacroArgExpansion(Where))
+    Where = Sources.getImmediateSpellingLoc(Where);
+  return Where.isValid() && Where.isFileID();
+}
+
+CharSourceRange Fix::inFile(SourceRange Tokens) const {
+  return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Tokens),
+                                  Context.getSourceManager(), Context.getLangOpts());
+}
+
+void Fix::add(SourceLocation Begin, SourceLocation End, StringRef Text) {
+  const SourceManager &Sources = Context.getSourceManager();
+  if (Begin.isInvalid() || End.isInvalid() || End <= Begin ||
+      !Sources.isWrittenInSameFile(Begin, End) ||
+      (!Edits.empty() && !Sources.isWrittenInSameFile(Begin, Edits.front().Begin)))
+    return abandon();
+
+  auto [File, Offset] = Sources.getDecomposedLoc(Begin);
+  StringRef Buffer = Sources.getBufferData(File);
+  Lexer Dropped(Sources.getLocForStartOfFile(File), Context.getLangOpts(), Buffer.begin(),
+                Buffer.begin() + Offset, Buffer.end());
+  Dropped.SetCommentRetentionState(true);
+  std::string Comments;
+  for (Token Part; Dropped.LexFromRawLexer(Part), Part.getLocation() < End;) {
+    if (Part.is(tok::hash))
+      return abandon();
+    if (Part.isNot(tok::comment))
+      continue;
+    StringRef Rest = Buffer.substr(Sources.getFileOffset(Part.getLocation()));
+    size_t Length = Rest.starts_with("//") ? Rest.find_first_not_of(" \t\r\n", Part.getLength())
+                                           : Part.getLength();
+    Comments += " " + Rest.take_front(Length).str();
+  }
+  Edits.push_back({Begin, End, Comments + Text.str()});
+}
+
+Fix &Fix::replaceAround(SourceRange Tokens, ArrayRef<const Expr *> Kept,
+                        ArrayRef<std::string> Texts) {
+  if (!isWrittenInPlace(Tokens.getBegin()) || !isWrittenInPlace(Tokens.getEnd()))
+    abandon();
+  CharSourceRange Whole = inFile(Tokens);
+  SourceLocation Begin = Whole.getBegin();
+  for (auto [Operand, Before] : llvm::zip(Kept, Texts)) {
+    CharSourceRange Range = inFile(Operand->getSourceRange());
+    add(Begin, Range.getBegin(), Before);
+    Begin = Range.getEnd();
+  }
+  add(Begin, Whole.getEnd(), Texts.back());
+  return *this;
+}
+
+Fix &Fix::replaceByUnsigned(const Expr &E, const Twine &Text) {
+  QualType Type = E.getType().getCanonicalType().getUnqualifiedType();
+  if (!Type->isIntegerType())
+    abandon();
+  if (Type == Context.UnsignedIntTy)
+    return replace(E.getSourceRange(), Text);
+  return replace(E.getSourceRange(), "static_cast<" + Type.getAsString() + ">(" + Text + ")");
+}
+
+Fix &Fix::replaceConstant(const Expr &E, const Twine &Text) {
+  if (E.getBeginLoc().isMacroID() && Macros.quotesArguments(E.getBeginLoc()))
+    abandon();
+  CharSourceRange Range = inFile(E.getSourceRange());
+  add(Range.getBegin(), Range.getEnd(), Text.str());
+  return *this;
+}
+
+} // namespace wavefold

@@ -1,0 +1,39 @@
+// 1 << lane  -->  1ull << lane
+#include "clang-plugin/checks/Widening.h"
+
+using namespace clang;
+
+namespace wavefold {
+
+/// In `mask & ((1 << threadIdx.x) - 1)`, the mask shows that the index is meant as a lane.
+static bool meetsMask(const Checker &C, const Body &In, const Expr &Shift) {
+  for (const Expr *Part = &Shift; (Part = In.user<Expr>(*Part));) {
+    const auto *Operator = dyn_cast<BinaryOperator>(Part);
+    if (!Operator && !isa<UnaryOperator>(Part))
+      break;
+    if (Operator && Operator->isBitwiseOp() &&
+        (C.Facts.isMask(*Operator->getLHS()) || C.Facts.isMask(*Operator->getRHS())))
+      return true;
+  }
+  return false;
+}
+
+void checkLaneShift(Checker &C) {
+  if (C.WaveSize != 64)
+    return;
+  C.forEachCompiled([&](const Body &In, const Expr &E) {
+    const auto *Shift = dyn_cast<BinaryOperator>(&E);
+    if (!Shift || !(Shift->isShiftOp() || Shift->isShiftAssignOp()) || C.Facts.widthOf(E) > 32 ||
+        !C.Facts.widthOf(E))
+      return;
+    const Expr &Amount = *Shift->getRHS();
+    if ((C.Facts.isLane(Amount) || (C.Facts.threadAxis(Amount) == 0u && meetsMask(C, In, E))) &&
+        C.Waves.highLanesRun(In, E))
+      C.report(Shift->getOperatorLoc(),
+               "a 32-bit shift by a lane id is undefined in lanes 32 to 63 of a wave64; shift a "
+               "64-bit value, or use wavefold::lanemask_eq(), lanemask_lt() or in_mask()",
+               widen(C, In, E));
+  });
+}
+
+} // namespace wavefold

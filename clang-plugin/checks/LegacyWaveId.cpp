@@ -1,0 +1,30 @@
+// __builtin_amdgcn_readfirstlane(threadIdx.x / warpSize)  -->  wavefold::wave_id()
+#include "clang-plugin/KernelAttributes.h"
+#include "clang-plugin/checks/Checker.h"
+
+using namespace clang;
+
+namespace wavefold {
+
+void checkLegacyWaveId(Checker &C) {
+  C.forEachWritten([&](const Body &In, const Expr &E) {
+    if (!isCallTo(E, {"__builtin_amdgcn_readfirstlane"}) || cast<CallExpr>(E).getNumArgs() != 1)
+      return;
+    std::optional<Split> Part = C.Facts.asSplit(C.Facts.resolve(*cast<CallExpr>(E).getArg(0)));
+    if (!Part || Part->IsRemainder || (Part->Width != 32 && Part->Width != 64) ||
+        C.Facts.threadAxis(*Part->Index) != 0u)
+      return;
+
+    Fix Remedy = C.fix();
+    StringRef Advice = "use wavefold::wave_id()";
+    if (!Part->FollowsWaveSize)
+      Advice = "use wavefold::wave_id() if the divisor stands for the wave size";
+    else if (!In.Function || !declaredShape(*In.Function, C.WaveSize).isOneDimensional())
+      Advice = "it equals wavefold::wave_id() in a kernel that declares a 1-D block";
+    else
+      Remedy.replace(E.getSourceRange(), "static_cast<int>(wavefold::wave_id())");
+    C.report(E.getExprLoc(), "this is a wave id, written by hand; " + Advice, Remedy);
+  });
+}
+
+} // namespace wavefold

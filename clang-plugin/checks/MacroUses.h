@@ -1,0 +1,53 @@
+// What the checks need from the preprocessor, which the AST does not keep.
+#pragma once
+
+#include "clang/Lex/PPCallbacks.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace wavefold {
+
+class MacroUses : public clang::PPCallbacks {
+public:
+  MacroUses(clang::Preprocessor &PP, unsigned WaveSize) : PP(PP), WaveSize(WaveSize) {}
+
+  /// A mention of __AMDGCN_WAVEFRONT_SIZE in the user's code.
+  struct WaveSizeUse {
+    clang::SourceLocation Where;
+    /// False in `#ifdef` and `defined`, and if the user gives the macro a value of their own.
+    bool IsWaveSize;
+  };
+  llvm::ArrayRef<WaveSizeUse> waveSizeUses() const { return WaveSizeUses; }
+
+  /// Whether the macro call that holds \p Where uses # or ##, so that its arguments' text matters.
+  bool quotesArguments(clang::SourceLocation Where) const;
+
+private:
+  void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &Definition,
+                    clang::SourceRange, const clang::MacroArgs *) override;
+  void MacroDefined(const clang::Token &, const clang::MacroDirective *Directive) override;
+  void Defined(const clang::Token &Name, const clang::MacroDefinition &,
+               clang::SourceRange) override {
+    note(Name, /*Expands=*/false);
+  }
+  void Ifdef(clang::SourceLocation, const clang::Token &Name,
+             const clang::MacroDefinition &) override {
+    note(Name, /*Expands=*/false);
+  }
+  void Ifndef(clang::SourceLocation, const clang::Token &Name,
+              const clang::MacroDefinition &) override {
+    note(Name, /*Expands=*/false);
+  }
+
+  void note(const clang::Token &Name, bool Expands);
+  bool isUsersText(clang::SourceLocation Where) const;
+  bool hasTrueValue(const clang::IdentifierInfo &Macro) const;
+
+  clang::Preprocessor &PP;
+  unsigned WaveSize;
+  const clang::IdentifierInfo *Short = PP.getIdentifierInfo("__AMDGCN_WAVEFRONT_SIZE");
+  const clang::IdentifierInfo *Long = PP.getIdentifierInfo("__AMDGCN_WAVEFRONT_SIZE__");
+  llvm::SmallVector<WaveSizeUse> WaveSizeUses;
+  llvm::DenseSet<clang::SourceLocation> QuotingCalls;
+};
+
+} // namespace wavefold

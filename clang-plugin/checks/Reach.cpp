@@ -1,0 +1,220 @@
+#include "clang-plugin/checks/Reach.h"
+
+#include "clang-plugin/KernelAttributes.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace wavefold {
+
+constexpr unsigned MaxConditionDepth = 8;
+
+static bool namesWaveSize(StringRef Name) {
+  return nameHolds(Name, {"warpsize", "wavesize", "wavefrontsize"});
+}
+
+/// Host code learns the size at run time, from hipDeviceProp_t or hipDeviceGetAttribute.
+std::optional<uint64_t> Reach::valueOnWave64(const Expr &E) const {
+  if (std::optional<uint64_t> Value = Facts.constantOf(E))
+    return Value;
+  const Expr &Source = Facts.resolve(E);
+  if (namesWaveSize(nameOf(namedDecl(Facts.strip(E)))) ||
+      namesWaveSize(nameOf(namedDecl(Source))) || namesWaveSize(calleeName(Source)))
+    return 64;
+  return std::nullopt;
+}
+
+static bool holds(BinaryOperatorKind Comparison, uint64_t Left, uint64_t Right) {
+  if (Left == Right)
+    return llvm::is_contained({BO_EQ, BO_LE, BO_GE}, Comparison);
+  return Comparison == BO_NE || Comparison == (Left < Right ? BO_LT : BO_GT) ||
+         Comparison == (Left < Right ? BO_LE : BO_GE);
+}
+
+bool Reach::excludesHighLanes(const Expr &Condition, bool Outcome, unsigned Depth) const {
+  if (Depth > MaxConditionDepth)
+    return false;
+  if (std::optional<uint64_t> Value = Facts.constantOf(Condition))
+    return (*Value != 0) != Outcome;
+  const Expr &E = *Facts.resolve(*Condition.IgnoreParenCasts()).IgnoreParenCasts();
+  if (const auto *Not = dyn_cast<UnaryOperator>(&E); Not && Not->getOpcode() == UO_LNot)
+    return excludesHighLanes(*Not->getSubExpr(), !Outcome, Depth + 1);
+  const auto *Operator = dyn_cast<BinaryOperator>(&E);
+  if (!Operator)
+    return false;
+  const Expr *Left = Operator->getLHS(), *Right = Operator->getRHS();
+  BinaryOperatorKind How = Operator->getOpcode();
+  if (Operator->isLogicalOp()) {
+    bool ByLeft = excludesHighLanes(*Left, Outcome, Depth + 1);
+    bool ByRight = excludesHighLanes(*Right, Outcome, Depth + 1);
+    return (How == BO_LAnd) == Outcome ? ByLeft || ByRight : ByLeft && ByRight;
+  }
+  if (!Operator->isRelationalOp() && !Operator->isEqualityOp())
+    return false;
+
+  if (!Outcome)
+    How = BinaryOperator::negateComparisonOp(How);
+  std::optional<uint64_t> A = valueOnWave64(*Left), B = valueOnWave64(*Right);
+  if (A && B)
+    return !holds(How, *A, *B);
+  if (A) {
+    std::swap(A, B);
+    Left = Right;
+    How = BinaryOperator::reverseComparisonOp(How);
+  }
+  // Not `lane == 0`: the one lane that stores a result stands for the whole wave.
+  return B && (How == BO_LT || How == BO_LE) && !holds(How, 32, *B) && holds(How, 1, *B) &&
+         (Facts.threadAxis(*Left) == 0u || Facts.isLane(*Left));
+}
+
+static bool leaves(const Stmt &S) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(&S))
+    return !Block->body_empty() && leaves(*Block->body_back());
+  if (const auto *E = dyn_cast<Expr>(&S)) {
+    const auto *Call = dyn_cast<CallExpr>(E->IgnoreParenCasts());
+    return Call && Call->getDirectCallee() &&
+           (Call->getDirectCallee()->isNoReturn() || isCallTo(*Call, {"__assert_fail", "abort"}));
+  }
+  return isa<ReturnStmt, BreakStmt, ContinueStmt>(S);
+}
+
+/// An early return, an assertion or an assumption.
+bool Reach::stopsHighLanes(const Stmt &S) const {
+  if (const auto *If = dyn_cast<IfStmt>(&S))
+    return If->getCond() && leaves(*If->getThen()) && excludesHighLanes(*If->getCond(), false);
+  if (const auto *Macro = dyn_cast<DoStmt>(&S)) {
+    const auto *Block = dyn_cast<CompoundStmt>(Macro->getBody());
+    return Block && Block->size() == 1 && stopsHighLanes(*Block->body_front());
+  }
+  const auto *E = dyn_cast<Expr>(&S);
+  if (!E)
+    return false;
+  E = E->IgnoreParenCasts();
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
+    return leaves(*Choice->getFalseExpr()) && excludesHighLanes(*Choice->getCond(), true);
+  return isCallTo(*E, {"__builtin_assume"}) &&
+         excludesHighLanes(*cast<CallExpr>(E)->getArg(0), true);
+}
+
+bool Reach::isGuarded(const Body &In, const Stmt &Parent, const Stmt &Child) {
+  if (const auto *If = dyn_cast<IfStmt>(&Parent))
+    return If->getCond() && (&Child == If->getThen() || &Child == If->getElse()) &&
+           excludesHighLanes(*If->getCond(), &Child == If->getThen());
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&Parent))
+    return &Child != Choice->getCond() &&
+           excludesHighLanes(*Choice->getCond(), &Child == Choice->getTrueExpr());
+  if (const auto *Operator = dyn_cast<BinaryOperator>(&Parent))
+    return Operator->isLogicalOp() && &Child == Operator->getRHS() &&
+           excludesHighLanes(*Operator->getLHS(), Operator->getOpcode() == BO_LAnd);
+  const auto *Block = dyn_cast<CompoundStmt>(&Parent);
+  if (!Block)
+    return false;
+
+  auto [Known, IsNew] = Guarded.try_emplace(Block);
+  const auto *Switch = In.parent<SwitchStmt>(Block);
+  bool OnWaveSize = IsNew && Switch && valueOnWave64(*Switch->getCond()) == 64u, Stopped = false;
+  for (const Stmt *S : IsNew ? ArrayRef(Block->body_begin(), Block->size()) : ArrayRef<Stmt *>()) {
+    if (const auto *Label = dyn_cast<SwitchCase>(S))
+      Stopped = OnWaveSize && isa<CaseStmt>(Label) && !isa<SwitchCase>(Label->getSubStmt()) &&
+                Facts.constantOf(*cast<CaseStmt>(Label)->getLHS()) == 32u;
+    if (Stopped)
+      Known->second.insert(S);
+    Stopped = Stopped || stopsHighLanes(*S);
+  }
+  return Known->second.contains(&Child);
+}
+
+bool Reach::onlyLowLanesVote(const Expr &Mask) const {
+  const auto *Vote = dyn_cast<CallExpr>(&Facts.resolve(Mask));
+  return Vote &&
+         isCallTo(*Vote, {"__ballot", "__ballot64", "__ballot_sync", "__builtin_amdgcn_ballot_w64",
+                          "ballot"}) &&
+         Vote->getNumArgs() > 0 && excludesHighLanes(*Vote->getArg(Vote->getNumArgs() - 1), true);
+}
+
+bool Reach::highLanesRun(const Body &In, const Expr &E) {
+  for (Body::Node Child = &E; Child; Child = In.Parents.lookup(Child))
+    if (const Stmt *Parent = In.parent(Child); Parent && isa<const Stmt *>(Child))
+      if (isGuarded(In, *Parent, *cast<const Stmt *>(Child)))
+        return false;
+  return highLanesEnter(In);
+}
+
+/// As in reduce<WarpSize = 32>, which the host picks on the GPUs where it is right.
+bool Reach::hasWave32Parameter(const Body &In) const {
+  return llvm::any_of(In.Expressions, [&](const Expr *E) {
+    const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(E);
+    return Argument && namesWaveSize(nameOf(Argument->getParameter())) &&
+           Facts.constantOf(*E) == 32u;
+  });
+}
+
+bool Reach::highLanesEnter(const Body &In) {
+  // A recursive call adds no way in.
+  if (auto [Known, IsNew] = Entered.try_emplace(&In, !In.Function); !IsNew || !In.Function)
+    return Known->second;
+
+  // A call in a template counts once the template is instantiated.
+  auto Calls = llvm::make_filter_range(Index.referencesTo(*In.Function), [&](const Reference &Use) {
+    return Use.In != &In && (!Use.In->Function || !Use.In->Function->isTemplated());
+  });
+  bool Result =
+      !hasWave32Parameter(In) && (Calls.empty() || llvm::any_of(Calls, [&](const Reference &Call) {
+                                    return highLanesRun(*Call.In, *Call.Where);
+                                  }));
+  if (Result && isKernel(*In.Function)) {
+    const auto *Bounds = In.Function->getAttr<AMDGPUFlatWorkGroupSizeAttr>();
+    const auto *Launch = In.Function->getAttr<CUDALaunchBoundsAttr>();
+    const Expr *Limit = Bounds ? Bounds->getMax() : Launch ? Launch->getMaxThreads() : nullptr;
+    Result = (!Limit || Facts.constantOf(*Limit).value_or(MaxBlockThreads) > 32) &&
+             llvm::any_of(shapesOf(In), [](const BlockShape &Shape) {
+               return Shape.threads() == BlockShape::Unknown || Shape.threads() > 32;
+             });
+  }
+  return Entered[&In] = Result;
+}
+
+bool Reach::worksInHalfWaves(const Body &In) {
+  auto [Known, IsNew] = HalfWaves.try_emplace(&In);
+  if (IsNew)
+    Known->second =
+        llvm::any_of(In.Expressions, [&](const Expr *E) { return Facts.isHalfWaveLane(*E); });
+  return Known->second;
+}
+
+void Reach::addKernelShapes(const FunctionDecl &Kernel, SmallVectorImpl<BlockShape> &Shapes) {
+  BlockShape Declared = declaredShape(Kernel, WaveSize);
+  if (Declared.threads())
+    return Shapes.push_back(Declared);
+  if (!Sites)
+    Sites = LaunchSites::find(Context, Specific, /*InSystemHeadersToo=*/false);
+  KernelUses Uses = Sites->Kernels.lookup(Kernel.getCanonicalDecl());
+  for (const Launch &Site : Uses.Launches)
+    Shapes.push_back(Site.Shape);
+  if (Uses.Launches.empty() || Uses.Escape.isValid())
+    Shapes.push_back(Declared);
+}
+
+SmallVector<BlockShape> Reach::shapesOf(const Body &In) {
+  SmallVector<BlockShape> Shapes;
+  llvm::SmallSetVector<const Body *, 8> Callers;
+  Callers.insert(&In);
+  for (size_t Next = 0; Next < Callers.size(); ++Next) {
+    const FunctionDecl *Function = Callers[Next]->Function;
+    if (Function && Function->isTemplated())
+      continue;
+    if (Function && isKernel(*Function))
+      addKernelShapes(*Function, Shapes);
+    else if (!Function || Index.referencesTo(*Function).empty())
+      Shapes.emplace_back();
+    else
+      for (const Reference &Call : Index.referencesTo(*Function))
+        Callers.insert(Call.In);
+  }
+  if (Shapes.empty())
+    Shapes.emplace_back();
+  return Shapes;
+}
+
+} // namespace wavefold
