@@ -20,7 +20,7 @@ if(NOT WAVEFOLD_HEADERS_ONLY)
 
   # The tools need Clang as a shared library, which ROCm's own build lacks.
   if(WAVEFOLD_TOOLS AND LLVM_LINK_LLVM_DYLIB)
-    add_subdirectory(tools/report)
+    add_subdirectory(tools)
   endif()
 
   if(WAVEFOLD_TESTS)

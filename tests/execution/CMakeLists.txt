@@ -2,3 +2,5 @@ wavefold_sources(files .)
 wavefold_add_kernel_tests(execution ${files})
 
 target_compile_definitions(execution-RunCommand PRIVATE "WAVEFOLD_RUN=\"$<TARGET_FILE:wavefold-run>\"")
+target_compile_definitions(execution-Rewrite PRIVATE
+  "WAVEFOLD_REWRITE=\"${PROJECT_BINARY_DIR}/bin/wavefold-rewrite\"")

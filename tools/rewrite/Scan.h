@@ -1,0 +1,41 @@
+// Parses one translation unit in all its passes, and runs the checks.
+#pragma once
+
+#include "clang-plugin/checks/Check.h"
+#include "clang-plugin/checks/EditSet.h"
+#include "clang/Tooling/CompilationDatabase.h"
+
+namespace wavefold {
+
+struct Warning {
+  std::string Message;
+  /// Empty where no edit is safe.
+  std::vector<TextEdit> Edits;
+};
+
+struct SourceFile {
+  std::string Text;
+  /// By offset and check.
+  std::map<std::pair<unsigned, Check>, Warning> Warnings;
+
+  /// Where two passes or two translation units want different edits, it keeps neither.
+  void add(std::pair<unsigned, Check> Place, const Warning &Found);
+};
+
+struct Scan {
+  /// Those with warnings, by real path.
+  std::map<std::string, SourceFile> Files;
+  /// Clang's messages, if the unit does not parse.
+  std::string Errors;
+  /// The GPUs that the build does not name, for which the unit parses too.
+  std::vector<std::string> AddedGpus;
+};
+
+/// Both wave sizes are always tried: a build that lacks one gets a pass for it.
+Scan scan(const clang::tooling::CompileCommand &Command, const CheckSet &Chosen);
+
+/// Clang's messages, if a pass that parsed in \p Before fails with these files' new texts.
+std::string errorsAfterEdits(const clang::tooling::CompileCommand &Command, const Scan &Before,
+                             const std::map<std::string, std::string> &NewTexts);
+
+} // namespace wavefold
