@@ -48,7 +48,7 @@ bool isEnabled(Rule Id, const Function &F) {
       (!isEnabled(Rule::LaneShield, F) || !isEnabled(Rule::DppFold, F)))
     return false;
   return !listsAsDisabled(F, Info.Name) &&
-         !(Info.Kind == RuleKind::Optional && listsAsDisabled(F, OptionalRules));
+         (Info.Kind != RuleKind::Optional || !listsAsDisabled(F, OptionalRules));
 }
 
 } // namespace wavefold

@@ -198,8 +198,7 @@ std::optional<MovePlan> MovePlan::find(const Permutation &Wanted, const Target &
 Permutation MovePlan::performs() const {
   Permutation Result;
   for (const Layer &L : Layers)
-    forEachLane(L.Lanes,
-                [&](unsigned Lane) { Result[Lane] = static_cast<int8_t>(L.Chosen.source(Lane)); });
+    forEachLane(L.Lanes, [&](unsigned Lane) { Result[Lane] = L.Chosen.source(Lane); });
   return Result;
 }
 

@@ -21,7 +21,7 @@ std::optional<Permutation> permutationOf(const IntrinsicInst &Shuffle, LaneMask 
     KnownBits Source = (Table ? (*Table)[Lane] : Everywhere).extractBits(Log2_32(Span), 2);
     if (!Source.isConstant())
       return std::nullopt;
-    Result[Lane] = static_cast<int8_t>((Lane & -Span) | Source.getConstant().getZExtValue());
+    Result[Lane] = (Lane & -Span) | Source.getConstant().getZExtValue();
   }
   return Result;
 }

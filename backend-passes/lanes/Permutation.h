@@ -11,7 +11,7 @@ inline constexpr int ReadsZero = -1;
 inline constexpr int ReadsAnything = -2;
 
 /// A source for each of 64 lanes. An inactive source gives 0.
-using Permutation = std::array<int8_t, 64>;
+using Permutation = std::array<int, 64>;
 
 inline LaneMask lanesThatMatter(const Permutation &Wanted) {
   LaneMask Lanes = 0;

@@ -58,12 +58,11 @@ void rewriteRanks(RuleContext &Context) {
     auto View = MaskBits::find(Count->getArgOperand(0), ~0ull, Tables, [&](const MaskBits &View) {
       // The other forms do some of their work on the mask, which is free only if it is scalar.
       bool IsScalar = none_of(View.Factors, [&](Value *V) { return Uniformity.isDivergent(V); });
-      for (const RankForm &Tried : ArrayRef(Forms).take_front(IsScalar ? std::size(Forms) : 1))
-        if ((Bits = View.follows(Tried.Pattern, Context.GPU.waveSize()))) {
-          Form = &Tried;
-          return true;
-        }
-      return false;
+      return any_of(ArrayRef(Forms).take_front(IsScalar ? std::size(Forms) : 1), [&](auto &Tried) {
+        Form = &Tried;
+        Bits = View.follows(Tried.Pattern, Context.GPU.waveSize());
+        return Bits.has_value();
+      });
     });
     if (!View)
       continue;

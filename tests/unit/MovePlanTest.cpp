@@ -9,7 +9,7 @@ static std::string plan(const char *CPU, int (*Source)(int Lane), const char *Fe
   const Target &GPU = *Target::get(CPU, Features);
   Permutation Wanted;
   for (unsigned Lane = 0; Lane < Wanted.size(); ++Lane)
-    Wanted[Lane] = static_cast<int8_t>(Lane < GPU.waveSize() ? Source(Lane) : ReadsAnything);
+    Wanted[Lane] = Lane < GPU.waveSize() ? Source(Lane) : ReadsAnything;
   std::optional<MovePlan> Plan = MovePlan::find(Wanted, GPU);
   return Plan ? Plan->describe() : "LDS";
 }
