@@ -1,5 +1,6 @@
 #include "backend-passes/bits/Cost.h"
 
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -139,12 +140,21 @@ private:
     // Vectors of bytes are taken apart.
     if (Vector && Size < 16 && !isa<InsertElementInst>(I))
       return 2 * Words;
+    // For packed arithmetic, each pair of bytes is selected and then packed.
+    if (Vector && Size == 16 && isa<ZExtInst, SExtInst>(I) &&
+        all_of(I.users(), [](const User *U) { return isa<BinaryOperator, MinMaxIntrinsic>(U); }))
+      return 3 * Words;
     if (isOp(&I, Instruction::URem))
       return 4 * Words;
     if (!Query.Hopeful || Vector)
       return Words;
     if (isa<ZExtInst>(I) && I.getOperand(0)->getType()->isIntegerTy(16) && GPU.zeroesHighHalf() &&
         isa<BinaryOperator>(I.getOperand(0)))
+      return 0;
+    // v_add_lshl_u32, where no or would rather have the shift.
+    if (match(&I, m_OneUse(m_Shl(m_OneUse(m_Add(m_Value(), m_Value())), m_Value()))) &&
+        !Nodes.count(dyn_cast<Instruction>(I.getOperand(0))) &&
+        isOp(I.user_back(), Instruction::And) && !Query.IsUniform(&I))
       return 0;
     return I.isShift() ? std::min(Words, 1u) : Words;
   }

@@ -12,6 +12,16 @@ namespace {
 /// LLVM gives each element of such a vector a register, except on its way from and to memory.
 bool isByteVector(const Type *Ty) { return Ty->isVectorTy() && Ty->getScalarSizeInBits() < 16; }
 
+/// LLVM finds short cuts in uniform code that the estimate misses, so a replacement of several
+/// instructions must win by a margin there.
+bool isShorter(Cost After, Cost Before, bool Scalar, bool Mixed) {
+  if (Scalar)
+    return After.total() + (After.total() > 1) < Before.total();
+  if (Mixed && After.total() > 1)
+    return After.Vector + (After.Vector > 1) < Before.Vector && After.total() + 1 < Before.total();
+  return After.Vector < Before.Vector && After.total() <= Before.total();
+}
+
 class Regather {
 public:
   Regather(RuleContext &Context, bool Reversals)
@@ -106,10 +116,7 @@ private:
     }
     if (!Best)
       return std::nullopt;
-    // Where LLVM splits work between the two units, the estimate is often too high by one.
-    unsigned Margin = Mixed && After.Vector > 1;
-    bool Shorter = Scalar ? After.total() < Before.total() : After.Vector + Margin < Before.Vector;
-    if (Shorter && After.total() <= Before.total()) {
+    if (isShorter(After, Before, Scalar, Mixed)) {
       Context.rewritten(Root, Twine(Reversals ? "reversed" : "moved") + " these bits in " +
                                   Twine(Scalar ? After.Scalar : After.Vector) +
                                   (Scalar ? " scalar" : " vector") + " instruction(s)");

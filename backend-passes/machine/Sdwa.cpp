@@ -1,9 +1,8 @@
 // The byte and word selects that LLVM's SDWA peephole leaves.
 #include "backend-passes/machine/ByteSources.h"
 #include "backend-passes/machine/SdwaPasses.h"
+#include "backend-passes/machine/SdwaRulePass.h"
 #include "lowering/Remarks.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -199,33 +198,20 @@ void shortenPack(MachineInstr &Root, const VectorOp &Op, SdwaEditor &Editor) {
     dropMaskOfAndOr(Root, Op, Editor);
 }
 
-struct SdwaPass : MachineFunctionPass {
-  static inline char ID;
-  SdwaPass() : MachineFunctionPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesCFG();
-    MachineFunctionPass::getAnalysisUsage(Usage);
+bool foldSdwa(MachineFunction &MF, const Target &GPU) {
+  bool Changed = false;
+  for (MachineBasicBlock &Block : MF) {
+    SdwaEditor Editor(Block, GPU);
+    for (auto Rewrite : {writeFieldsInPlace, readSelectsDirectly, shortenPack})
+      Editor.forEachOp([&](MachineInstr &MI, const VectorOp &Op) { Rewrite(MI, Op, Editor); });
+    Changed |= Editor.changed();
   }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    const Function &F = MF.getFunction();
-    const Target *GPU = Target::of(F, &MF.getTarget());
-    if (!GPU || !GPU->hasSDWA() || F.hasOptNone() || !isEnabled(Rule::Sdwa, F) ||
-        !MF.getRegInfo().isSSA())
-      return false;
-    bool Changed = false;
-    for (MachineBasicBlock &Block : MF) {
-      SdwaEditor Editor(Block, *GPU);
-      for (auto Rewrite : {writeFieldsInPlace, readSelectsDirectly, shortenPack})
-        Editor.forEachOp([&](MachineInstr &MI, const VectorOp &Op) { Rewrite(MI, Op, Editor); });
-      Changed |= Editor.changed();
-    }
-    return Changed;
-  }
-};
+  return Changed;
+}
 
 } // namespace
 } // namespace wavefold::machine
 
-Pass *wavefold::createSdwaPass() { return new machine::SdwaPass(); }
+Pass *wavefold::createSdwaPass() {
+  return new machine::SdwaRulePass<Rule::Sdwa, machine::foldSdwa>();
+}

@@ -1,12 +1,11 @@
 // Keeps LLVM's SDWA peephole from the folds that it gets wrong. It does not look through a copy,
 // and the copy is gone again two passes later.
 #include "backend-passes/machine/SdwaPasses.h"
+#include "backend-passes/machine/SdwaRulePass.h"
 #include "backend-passes/machine/VectorOp.h"
 #include "lowering/Remarks.h"
 #include "lowering/Target.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -107,24 +106,11 @@ private:
   MachineRegisterInfo &Registers;
 };
 
-struct SdwaShieldPass : MachineFunctionPass {
-  static inline char ID;
-  SdwaShieldPass() : MachineFunctionPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesCFG();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    const Function &F = MF.getFunction();
-    const Target *GPU = Target::of(F, &MF.getTarget());
-    return GPU && GPU->hasSDWA() && !F.hasOptNone() && isEnabled(Rule::SdwaShield, F) &&
-           Shield(MF, *GPU).run();
-  }
-};
+bool shield(MachineFunction &MF, const Target &GPU) { return Shield(MF, GPU).run(); }
 
 } // namespace
 } // namespace wavefold::machine
 
-Pass *wavefold::createSdwaShieldPass() { return new machine::SdwaShieldPass(); }
+Pass *wavefold::createSdwaShieldPass() {
+  return new machine::SdwaRulePass<Rule::SdwaShield, machine::shield>();
+}

@@ -117,7 +117,7 @@ std::optional<VectorOp> Opcodes::decode(const MachineInstr &MI) const {
   }
   for (const Source &S : Result.Sources)
     if (!S.Value.isImm() &&
-        !(S.Value.isReg() && S.Value.getReg().isVirtual() && !S.Value.isUndef()))
+        (!S.Value.isReg() || !S.Value.getReg().isVirtual() || S.Value.isUndef()))
       return std::nullopt;
   return Result;
 }

@@ -178,6 +178,13 @@ IDIOM(bytes_blend, Unbounded) {
 IDIOM(bytes_scale, Unbounded) {
   return eachByte(a, b, [](u32 x, u32) { return u32(float(x) * 0.75f); });
 }
+IDIOM(bytes_in_packed_halves, 10) {
+  auto widen = [](u32 x) {
+    return __builtin_convertvector(__builtin_bit_cast(Vector<u8, 4>, x), Vector<u16, 4>);
+  };
+  return __builtin_bit_cast(u32,
+                            __builtin_convertvector((widen(a) + widen(b)) >> 1, Vector<u8, 4>));
+}
 IDIOM(bytes_sum, Unbounded) {
   return byteOf(a, 0) + byteOf(a, 1) + byteOf(a, 2) + byteOf(a, 3) + b;
 }
