@@ -66,6 +66,15 @@ const PassInfo *findPass(StringRef Name) {
   return PassRegistry::getPassRegistry()->getPassInfo(Name);
 }
 
+/// Going on without a hook would leave out a correction that other rules rely on.
+const PassInfo &anchorOf(const Hook &H) {
+  if (const PassInfo *Anchor = findPass(H.After))
+    return *Anchor;
+  report_fatal_error("wavefold: this LLVM has no pass '" + H.After + "' to run " + H.Name +
+                         " after; use a release of LLVM 19 to 22",
+                     /*gen_crash_diag=*/false);
+}
+
 #if WAVEFOLD_HAS_PASS_CONFIG_CALLBACK
 
 void attachHooks() {
@@ -76,8 +85,8 @@ void attachHooks() {
         for (const Hook &H : Hooks)
           if (H.PrefersFirst)
             Passes.add(H.Create());
-          else if (const PassInfo *Anchor = findPass(H.After))
-            Config->insertPass(Anchor->getTypeInfo(), findPass(H.Name)->getTypeInfo());
+          else
+            Config->insertPass(anchorOf(H).getTypeInfo(), findPass(H.Name)->getTypeInfo());
       });
 }
 
@@ -87,7 +96,7 @@ void attachHooks() {
 /// anchor, and scheduling it schedules the real anchor and then our pass.
 template <size_t Index> struct StandIn : FunctionPass {
   static inline PassInfo::NormalCtor_t CreateAnchor;
-  static const PassInfo *anchor() { return findPass(Hooks[Index].After); }
+  static const PassInfo *anchor() { return &anchorOf(Hooks[Index]); }
 
   // Sharing the anchor's ID keeps -stop-after and -start-before working.
   StandIn() : FunctionPass(*static_cast<char *>(const_cast<void *>(anchor()->getTypeInfo()))) {}
@@ -101,10 +110,9 @@ template <size_t Index> struct StandIn : FunctionPass {
   }
 
   static void attach() {
-    if (auto *Anchor = const_cast<PassInfo *>(anchor())) {
-      CreateAnchor = Anchor->getNormalCtor();
-      Anchor->setNormalCtor([]() -> Pass * { return new StandIn(); });
-    }
+    auto *Anchor = const_cast<PassInfo *>(anchor());
+    CreateAnchor = Anchor->getNormalCtor();
+    Anchor->setNormalCtor([]() -> Pass * { return new StandIn(); });
   }
 };
 
@@ -113,6 +121,9 @@ template <size_t... Index> void attachStandIns(std::index_sequence<Index...>) {
 }
 
 void attachHooks() {
+  // Without the AMDGPU back end there is nothing to hook.
+  if (!findPass(Hooks[0].After))
+    return;
   // Clang registers the target-independent anchors only when it starts to generate code.
   initializeCodeGen(*PassRegistry::getPassRegistry());
   attachStandIns(std::make_index_sequence<std::size(Hooks)>());

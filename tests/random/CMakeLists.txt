@@ -5,7 +5,5 @@ target_precompile_headers(wavefold-random PRIVATE Generator.h <llvm/ADT/StringEx
 # The idioms are hundreds of small lambdas, which take longer to optimise than to run.
 target_compile_options(wavefold-random PRIVATE -O1)
 
-# Stock LLVM loses the sign bytes of signed gathers, and no rule mends them.
-set(quick wavefold-random --without=bytesGatherSigned)
-add_test(NAME random-O3 COMMAND ${quick} --seed=1 --count=400 --batch=40)
-add_test(NAME random-O0 COMMAND ${quick} --seed=1001 --count=20 --batch=2 -O0)
+add_test(NAME random-O3 COMMAND wavefold-random --seed=1 --count=400 --batch=40)
+add_test(NAME random-O0 COMMAND wavefold-random --seed=1001 --count=20 --batch=2 -O0)
