@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds for each LLVM major N (default 22) into build/llvm-N/, laid out like an install.
-# Usage: scripts/build.sh [N ...]
+# Usage: [WAVEFOLD_TARGETS="TARGET ..."] scripts/build.sh [N ...]
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -8,6 +8,7 @@ source "$(dirname "$0")/common.sh"
 [[ $# -gt 0 ]] || set -- 22
 check_majors "$@"
 
+read -ra targets <<<"${WAVEFOLD_TARGETS:-all}"
 rocm=$(installed_rocm)
 options=(-G Ninja --log-level=NOTICE -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DWAVEFOLD_TESTS=ON -DWAVEFOLD_WERROR=ON "-DWAVEFOLD_ROCM_PATH=${rocm:-/usr}")
@@ -24,5 +25,5 @@ for major; do
   [[ $prefix != "$downloads"/* ]] || compilers=/usr/lib/llvm-22/bin
   cmake -S "$root" -B "$root/build/llvm-$major" "${options[@]}" "-DWAVEFOLD_LLVM_ROOT=$prefix" \
     "-DCMAKE_C_COMPILER=$compilers/clang" "-DCMAKE_CXX_COMPILER=$compilers/clang++"
-  cmake --build "$root/build/llvm-$major" --parallel "$(nproc)"
+  cmake --build "$root/build/llvm-$major" --parallel "$(nproc)" --target "${targets[@]}"
 done

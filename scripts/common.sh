@@ -40,3 +40,9 @@ installed_rocm() {
     fi
   done
 }
+
+# prepare TARGET...: installs what is missing and builds these for LLVM 22, leaving stdout free.
+prepare() {
+  "$root/scripts/setup.sh" 22 >&2
+  WAVEFOLD_TARGETS="$*" "$root/scripts/build.sh" 22 >&2
+}

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 add_subdirectory(executor)
 add_subdirectory(support)
+add_subdirectory(measure)
 add_subdirectory(execution)
 
 add_subdirectory(unit)

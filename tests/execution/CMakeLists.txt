@@ -4,3 +4,4 @@ wavefold_add_kernel_tests(execution ${files})
 target_compile_definitions(execution-RunCommand PRIVATE "WAVEFOLD_RUN=\"$<TARGET_FILE:wavefold-run>\"")
 target_compile_definitions(execution-Rewrite PRIVATE
   "WAVEFOLD_REWRITE=\"${PROJECT_BINARY_DIR}/bin/wavefold-rewrite\"")
+target_link_libraries(execution-Examples PRIVATE wavefold-figures)

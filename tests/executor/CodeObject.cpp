@@ -42,7 +42,10 @@ private:
   const object::ELF64LEObjectFile &File;
   const object::ELF64LEFile &Elf;
   msgpack::Document Metadata;
-  StringMap<uint64_t> Symbols;
+  struct Extent {
+    uint64_t Address, Size;
+  };
+  StringMap<Extent> Symbols;
   CodeObject Result;
 };
 
@@ -78,7 +81,7 @@ Error Loader::relocate() {
     std::optional<StringRef> Name = expectedToOptional(Symbol.getName());
     std::optional<uint64_t> Address = expectedToOptional(Symbol.getAddress());
     if (Name && Address)
-      Symbols[*Name] = *Address;
+      Symbols[*Name] = {*Address, Symbol.getSize()};
   }
   for (object::SectionRef Section : File.sections())
     for (object::ELFRelocationRef Relocation : Section.relocations()) {
@@ -108,11 +111,12 @@ Error Loader::readKernels() {
 Error Loader::readKernel(msgpack::MapDocNode &Fields) {
   std::string Name = text(Fields[".name"]);
   Kernel &Found = Result.Kernels[Name];
-  uint64_t Address = Symbols.lookup(text(Fields[".symbol"]));
+  uint64_t Address = Symbols.lookup(text(Fields[".symbol"])).Address;
   if (Address == 0 || Address + sizeof Found.Descriptor > Result.Image.size())
     return createStringError("kernel '" + Name + "' has no descriptor");
   std::memcpy(&Found.Descriptor, &Result.Image[Address], sizeof Found.Descriptor);
   Found.Entry = CodeObject::Base + Address + Found.Descriptor.kernel_code_entry_byte_offset;
+  Found.CodeSize = Symbols.lookup(Name).Size;
   Found.MaxThreads = number(Fields[".max_flat_workgroup_size"]);
   Found.UsesDynamicStack =
       Found.Descriptor.kernel_code_properties & amdhsa::KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK;

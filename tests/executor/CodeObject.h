@@ -17,7 +17,7 @@ struct Parameter {
 
 struct Kernel {
   llvm::amdhsa::kernel_descriptor_t Descriptor{};
-  uint64_t Entry = 0;
+  uint64_t Entry = 0, CodeSize = 0;
   std::vector<Parameter> Parameters;
   unsigned MaxThreads = 0;
   /// Empty, or the three sizes of the only block that the runtime would launch.

@@ -81,4 +81,14 @@ Expected<Counts> run(const CodeObject &Code, StringRef KernelName, const Launch 
   return Total;
 }
 
+Counts staticCounts(const CodeObject &Code, const Kernel &Which) {
+  Counts Total;
+  for (uint64_t Offset = 0; Offset < Which.CodeSize;) {
+    const Instruction &I = *Code.instructionAt(Which.Entry + Offset);
+    counterFor(I.Name, Total) += I.Partner ? 2 : 1;
+    Offset += std::max(I.Size, 4u); // An invalid encoding has no size.
+  }
+  return Total;
+}
+
 } // namespace wavefold::executor

@@ -67,4 +67,7 @@ struct Counts {
 llvm::Expected<Counts> run(const CodeObject &Code, llvm::StringRef KernelName, const Launch &Shape,
                            llvm::ArrayRef<Argument> Arguments);
 
+/// The instructions in a kernel's own code, whether or not they would run.
+Counts staticCounts(const CodeObject &Code, const Kernel &Which);
+
 } // namespace wavefold::executor

@@ -99,13 +99,16 @@ std::vector<std::string> compileCommand(const Source &Input, const Build &How) {
   return Command;
 }
 
-Expected<CodeObject> compile(const Source &Input, const Build &How) {
+Expected<CodeObject> compile(const Source &Input, const Build &How, std::string *Messages) {
   TemporaryFile Written(Input.Extension, Input.Text), Output("co");
   std::vector<std::string> Command = compileCommand(Input, How);
   Command.insert(Command.end(),
                  {Input.Path.empty() ? Written.path() : Input.Path, "-o", Output.path()});
-  if (Finished Clang = execute(Command); Clang.Status != 0)
+  Finished Clang = execute(Command);
+  if (Clang.Status != 0)
     return createStringError("compilation failed: " + join(Command, " ") + "\n" + Clang.Output);
+  if (Messages)
+    *Messages = std::move(Clang.Output);
   return CodeObject::load(Output.path());
 }
 

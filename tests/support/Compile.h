@@ -60,7 +60,9 @@ struct Source {
 };
 
 /// Plugin builds run the machine verifier. An error holds the command and the compiler's output.
-llvm::Expected<CodeObject> compile(const Source &Input, const Build &How);
+/// Messages gets that output after a success.
+llvm::Expected<CodeObject> compile(const Source &Input, const Build &How,
+                                   std::string *Messages = nullptr);
 
 /// The compiler's arguments, without input and output.
 std::vector<std::string> compileCommand(const Source &Input, const Build &How);

@@ -1,0 +1,38 @@
+# Builds each example with the plugin, and all.hip without it, into examples/.
+# It calls Clang itself, as CMake's HIP language needs a compiler of its own for the whole project.
+
+set(WAVEFOLD_EXAMPLE_GPU gfx1030 CACHE STRING "The GPU that the example programs are built for")
+
+set(with_plugin "--config=${PROJECT_BINARY_DIR}/share/wavefold/clang-${LLVM_VERSION_MAJOR}.cfg")
+set(stock -isystem "${PROJECT_SOURCE_DIR}/headers")
+# HIP before ROCm 7 needs this macro, which only older Clangs and the plugin define.
+if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
+  string(REGEX MATCH "^gfx9" is_wave64 "${WAVEFOLD_EXAMPLE_GPU}")
+  list(APPEND stock "-D__AMDGCN_WAVEFRONT_SIZE=$<IF:$<BOOL:${is_wave64}>,64,32>")
+endif()
+
+file(GLOB headers CONFIGURE_DEPENDS *.h problems/*.h "${PROJECT_SOURCE_DIR}/headers/wavefold/*")
+
+add_custom_target(wavefold-examples ALL)
+
+# add_example(<program> <source> FLAGS <flag>... DEPENDS <file>...)
+function(add_example program source)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "FLAGS;DEPENDS")
+  add_custom_command(OUTPUT ${program} VERBATIM
+    COMMAND "${WAVEFOLD_CLANG}" --driver-mode=g++ "--config=${PROJECT_BINARY_DIR}/hip.cfg" ${arg_FLAGS}
+            -std=c++17 -O3 -Wall -Wextra --offload-arch=${WAVEFOLD_EXAMPLE_GPU}
+            "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o ${program} -lamdhip64
+            "-L${WAVEFOLD_ROCM_PATH}/lib" "-Wl,-rpath,${WAVEFOLD_ROCM_PATH}/lib"
+    DEPENDS ${source} ${headers} ${arg_DEPENDS})
+  add_custom_target(example-${program} DEPENDS ${program})
+  add_dependencies(wavefold-examples example-${program})
+endfunction()
+
+set(examples softmax compact spmv dequantize fft_reorder scan)
+foreach(example IN LISTS examples)
+  add_example(${example} ${example}.hip FLAGS ${with_plugin}
+              DEPENDS wavefold-config ${WAVEFOLD_CONFIG_FILES})
+endforeach()
+
+list(TRANSFORM examples APPEND .hip)
+add_example(all-stock all.hip FLAGS ${stock} DEPENDS ${examples})

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Counts the instructions that Clang 22 executes to compile the examples, stock against plugin.
+# Unlike a time, a count is the same on a busy machine. It needs valgrind, and takes some minutes.
+# Usage: scripts/compile-cost.sh
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+cd "$root"
+
+command -v valgrind >/dev/null || fail "this needs valgrind; on Debian: apt-get install valgrind"
+prepare wavefold-config
+# The profiles stay here, for cg_annotate and cg_diff.
+results=build/llvm-22/compile-cost
+rm -rf "$results"
+mkdir "$results"
+
+# The examples' headers have include guards, so only their kernels repeat.
+{
+  echo '#include "all.hip"'
+  for copy in {2..10}; do
+    echo "namespace copy$copy {"
+    grep '^#include ".*\.hip"' examples/all.hip
+    echo '}'
+  done
+} >"$results/ten-times.hip"
+
+# profile NAME FLAG...: with -S and no host side, the whole compile is one process.
+profile() {
+  valgrind --tool=cachegrind --cache-sim=no --cachegrind-out-file="$results/$1.profile" \
+    --log-file="$results/$1.log" "$(llvm_root 22)/bin/clang" --config=build/llvm-22/hip.cfg \
+    -std=c++17 -O3 -Iexamples --offload-arch=gfx1030 --cuda-device-only --no-gpu-bundle-output \
+    -S -o "$results/$1.s" "${@:2}"
+}
+
+compiles=()
+for file in examples/all.hip "$results/ten-times.hip"; do
+  profile "${file##*/}-stock" -isystem headers -D__AMDGCN_WAVEFRONT_SIZE=32 "$file" &
+  compiles+=($!)
+  profile "${file##*/}-wavefold" --config=build/llvm-22/share/wavefold/clang-22.cfg "$file" &
+  compiles+=($!)
+done
+for compile in "${compiles[@]}"; do
+  wait "$compile" || fail "a compile failed; the logs are in $results"
+done
+
+echo '| File | Stock, millions of instructions | With wavefold | Cost |'
+echo '| --- | --- | --- | --- |'
+for file in all.hip ten-times.hip; do
+  LC_ALL=C awk -v file=$file '/^summary:/ { total[n++] = $2 / 1e6 } END {
+    printf "| %s | %.0f | %.0f | %+.1f%% |\n", file, total[0], total[1], 100 * (total[1] / total[0] - 1)
+  }' "$results/$file"-{stock,wavefold}.profile
+done
