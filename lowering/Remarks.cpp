@@ -19,6 +19,9 @@ static DiagnosticLocation userLocation(const Function &F, const DebugLoc &Where)
 
 template <class Remark>
 static void emit(Rule Id, const Function &F, const DebugLoc &Where, const Twine &Text) {
+  // Debian's device libraries have such functions, and LLVM cannot read their records back.
+  if (!F.hasName())
+    return;
   StringRef Name = infoOf(Id).Name;
   OptimizationRemarkEmitter(&F, /*BFI=*/nullptr).emit([&] {
     return Remark("wavefold", Name, userLocation(F, Where), &F.getEntryBlock())
