@@ -14,14 +14,10 @@ results=build/llvm-22/compile-cost
 rm -rf "$results"
 mkdir "$results"
 
-# The examples' headers have include guards, so only their kernels repeat.
+# The headers come first and have include guards, so only the kernels and main() repeat.
 {
-  echo '#include "all.hip"'
-  for copy in {2..10}; do
-    echo "namespace copy$copy {"
-    grep '^#include ".*\.hip"' examples/all.hip
-    echo '}'
-  done
+  grep --no-filename '^#include .*\.h' examples/*.hip | grep -v '\.hip"'
+  printf 'namespace copy%d {\n#include "all.hip"\n}\n' {1..10}
 } >"$results/ten-times.hip"
 
 # profile NAME FLAG...: with -S and no host side, the whole compile is one process.

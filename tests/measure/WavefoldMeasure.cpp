@@ -38,7 +38,9 @@ std::string change(uint64_t Before, uint64_t After) {
   return Before == After ? utostr(Before) : utostr(Before) + " → " + utostr(After);
 }
 
-std::array<uint64_t, 4> byKind(const Counts &Total) {
+enum Kind { Vector, Scalar, Lds, Memory, KindCount };
+
+std::array<uint64_t, KindCount> byKind(const Counts &Total) {
   return {Total.Vector, Total.Scalar + Total.Branch, Total.Lds, Total.Memory};
 }
 
@@ -74,9 +76,10 @@ void printRocPrim(ArrayRef<Gpu> Targets) {
                                                Measure(Plugin, RocPrimVersion::Shuffles),
                                                Measure(Stock, RocPrimVersion::Dpp))) {
       std::vector<std::string> Cells = {Before.Name, Target.name()};
-      for (auto Kind : {&Counts::Vector, &Counts::Lds, &Counts::Scalar})
-        Cells.insert(Cells.end(), {change(Before.Executed.*Kind, After.Executed.*Kind),
-                                   utostr(Dpp.Executed.*Kind)});
+      for (Kind Which : {Vector, Lds, Scalar})
+        Cells.insert(Cells.end(),
+                     {change(byKind(Before.Executed)[Which], byKind(After.Executed)[Which]),
+                      utostr(byKind(Dpp.Executed)[Which])});
       printRow(Cells);
     }
   }
