@@ -2,9 +2,10 @@
 // the program is built.
 // DEFINE: %{hip} = %clang --driver-mode=g++ %hip-cfg %config -O2 --offload-arch=gfx900 %s
 // DEFINE: %{code} = %S/Inputs/disassemble.sh
-// DEFINE: %{on} = sort | FileCheck %s --implicit-check-not=s_trap --implicit-check-not=ds_bpermute
+// DEFINE: %{kernel} = sed -n "/<everything>/,/^$/p" | FileCheck %s --implicit-check-not=s_trap
+// DEFINE: %{on} = %{kernel} --implicit-check-not=ds_bpermute
 // DEFINE: %{options} = -fplugin-arg-wavefold-disable=shuffle -fplugin-arg-wavefold-shape-guard=off
-// DEFINE: %{off} = FileCheck %s --check-prefix=OFF --implicit-check-not=s_trap
+// DEFINE: %{off} = %{kernel} --check-prefix=OFF
 // RUN: rm -rf %t && mkdir %t && cd %t
 
 // Several GPUs. The remarks come once for each, and a second build gives the same bytes.
@@ -37,13 +38,13 @@
 // RUN: %{hip} --cuda-device-only -Xclang -disable-llvm-passes -S -emit-llvm -o - \
 // RUN:   | %opt -O2 | %llc %mcpu -filetype=obj -o ir.o && llvm-objdump -d ir.o | %{on}
 
-// Sorted, as the trap's place varies.
-// CHECK: s_trap 2
+// CHECK-LABEL: <everything>:
 // CHECK-DAG: v_readfirstlane_b32
 // CHECK-DAG: v_add{{(_nc)?}}_u32_dpp
 // CHECK-DAG: v_mbcnt_lo
 // CHECK-DAG: v_perm_b32
 // CHECK-DAG: v_mov_b32_dpp
+// CHECK-DAG: s_trap 2
 
 // OFF-LABEL: <everything>:
 // OFF-DAG: ds_bpermute
