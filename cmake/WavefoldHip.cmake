@@ -23,7 +23,9 @@ if(EXISTS "${WAVEFOLD_LLVM_ROOT}/conda-meta")
   # conda's Clang would use its own C and C++ libraries, which the system's HIP does not fit.
   list(APPEND hip_flags --sysroot=/ --gcc-toolchain=/usr --target=${CMAKE_LIBRARY_ARCHITECTURE})
 endif()
-if(hip_major LESS 6 AND LLVM_VERSION_MAJOR GREATER 19)
+file(STRINGS "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/__clang_hip_libdevice_declares.h"
+  declares_rcp REGEX "__llvm_amdgcn_rcp_2f16")
+if(hip_major LESS 6 AND NOT declares_rcp)
   # HIP 5's fp16 header calls two functions that Clang no longer declares.
   list(APPEND hip_flags -D__llvm_amdgcn_rcp_f16=__builtin_amdgcn_rcph
                         "-D__llvm_amdgcn_rcp_2f16(x)=(1/(x))")

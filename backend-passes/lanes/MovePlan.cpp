@@ -135,7 +135,7 @@ private:
         continue;
       if (!(Open & ~C.Serves)) {
         // DPP overwrites its old operand in place, so a word that no move produced is copied.
-        bool Copies = IsOldOperand && (!Length || Kind.Emitted == MoveKind::ReadLane);
+        bool Copies = IsOldOperand && !Length;
         if (Length + Copies <= Budget)
           record(C.Chosen, Total + Copies * InstructionCost);
         continue;

@@ -97,6 +97,7 @@ unsigned MoveKind::vectorInstructions() const {
   case Zero:
   case Swizzle:
     return 0;
+  case ReadLane: // Its result usually has to go back to a VGPR.
   case Permlane64:
     return 2;
   case Swap:

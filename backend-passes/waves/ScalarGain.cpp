@@ -23,6 +23,13 @@ static bool runsOnScalarUnit(const Instruction &I) {
   return !I.mayReadOrWriteMemory() && IsInteger(&I) && all_of(I.operands(), IsInteger);
 }
 
+/// These cost nothing on the vector unit either. A constant offset folds into a load or a store.
+static bool isFree(const Instruction &I) {
+  return isa<CastInst, PHINode, FreezeInst>(I) ||
+         ((isa<GetElementPtrInst, AddOperator>(I) || I.getOpcode() == Instruction::Or) &&
+          isa<Constant>(I.getOperand(I.getNumOperands() - 1)));
+}
+
 void ScalarGain::add(const Instruction &I, UniformityInfo &After) {
   if (!runsOnScalarUnit(I))
     return;
@@ -30,7 +37,7 @@ void ScalarGain::add(const Instruction &I, UniformityInfo &After) {
     ++Branches;
   else if (isa<LoadInst>(I))
     ++Loads;
-  else if (!isa<CastInst, PHINode, FreezeInst>(I))
+  else if (!isFree(I))
     Arithmetic += I.isIntDivRem() ? 4 : 1;
   Crossings += any_of(I.users(), [&](const User *U) {
     return After.isDivergent(U) || !runsOnScalarUnit(*cast<Instruction>(U));

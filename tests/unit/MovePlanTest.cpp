@@ -31,6 +31,8 @@ TEST(MovePlan, UsesWhatTheTargetHas) {
   EXPECT_EQ(plan("gfx90a", RowLeader), "row_share");
   EXPECT_EQ(plan("gfx900", RowLeader), "ds_swizzle");
 
+  EXPECT_EQ(plan("gfx942", [](int L) { return (L & 32) + 5; }), "ds_swizzle");
+
   auto Rotate = [](int L) { return (L + 1) % 64; };
   EXPECT_EQ(plan("gfx900", Rotate), "wave_rol");
   EXPECT_EQ(plan("gfx1100", [](int L) { return (L & -8) | (L * 3 & 7); }), "dpp8");
