@@ -21,7 +21,8 @@ struct Example {
 constexpr const char *All = "gfx900 gfx950 gfx1030_w64 gfx1100 gfx1100_w64 gfx1201_w64";
 constexpr const char *Gfx9 = "gfx900 gfx950", *Sdwa = "gfx900 gfx950 gfx1030_w64";
 constexpr const char *Rdna = "gfx1030_w64 gfx1100 gfx1100_w64 gfx1201_w64";
-constexpr const char *True16 = "gfx1100 gfx1100_w64";
+// LLVM 20 neither emits nor decodes the upper halves of registers.
+constexpr const char *True16 = LLVM_VERSION_MAJOR == 20 ? "" : "gfx1100 gfx1100_w64";
 
 std::string dpp(const char *Control) { return std::string("v_mov_b32_dpp %0, %1 ") + Control; }
 
