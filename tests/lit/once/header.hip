@@ -1,7 +1,7 @@
 // The header needs no standard library and no plugin, and compiles for the host and for each GPU.
 // DEFINE: %{flags} = -I%root/headers -fsyntax-only -Wall -Wextra -Wconversion -Wshadow \
 // DEFINE:   -Wold-style-cast -pedantic -Werror -nostdinc %s
-// DEFINE: %{hip} = -x hip --offload-arch=gfx90a,gfx1100 -nogpuinc -nogpulib
+// DEFINE: %{hip} = -x hip --offload-arch=gfx90a --offload-arch=gfx1100 -nogpuinc -nogpulib
 // RUN: %clang %{hip} -I%root/headers -fsyntax-only -Xclang -verify -DMISUSE %s \
 // RUN:   -Xclang -verify-ignore-unexpected=note
 // RUN: %clang %{hip} -std=c++11 %{flags}

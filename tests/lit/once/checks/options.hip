@@ -3,10 +3,12 @@
 // DEFINE: %{warns} = FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
 
 // One warning, and none from the host's pass or a wave32 pass.
-// RUN: %{parse} --offload-arch=gfx90a,gfx1100,gfx1201 2>&1 | %{warns} --check-prefix=BUG
-// RUN: %{parse} --offload-arch=gfx1100 -mwavefrontsize64 2>&1 | %{warns} --check-prefix=BUG
-// RUN: %{parse} --offload-arch=gfx900,gfx90a -fplugin-arg-wavefold-check-gpu=gfx90a 2>&1 \
+// RUN: %{parse} --offload-arch=gfx90a --offload-arch=gfx1100 --offload-arch=gfx1201 2>&1 \
 // RUN:   | %{warns} --check-prefix=BUG
+// RUN: %{parse} --offload-arch=gfx1100 -mwavefrontsize64 2>&1 | %{warns} --check-prefix=BUG
+// RUN: %{parse} --offload-arch=gfx900 --offload-arch=gfx90a 2>&1 | grep warning: | count 2
+// RUN: %{parse} --offload-arch=gfx900 --offload-arch=gfx90a -fplugin-arg-wavefold-check-gpu=gfx90a \
+// RUN:   2>&1 | %{warns} --check-prefix=BUG
 // RUN: %{parse} --offload-arch=gfx1100 2>&1 | count 0
 
 // REDEFINE: %{parse} = %clang -x hip --offload-arch=gfx90a %names %plugin -fsyntax-only %s \
