@@ -17,6 +17,7 @@ ArrayRef<Step> allSteps() {
       {Rule::ShapeShield, shieldShape, Start | Inlined | Late | Final | CodeGen},
       {Rule::BlockSize, foldBlockSizeInKernel, Inlined},
       {Rule::BlockSize, foldBlockSize, BeforeAttributor},
+      {Rule::LaneRange, foldWaveSize, Inlined},
       {Rule::LaneRange, boundLaneIds, Inlined},
       {Rule::BlockSize, foldBlockStrides, Late},
       {Rule::Shuffle, rewriteShuffles, Late},

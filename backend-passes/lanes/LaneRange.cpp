@@ -1,5 +1,5 @@
-// lane-range: tells the optimiser that mbcnt from 0 stays below the wave size, which removes the
-// bounds arithmetic in HIP's shuffles. Later it folds what the lane tables show to be constant.
+// lane-range: tells the optimiser the wave size, and that mbcnt from 0 stays below it, which removes
+// the bounds arithmetic in HIP's shuffles. Later it folds what the lane tables show to be constant.
 #include "backend-passes/lanes/LaneRules.h"
 #include "backend-passes/lanes/LaneTable.h"
 #include "llvm/IR/PatternMatch.h"
@@ -14,6 +14,14 @@ namespace wavefold {
 static bool constantsWouldCrossHalves(const RuleContext &Context) {
   const Function *Shuffle = Context.F.getParent()->getFunction("llvm.amdgcn.ds.bpermute");
   return Context.GPU.bpermuteSpan() < Context.GPU.waveSize() && Shuffle && !Shuffle->use_empty();
+}
+
+// LLVM 19 leaves this to instruction selection, so a loop from warpSize / 2 would not be unrolled.
+void foldWaveSize(RuleContext &Context) {
+  for (IntrinsicInst *Size : Context.callsOf(Intrinsic::amdgcn_wavefrontsize)) {
+    Context.rewritten(*Size, "the wave size is " + Twine(Context.GPU.waveSize()));
+    Context.replace(*Size, ConstantInt::get(Size->getType(), Context.GPU.waveSize()));
+  }
 }
 
 void boundLaneIds(RuleContext &Context) {

@@ -5,6 +5,7 @@ namespace wavefold {
 
 class RuleContext;
 
+void foldWaveSize(RuleContext &Context);
 void boundLaneIds(RuleContext &Context);
 void foldLaneConstants(RuleContext &Context);
 void rewriteShuffles(RuleContext &Context);

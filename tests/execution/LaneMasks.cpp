@@ -113,6 +113,12 @@ TEST_P(LaneMasks, BallotOfALaneConditionLeavesOutInactiveLanes) {
   }
 }
 
+TEST_P(LaneMasks, WaveSizeBuiltin) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) { out[threadIdx.x] = __builtin_amdgcn_wavefrontsize(); })"));
+  EXPECT_TRUE(sameWords(Code.run("k", {1, 64}, Words(1), 64), Words(64, waveSize())));
+}
+
 WAVEFOLD_TEST_BUILDS(LaneMasks, builds(allGpus(), {Plugin}));
 
 } // namespace
