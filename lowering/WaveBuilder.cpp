@@ -93,7 +93,6 @@ bool hasHiddenArguments(const Module &M) {
 }
 
 Value *WaveBuilder::loadLaunchField(Type *Type, bool Hidden, unsigned Offset) {
-
   PointerType *Pointer = getPtrTy(ConstantAddressSpace);
   Value *Base = Hidden ? readInput(Pointer, Intrinsic::amdgcn_implicitarg_ptr, "implicitarg-ptr")
                        : readInput(Pointer, Intrinsic::amdgcn_dispatch_ptr, "dispatch-ptr");

@@ -3,7 +3,6 @@
 #include "backend-passes/waves/LaunchSize.h"
 #include "backend-passes/waves/WaveRules.h"
 #include "lowering/WaveBuilder.h"
-
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -61,7 +60,6 @@ static void fold(RuleContext &Context, bool StridesToo) {
     } else if (std::optional<unsigned> Dimension = launchSizeDimension(&I, Shape)) {
       if (unsigned Size = Shape.Size[*Dimension];
           Size && !IsGuarded && (StridesToo || !isLoopStride(I))) {
-
         Context.rewritten(I, "the block size is " + Twine(Size));
         Context.replace(I, ConstantInt::get(I.getType(), Size));
       }
