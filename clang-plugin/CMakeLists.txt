@@ -1,7 +1,11 @@
 # The plugin carries the prelude's text, so that it needs no include path.
-set(prelude "${PROJECT_SOURCE_DIR}/headers/wavefold/prelude.h")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${prelude}")
-file(READ "${prelude}" prelude_text)
+set(prelude_text "")
+foreach(name wave_size_macros.h prelude.h)
+  set(header "${PROJECT_SOURCE_DIR}/headers/wavefold/${name}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
+  file(READ "${header}" text)
+  string(APPEND prelude_text "${text}")
+endforeach()
 file(CONFIGURE OUTPUT Prelude.inc CONTENT "R\"prelude(@prelude_text@)prelude\"\n" @ONLY)
 
 # An object library, because its attributes register themselves and nothing names them.

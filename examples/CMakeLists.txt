@@ -4,12 +4,7 @@
 set(WAVEFOLD_EXAMPLE_GPU gfx1030 CACHE STRING "The GPU that the example programs are built for")
 
 set(with_plugin "--config=${PROJECT_BINARY_DIR}/share/wavefold/clang-${LLVM_VERSION_MAJOR}.cfg")
-set(stock -isystem "${PROJECT_SOURCE_DIR}/headers")
-# HIP before ROCm 7 needs this macro, which only older Clangs and the plugin define.
-if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
-  string(REGEX MATCH "^gfx9" is_wave64 "${WAVEFOLD_EXAMPLE_GPU}")
-  list(APPEND stock "-D__AMDGCN_WAVEFRONT_SIZE=$<IF:$<BOOL:${is_wave64}>,64,32>")
-endif()
+set(stock -isystem "${PROJECT_SOURCE_DIR}/headers" -include wavefold/wave_size_macros.h)
 
 file(GLOB headers CONFIGURE_DEPENDS *.h problems/*.h "${PROJECT_SOURCE_DIR}/headers/wavefold/*")
 

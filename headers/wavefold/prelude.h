@@ -5,16 +5,9 @@
 
 #if (defined(__HIP__) || defined(__AMDGCN__)) && !defined(__ASSEMBLER__)
 
-/* Clang 22 dropped both spellings, and HIP's headers need them before ROCm 7. */
-#ifndef __AMDGCN_WAVEFRONT_SIZE__
-#if defined(__AMDGCN__) && __has_builtin(__builtin_amdgcn_ballot_w32)
-#define __AMDGCN_WAVEFRONT_SIZE__ 32
-#else
-#define __AMDGCN_WAVEFRONT_SIZE__ 64
-#endif
-#endif
-#ifndef __AMDGCN_WAVEFRONT_SIZE
-#define __AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__
+/* The plugin's own copy of this file comes after that one, and has no folder to include from. */
+#if !defined(__AMDGCN_WAVEFRONT_SIZE__) || !defined(__AMDGCN_WAVEFRONT_SIZE)
+#include "wave_size_macros.h"
 #endif
 
 #if !__has_builtin(__builtin_amdgcn_wave_id)

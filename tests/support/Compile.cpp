@@ -25,9 +25,8 @@ std::vector<std::string> languageFlags(const Source &Input, const Build &How) {
     return Flags;
   }
   Flags.emplace_back("--config=" WAVEFOLD_BINARY_DIR "/hip.cfg");
-  // HIP before ROCm 7 needs this macro, which only older Clangs and the plugin define.
-  if (How.With == Stock && LLVM_VERSION_MAJOR >= 22)
-    Flags.push_back("-D__AMDGCN_WAVEFRONT_SIZE=" + utostr(Target.WaveSize));
+  if (How.With == Stock)
+    Flags.insert(Flags.end(), {"-include", "wavefold/wave_size_macros.h"});
   // HIP 5.2 refuses GFX10 in wave64, which it recognises by this macro alone.
   if (Target.generation() == 10 && Target.WaveSize == 64)
     Flags.push_back("-U__" + Target.Arch + "__");
