@@ -16,6 +16,10 @@ file(STRINGS "${WAVEFOLD_ROCM_PATH}/include/hip/hip_version.h" hip_major REGEX "
 string(REGEX MATCH "[0-9]+" hip_major "${hip_major}")
 
 set(hip_flags "\"--rocm-path=${WAVEFOLD_ROCM_PATH}\"")
+if(NOT WAVEFOLD_ROCM_PATH STREQUAL "/usr")
+  # Clang searches ROCm's headers last, and would find a distribution's HIP first.
+  list(APPEND hip_flags "-isystem \"${WAVEFOLD_ROCM_PATH}/include\"")
+endif()
 if(NOT EXISTS "${device_libs}/oclc_abi_version_600.bc")
   list(APPEND hip_flags -mcode-object-version=5)
 endif()
