@@ -20,6 +20,7 @@ struct Comparison {
   std::vector<Remark> Remarks;
 
   std::string name() const;
+  bool isChanged() const { return Stock.Lines != Ours.Lines; }
   /// What got worse, or nothing.
   std::vector<llvm::StringRef> regressions() const;
   /// "26 -> 6", or "26" where nothing changed.

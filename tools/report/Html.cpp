@@ -1,5 +1,6 @@
 #include "tools/report/Output.h"
 
+#include "tools/report/Totals.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -38,15 +39,13 @@ raw_ostream &operator<<(raw_ostream &Out, Escaped E) {
   return Out;
 }
 
-void writeChart(ArrayRef<Comparison> Results, raw_ostream &Out) {
+void writeChart(const Totals &Total, raw_ostream &Out) {
   constexpr uint64_t WidestPercent = 80;
-  Out << "<h2>Instructions in all functions</h2><div class=chart>\n";
-  for (Metric Which : {Vector, Scalar, Lds, Memory}) {
-    uint64_t Stock = 0, Ours = 0;
-    for (const Comparison &C : Results) {
-      Stock += *C.Stock.Figures[Which];
-      Ours += *C.Ours.Figures[Which];
-    }
+  Out << "<h2>Instructions for " << Escaped{Total.Sum.Target}
+      << "</h2><p>Functions: " << Total.Functions << ", changed: " << Total.Changed
+      << ", regressed: " << Total.Regressed << "</p><div class=chart>\n";
+  for (Metric Which : InstructionKinds) {
+    uint64_t Stock = *Total.Sum.Stock.Figures[Which], Ours = *Total.Sum.Ours.Figures[Which];
     auto Bar = [&](StringRef Class, uint64_t Count, StringRef Label) {
       Out << "<p><span class='bar " << Class
           << "' style='width:" << WidestPercent * Count / std::max<uint64_t>({Stock, Ours, 1})
@@ -92,8 +91,7 @@ void writeDetails(const Comparison &C, size_t Index, raw_ostream &Out) {
       Out << " (" << R.Count << " times)";
   }
   Out << "</ul><details"
-      << (C.Stock.Lines == C.Ours.Lines ? "><summary>Assembly (unchanged)"
-                                        : " open><summary>Assembly")
+      << (C.isChanged() ? " open><summary>Assembly" : "><summary>Assembly (unchanged)")
       << "</summary><div class=sides><div>stock Clang<pre>" << Escaped{join(C.Stock.Lines, "\n")}
       << "</pre></div><div>with wavefold<pre>" << Escaped{join(C.Ours.Lines, "\n")}
       << "</pre></div></div></details></section>\n";
@@ -103,7 +101,8 @@ void writeDetails(const Comparison &C, size_t Index, raw_ostream &Out) {
 
 void writeHtml(ArrayRef<Comparison> Results, raw_ostream &Out) {
   Out << Head;
-  writeChart(Results, Out);
+  for (const Totals &Total : totalsByTarget(Results))
+    writeChart(Total, Out);
   writeTable(Results, Out);
   for (auto [Index, C] : enumerate(Results))
     writeDetails(C, Index, Out);

@@ -1,17 +1,13 @@
 #include "tools/report/Job.h"
 
 #include "tools/report/Remarks.h"
-#include "clang/Tooling/ArgumentsAdjusters.h"
-#include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
-using namespace clang::tooling;
 
 namespace wavefold::report {
 namespace {
@@ -35,25 +31,6 @@ private:
   std::error_code Failure;
   FileRemover Remover;
 };
-
-std::string pathFrom(StringRef Directory, StringRef Path) {
-  return sys::path::is_absolute(Path) ? Path.str() : (Directory + "/" + Path).str();
-}
-
-bool loadsWavefold(StringRef Flag) {
-  return sys::path::filename(Flag).contains("wavefold-") && Flag.ends_with(".so");
-}
-
-bool isWavefoldConfig(StringRef Flag) {
-  return sys::path::filename(sys::path::parent_path(Flag)) == "wavefold" && Flag.ends_with(".cfg");
-}
-
-/// These would put the generated code somewhere other than in the listing.
-bool defersCodeGeneration(StringRef Flag) {
-  return is_contained({"-c", "-fgpu-rdc", "--offload-new-driver", "--hip-link"}, Flag) ||
-         Flag.starts_with("-flto") || Flag.starts_with("-foffload-lto") ||
-         Flag.contains("-save-temps");
-}
 
 Expected<Listing> compile(const Job &What, const Toolchain &Tools, bool WithPlugin,
                           ArrayRef<std::string> Extra) {
@@ -87,52 +64,15 @@ Expected<Listing> compile(const Job &What, const Toolchain &Tools, bool WithPlug
 
 } // namespace
 
-bool compiles(const CompileCommand &Command, StringRef File) {
-  return sys::fs::equivalent(pathFrom(Command.Directory, Command.Filename), File);
-}
-
-Expected<std::vector<Job>> Job::plan(const CompileCommand &Command, ArrayRef<std::string> Targets) {
-  ArgumentsAdjuster Strip =
-      combineAdjusters(getClangStripOutputAdjuster(), getClangStripDependencyFileAdjuster());
-  CommandLineArguments Words = Strip(Command.CommandLine, Command.Filename);
-  Job Base{Command.Directory, Command.Filename, "", {}};
-  // hipcc optimises unless it is told otherwise.
-  if (!Words.empty() && sys::path::stem(Words.front()) == "hipcc")
-    Base.Flags.emplace_back("-O3");
-
-  std::vector<std::string> Named;
-  for (size_t Index = 1; Index < Words.size(); ++Index) {
-    StringRef Word = Words[Index], Next = Index + 1 < Words.size() ? Words[Index + 1] : StringRef();
-    if (Word.consume_front("--offload-arch=") || Word.consume_front("--cuda-gpu-arch=") ||
-        Word.consume_front("--amdgpu-target="))
-      append_range(Named, map_range(split(Word, ','), [](StringRef Name) { return Name.str(); }));
-    else if ((Word == "--config" && isWavefoldConfig(Next)) ||
-             (Word == "-Xoffload-linker" && loadsWavefold(Next)))
-      ++Index;
-    else if (!loadsWavefold(Word) && !isWavefoldConfig(Word) && !defersCodeGeneration(Word) &&
-             !compiles(Command, pathFrom(Command.Directory, Word)))
-      Base.Flags.push_back(Word.str());
-  }
-
-  std::vector<Job> Jobs;
-  for (const std::string &Target : Targets.empty() ? ArrayRef(Named) : Targets) {
-    Base.Target = Target;
-    Jobs.push_back(Base);
-  }
-  if (Jobs.empty())
-    return createStringError("no GPU is named for " + Command.Filename +
-                             "; add --offload-arch=gfx942 or the like");
-  return Jobs;
+bool Job::isOptimised() const {
+  auto Last = find_if(reverse(Flags), [](StringRef Flag) { return Flag.starts_with("-O"); });
+  return Last != Flags.rend() && *Last != "-O0";
 }
 
 Expected<std::vector<Comparison>> Job::run(const Toolchain &Tools) const {
-  std::vector<std::string> StockFlags = {"-isystem", Tools.Prefix + "/include"};
-  // Newer Clangs cannot parse HIP's older headers without the macro that the plugin supplies.
-  bool IsWave32 =
-      StringRef(Target).starts_with("gfx1") && !is_contained(Flags, "-mwavefrontsize64");
-  for (StringRef Macro : {"-D__AMDGCN_WAVEFRONT_SIZE=", "-D__AMDGCN_WAVEFRONT_SIZE__="})
-    StockFlags.push_back((Macro + (IsWave32 ? "32" : "64")).str());
-  Expected<Listing> Stock = compile(*this, Tools, false, StockFlags);
+  Expected<Listing> Stock =
+      compile(*this, Tools, false,
+              {"-isystem", Tools.Prefix + "/include", "-include", "wavefold/wave_size_macros.h"});
   if (!Stock)
     return Stock.takeError();
 

@@ -1,19 +1,16 @@
 // wavefold-report: builds HIP files without and with the plugin, and compares each kernel's code.
-#include "tools/report/Job.h"
 #include "tools/report/Output.h"
+#include "tools/report/Plan.h"
 
-#include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace wavefold::report;
-using clang::tooling::CompilationDatabase;
 using clang::tooling::CompileCommand;
 
 namespace {
@@ -46,21 +43,13 @@ cl::opt<bool> FailOnRegression(
 
 const ExitOnError Check("wavefold-report: error: ", Failed);
 
-bool isHip(const CompileCommand &Command) {
-  return sys::path::extension(Command.Filename) == ".hip" ||
-         any_of(Command.CommandLine, [](StringRef Word) {
-           return Word == "hip" || Word == "-xhip" || Word.starts_with("--offload-arch=");
-         });
-}
-
 Expected<std::vector<CompileCommand>> commandsFromDatabase() {
-  std::string Problem;
-  auto Database = CompilationDatabase::loadFromDirectory(BuildFolder, Problem);
+  auto Database = wavefold::loadDatabase(BuildFolder);
   if (!Database)
-    return createStringError("no usable compile_commands.json in " + BuildFolder + ":\n" + Problem);
-  std::vector<CompileCommand> Commands = Database->getAllCompileCommands();
+    return Database.takeError();
+  std::vector<CompileCommand> Commands = (*Database)->getAllCompileCommands();
   if (Files.empty()) {
-    erase_if(Commands, std::not_fn(isHip));
+    erase_if(Commands, std::not_fn(buildsForGpu));
     if (Commands.empty())
       return createStringError("the compile database in " + BuildFolder + " has no HIP file");
     return Commands;
@@ -90,12 +79,11 @@ Expected<std::vector<CompileCommand>> commandsFromFlags(ArrayRef<char *> Flags) 
   return Commands;
 }
 
-Toolchain findToolchain(const char *Program) {
-  std::string Self = sys::fs::getMainExecutable(Program, &Category);
+Toolchain findToolchain() {
   ErrorOr<std::string> Clang = sys::findProgramByName(Compiler);
   if (!Clang || !sys::fs::can_execute(*Clang))
     Check(createStringError("cannot run " + Compiler + "; name a Clang with --clang"));
-  return {*Clang, sys::path::parent_path(sys::path::parent_path(Self)).str()};
+  return {*Clang, wavefold::installPrefix()};
 }
 
 /// Runs every job, whatever becomes of the others. Returns whether all succeeded.
@@ -142,10 +130,14 @@ int main(int Count, char **Arguments) {
   for (const CompileCommand &Command :
        Check(BuildFolder.empty() ? commandsFromFlags({std::min(Dashes + 1, End), End})
                                  : commandsFromDatabase()))
-    append_range(Jobs, Check(Job::plan(Command, Targets)));
+    append_range(Jobs, Check(planJobs(Command, Targets)));
+  if (auto Slow = find_if_not(Jobs, std::mem_fn(&Job::isOptimised)); Slow != Jobs.end())
+    WithColor::warning(errs(), "wavefold-report")
+        << Slow->File << " is built without optimisation, where most rules do not run; "
+        << "report on a release build\n";
 
   std::vector<Comparison> Results;
-  bool Succeeded = runJobs(Jobs, findToolchain(Arguments[0]), Results);
+  bool Succeeded = runJobs(Jobs, findToolchain(), Results);
   if (!Succeeded && Results.empty())
     return Failed;
   if (JsonPath != "-" && HtmlPath != "-")

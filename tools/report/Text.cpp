@@ -1,5 +1,6 @@
 #include "tools/report/Output.h"
 
+#include "tools/report/Totals.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 
@@ -7,8 +8,22 @@ using namespace llvm;
 
 namespace wavefold::report {
 
+using Row = std::vector<std::string>;
+
+static void writeAligned(ArrayRef<Row> Rows, raw_ostream &Out) {
+  std::vector<size_t> Widths(Rows.front().size());
+  for (const Row &Cells : Rows)
+    for (auto [Width, Cell] : zip(Widths, Cells))
+      Width = std::max(Width, Cell.size());
+  for (const Row &Cells : Rows) {
+    for (auto [Width, Cell] : zip(Widths, Cells))
+      Out << "  " << right_justify(Cell, Width);
+    Out << "\n";
+  }
+}
+
 static void writeTable(ArrayRef<const Comparison *> Targets, raw_ostream &Out) {
-  std::vector<std::vector<std::string>> Rows = {{"target"}};
+  std::vector<Row> Rows = {{"target"}};
   for (const MetricInfo &Info : Metrics)
     Rows.back().push_back(Info.Heading.str());
   for (const Comparison *C : Targets) {
@@ -16,15 +31,22 @@ static void writeTable(ArrayRef<const Comparison *> Targets, raw_ostream &Out) {
     for (unsigned Which = 0; Which < MetricCount; ++Which)
       Rows.back().push_back(C->change(Metric(Which), " -> "));
   }
-  std::array<size_t, MetricCount + 1> Widths = {};
-  for (const auto &Row : Rows)
-    for (auto [Width, Cell] : zip(Widths, Row))
-      Width = std::max(Width, Cell.size());
-  for (const auto &Row : Rows) {
-    for (auto [Width, Cell] : zip(Widths, Row))
-      Out << "  " << right_justify(Cell, Width);
-    Out << "\n";
+  writeAligned(Rows, Out);
+}
+
+static void writeTotals(ArrayRef<Comparison> Results, raw_ostream &Out) {
+  std::vector<Row> Rows = {{"target", "functions", "changed", "regressed"}};
+  for (Metric Which : InstructionKinds)
+    Rows.back().push_back(Metrics[Which].Heading.str());
+  for (const Totals &Total : totalsByTarget(Results)) {
+    Rows.push_back({Total.Sum.Target, utostr(Total.Functions), utostr(Total.Changed),
+                    utostr(Total.Regressed)});
+    for (Metric Which : InstructionKinds)
+      Rows.back().push_back(Total.Sum.change(Which, " -> "));
   }
+  Out << "total\n";
+  writeAligned(Rows, Out);
+  Out << "\n";
 }
 
 static void writeRemarks(const Comparison &C, raw_ostream &Out) {
@@ -66,6 +88,8 @@ void writeText(ArrayRef<Comparison> Results, bool WithAssembly, raw_ostream &Out
         writeAssembly(*C, Out);
     Out << "\n";
   }
+  if (Functions.size() > 1)
+    writeTotals(Results, Out);
   Out << (Results.empty() ? "No device code was generated.\n"
                           : "Static counts, stock -> with wavefold. They are not timings.\n");
 }

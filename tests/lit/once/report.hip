@@ -1,7 +1,7 @@
 // DEFINE: %{flags} = -nogpuinc -nogpulib -I%S/../Inputs
 // RUN: rm -rf %t && mkdir -p "%t/a <b> & é" && cp %s "%t/a <b> & é/k.hip" && cd "%t/a <b> & é"
 // RUN: wavefold-report k.hip --assembly --json=%t.json --html=%t.html --fail-on-regression \
-// RUN:   -- %{flags} --offload-arch=gfx900,gfx1030 | FileCheck %s
+// RUN:   -- %{flags} --offload-arch=gfx900,gfx1030 2>&1 | FileCheck %s --implicit-check-not=warning
 // CHECK: kernel void pairs<Box<int&>>(unsigned int*) in k.hip
 // CHECK-NEXT: target vector scalar LDS memory VGPRs SGPRs scratch occupancy bytes
 // CHECK-NEXT: gfx900 {{[0-9]+ -> [0-9]+ +[0-9]+}} 2 -> 1 2
@@ -20,6 +20,8 @@
 // JSON: "lds": 1
 
 // RUN: FileCheck %s --check-prefix=HTML --implicit-check-not="<Box" --implicit-check-not=http < %t.html
+// HTML: Instructions for gfx900
+// HTML: Instructions for gfx1030
 // HTML: void pairs&lt;Box&lt;int&amp;&gt;&gt;(unsigned int*)
 
 // A database whose build already uses the plugin, with hipcc as its compiler.
@@ -30,14 +32,31 @@
 // RUN: cd %t && wavefold-report -p . | grep "2 -> 1"
 // RUN: ls "%t/a <b> & é" | count 1
 
+// Entries that are no HIP are passed over, a GPU counts once, and a debug build is pointed out.
+// RUN: echo '[{"directory": "%t", "file": "%s", "command": "clang++ -xhip %{flags} -DGROWS -c %s \
+// RUN:   --offload-arch=gfx900 --offload-arch=gfx90a --offload-arch=gfx900 --no-offload-arch=gfx90a \
+// RUN:   -Xarch_device -fgpu-rdc -DA"}, \
+// RUN:   {"directory": "%t", "file": "host.cpp", "command": "g++ -I hip -c host.cpp"}, \
+// RUN:   {"directory": "%t", "file": "omp.cpp", "command": "clang++ -fopenmp --offload-arch=gfx900"}]' \
+// RUN:   > %t/compile_commands.json
+// RUN: wavefold-report -p %t/compile_commands.json 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=DEBUG --implicit-check-not=gfx90a
+// DEBUG: warning: {{.*}}report.hip is built without optimisation
+// DEBUG: {{^}}total
+// DEBUG-NEXT: target functions changed regressed vector scalar LDS memory
+// DEBUG-NEXT: gfx900 2 1
+
 // A known block size unrolls this loop, which counts as growth.
 // RUN: not wavefold-report %s --fail-on-regression -- %{flags} -DGROWS --offload-arch=gfx900 \
-// RUN:   | grep "regression: more instructions"
+// RUN:   | FileCheck %s --check-prefix=GROWS
+// GROWS: regression: more instructions
+// GROWS: {{^}}total
+// GROWS: gfx900 2 2 1 {{.*}} 2 -> 1
 
 // RUN: not wavefold-report %s -- %{flags} 2>&1 | grep "no GPU is named"
 // RUN: not wavefold-report absent.hip -- --offload-arch=gfx900 2>&1 | grep "absent.hip does not compile"
 // RUN: not wavefold-report -p %t/absent 2>&1 | grep "no usable compile_commands.json"
-// RUN: not wavefold-report -p %t %s 2>&1 | grep "is not in the compile database"
+// RUN: not wavefold-report -p %t %S/header.hip 2>&1 | grep "is not in the compile database"
 #include "bare.h"
 
 template <class T> struct Box {};

@@ -1,0 +1,80 @@
+#include "tools/report/Plan.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace wavefold::report {
+
+static std::string pathFrom(StringRef Directory, StringRef Path) {
+  return sys::path::is_absolute(Path) ? Path.str() : (Directory + "/" + Path).str();
+}
+
+bool compiles(const CompileCommand &Command, StringRef File) {
+  return sys::fs::equivalent(pathFrom(Command.Directory, Command.Filename), File);
+}
+
+bool buildsForGpu(const CompileCommand &Command) {
+  Arguments Words = portableArguments(Command);
+  auto Has = [&](StringRef Prefix) {
+    return any_of(Words, [&](StringRef Word) { return Word.starts_with(Prefix); });
+  };
+  // OpenMP names its GPUs with the same flag.
+  return declaresHip(Command) ||
+         (Has("--offload-arch=") && (usesHipcc(Command) || !Has("-fopenmp")));
+}
+
+static bool loadsWavefold(StringRef Flag) {
+  return (sys::path::filename(Flag).contains("wavefold-") && Flag.ends_with(".so")) ||
+         (sys::path::filename(sys::path::parent_path(Flag)) == "wavefold" &&
+          Flag.ends_with(".cfg"));
+}
+
+/// These would put the generated code somewhere other than in the listing.
+static bool defersCodeGeneration(StringRef Flag) {
+  return is_contained({"-c", "-emit-llvm", "-fgpu-rdc", "--offload-new-driver", "--hip-link"},
+                      Flag) ||
+         Flag.starts_with("-flto") || Flag.starts_with("-foffload-lto") ||
+         Flag.starts_with("-save-temps") || Flag.starts_with("--save-temps");
+}
+
+/// Whether \p Flag only passes on the word after it, and so goes when that word does.
+static bool forwardsNextWord(StringRef Flag) {
+  return is_contained({"--config", "-Xoffload-linker", "-Xclang"}, Flag) ||
+         Flag.starts_with("-Xarch_");
+}
+
+Expected<std::vector<Job>> planJobs(const CompileCommand &Command, ArrayRef<std::string> Targets) {
+  Job Base{Command.Directory, Command.Filename, "", {}};
+  Arguments Words = portableArguments(Command);
+  SetVector<StringRef> Gpus;
+  for (StringRef Word : Words) {
+    if (Word.consume_front("--offload-arch=")) {
+      for (StringRef Gpu : split(Word, ','))
+        Gpus.insert(Gpu);
+    } else if (Word.consume_front("--no-offload-arch=")) {
+      Gpus.remove_if([&](StringRef Gpu) { return Word == "all" || Word == Gpu; });
+    } else if (loadsWavefold(Word) || defersCodeGeneration(Word)) {
+      if (!Base.Flags.empty() && forwardsNextWord(Base.Flags.back()))
+        Base.Flags.pop_back();
+    } else if (!compiles(Command, pathFrom(Command.Directory, Word))) {
+      Base.Flags.push_back(Word.str());
+    }
+  }
+  if (!Targets.empty())
+    Gpus = SetVector<StringRef>(Targets.begin(), Targets.end());
+  if (Gpus.empty())
+    return createStringError("no GPU is named for " + Command.Filename +
+                             "; add --offload-arch=gfx942 or the like");
+
+  std::vector<Job> Jobs(Gpus.size(), Base);
+  for (auto [Planned, Gpu] : zip(Jobs, Gpus))
+    Planned.Target = Gpu;
+  return Jobs;
+}
+
+} // namespace wavefold::report

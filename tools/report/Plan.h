@@ -1,0 +1,16 @@
+// Turns a build's compile commands into jobs.
+#pragma once
+
+#include "tools/HipCommand.h"
+#include "tools/report/Job.h"
+
+namespace wavefold::report {
+
+bool compiles(const clang::tooling::CompileCommand &Command, llvm::StringRef File);
+bool buildsForGpu(const clang::tooling::CompileCommand &Command);
+
+/// One job for each of \p Targets or, if there are none, for each GPU that the command names.
+llvm::Expected<std::vector<Job>> planJobs(const clang::tooling::CompileCommand &Command,
+                                          llvm::ArrayRef<std::string> Targets);
+
+} // namespace wavefold::report
