@@ -1,11 +1,13 @@
 # Finds the LLVM and Clang to build for, and says how to compile code that uses them.
 
-# Inside another project, that project's HIP compiler is the one to build for.
+# Inside another project, that project's HIP compiler is the one to build for. It may be a wrapper
+# such as hipcc or ccache, so it is asked where it lives.
 set(default_root /usr/lib/llvm-22)
 foreach(language CXX HIP)
   if(CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
-    file(REAL_PATH "${CMAKE_${language}_COMPILER}" compiler)
-    cmake_path(SET default_root NORMALIZE "${compiler}/../..")
+    execute_process(COMMAND "${CMAKE_${language}_COMPILER}" -print-resource-dir
+      OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+    string(REGEX REPLACE "/lib[^/]*/clang/[^/]+$" "" default_root "${resources}")
   endif()
 endforeach()
 set(WAVEFOLD_LLVM_ROOT "${default_root}" CACHE PATH "Prefix of the LLVM and Clang to build for")
@@ -51,6 +53,12 @@ target_compile_options(wavefold-options INTERFACE
   $<$<BOOL:${WAVEFOLD_WERROR}>:-Werror>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # The modules run in the compiler, which can load no sanitised code and is slowed by a debug build.
+  # Nor should the other project's -Werror stop at our code.
+  target_compile_options(wavefold-options INTERFACE -O2 -g0 -fno-sanitize=all -w)
+  target_link_options(wavefold-options INTERFACE -fno-sanitize=all)
+endif()
 # Without shared libraries, a module takes its symbols from the program that loads it.
 if(LLVM_LINK_LLVM_DYLIB)
   target_link_libraries(wavefold-options INTERFACE LLVM)

@@ -7,7 +7,7 @@ function(add_lit_test name folder)
   add_test(NAME lit.${name}
     COMMAND Python3::Interpreter "${WAVEFOLD_LIT}" -sv -j1 "-Dbuild=${PROJECT_BINARY_DIR}"
             "-Dtools=${LLVM_TOOLS_BINARY_DIR}" -Dllvm=${LLVM_VERSION_MAJOR}
-            "-Darchs=${archs}"  ${ARGN} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+            "-Darchs=${archs}" ${ARGN} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
 endfunction()
 
 list(JOIN WAVEFOLD_ARCHS "," archs)

@@ -90,6 +90,7 @@ suite.substitutions += [
 for name, pattern in [
     ("other-llvm", f"/usr/lib/llvm-{19 if llvm == '22' else 22}/bin"),
     ("ccache", "/usr/bin/ccache"),
+    ("dpkg-deb", "/usr/bin/dpkg-deb"),
     ("debian-ockl", "/usr/lib/*/amdgcn/bitcode/ockl.bc"),
 ]:
     for path in glob.glob(pattern)[:1]:
