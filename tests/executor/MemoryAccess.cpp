@@ -132,22 +132,26 @@ Behaviour store(const Addressing &To, Width Size, const Offsets &Elements,
   };
 }
 
+// clang-format would take A * B for a declaration.
+// clang-format off
 /// A is the value in memory, B the data and C the value to compare with.
 const Row Atomics[] = {
     {"add", COMPUTE(A + B)},
-     {"sub", COMPUTE(A - B)},
-      {"min smin umin", COMPUTE(std::min(A, B))},
-       {"max smax umax", COMPUTE(std::max(A, B))},
-        {"and", COMPUTE(A & B)},
-         {"or", COMPUTE(A | B)},
-          {"xor", COMPUTE(A ^ B)},
-           {"inc", COMPUTE(A >= B ? 0 : A + 1)},
-            {"dec", COMPUTE(A == 0 || A > B ? B : A - 1)},
-             {"swap wrxchg storexchg", COMPUTE(B)},
-              {"cmpswap cmpst cmpstore", COMPUTE(A == C ? B : A)},
-               {"fadd", COMPUTE(X + Y)},
-                {"fmin", COMPUTE(std::fmin(X, Y))}, {"fmax", COMPUTE(std::fmax(X, Y))},
+    {"sub", COMPUTE(A - B)},
+    {"min smin umin", COMPUTE(std::min(A, B))},
+    {"max smax umax", COMPUTE(std::max(A, B))},
+    {"and", COMPUTE(A & B)},
+    {"or", COMPUTE(A | B)},
+    {"xor", COMPUTE(A ^ B)},
+    {"inc", COMPUTE(A >= B ? 0 : A + 1)},
+    {"dec", COMPUTE(A == 0 || A > B ? B : A - 1)},
+    {"swap wrxchg storexchg", COMPUTE(B)},
+    {"cmpswap cmpst cmpstore", COMPUTE(A == C ? B : A)},
+    {"fadd", COMPUTE(X + Y)},
+    {"fmin", COMPUTE(std::fmin(X, Y))},
+    {"fmax", COMPUTE(std::fmax(X, Y))},
 };
+// clang-format on
 
 /// Name is the part after "atomic_" or "ds_": add_x2, smin, max_rtn_i32, add_f32.
 Behaviour atomic(StringRef Name, const Addressing &At, Operand Result, ArrayRef<Operand> Data) {
