@@ -18,7 +18,8 @@ string(REGEX MATCH "[0-9]+" hip_major "${hip_major}")
 set(hip_flags "\"--rocm-path=${WAVEFOLD_ROCM_PATH}\"")
 if(NOT WAVEFOLD_ROCM_PATH STREQUAL "/usr")
   # Clang searches ROCm's headers last, and would find a distribution's HIP first.
-  list(APPEND hip_flags "-isystem \"${WAVEFOLD_ROCM_PATH}/include\"")
+  list(APPEND hip_flags "-isystem \"${WAVEFOLD_ROCM_PATH}/include\""
+                        "\"-L${WAVEFOLD_ROCM_PATH}/lib\"" "\"-Wl,-rpath,${WAVEFOLD_ROCM_PATH}/lib\"")
 endif()
 if(NOT EXISTS "${device_libs}/oclc_abi_version_600.bc")
   list(APPEND hip_flags -mcode-object-version=5)

@@ -17,8 +17,7 @@ function(add_example program source)
     COMMAND "${WAVEFOLD_CLANG}" --driver-mode=g++ "--config=${PROJECT_BINARY_DIR}/hip.cfg" ${arg_FLAGS}
             -std=c++17 -O3 -Wall -Wextra --offload-arch=${WAVEFOLD_EXAMPLE_GPU}
             "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o ${program} -lamdhip64
-            "-L${WAVEFOLD_ROCM_PATH}/lib" "-Wl,-rpath,${WAVEFOLD_ROCM_PATH}/lib"
-    DEPENDS ${source} ${headers} ${arg_DEPENDS})
+    DEPENDS ${source} ${headers} "${PROJECT_BINARY_DIR}/hip.cfg" ${arg_DEPENDS})
   add_custom_target(example-${program} DEPENDS ${program})
   add_dependencies(wavefold-examples example-${program})
 endfunction()
