@@ -29,8 +29,8 @@
 #define WAVEFOLD_ATTRIBUTE(...)
 #endif
 
-// Kernel attributes. Write them before the kernel's other specifiers. Without the plugin they are
-// empty.
+// Kernel attributes. Write them before the kernel's other specifiers, but after extern "C".
+// Without the plugin they are empty.
 
 /// Every launch has this block shape: X[, Y[, Z]].
 #define WAVEFOLD_BLOCK(...) WAVEFOLD_ATTRIBUTE(block(__VA_ARGS__))
