@@ -42,6 +42,7 @@ endif()
 set(debian_libs "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/amdgcn/bitcode")
 if(hip_major LESS 6 AND EXISTS "${debian_libs}/hip.bc")
   set(staged "${PROJECT_BINARY_DIR}/device-libs")
+  file(REMOVE_RECURSE "${staged}")
   file(COPY "${device_libs}/" DESTINATION "${staged}" PATTERN ockl.bc EXCLUDE)
   execute_process(COMMAND_ERROR_IS_FATAL ANY
     COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-link" --suppress-warnings -o "${staged}/ockl.bc"
@@ -53,6 +54,8 @@ list(JOIN hip_flags "\n" hip_flags)
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/hip.cfg" CONTENT "${hip_flags}\n")
 
 # rocm-root is the CMAKE_HIP_COMPILER_ROCM_ROOT of a project that is built with hip.cfg.
+# An earlier link must go, or the file would be written through it into that ROCm.
+file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/rocm-root")
 if(WAVEFOLD_ROCM_PATH STREQUAL "/usr")
   configure_file("${CMAKE_CURRENT_LIST_DIR}/debian-hip-lang-config.cmake"
                  "${PROJECT_BINARY_DIR}/rocm-root/lib/cmake/hip-lang/hip-lang-config.cmake" COPYONLY)

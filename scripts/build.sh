@@ -10,9 +10,12 @@ check_majors "$@"
 
 read -ra targets <<<"${WAVEFOLD_TARGETS:-all}"
 rocm=$(installed_rocm)
-options=(-G Ninja --log-level=NOTICE -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
-  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DWAVEFOLD_TESTS=ON -DWAVEFOLD_WERROR=ON "-DWAVEFOLD_ROCM_PATH=${rocm:-/usr}")
-[[ -n $rocm ]] || options+=("-DWAVEFOLD_DEVICE_LIBS=$conda_device_libs/lib/amdgcn/bitcode")
+device_libs=$conda_device_libs/lib/amdgcn/bitcode
+[[ -z $rocm ]] || device_libs=
+options=(-G Ninja --log-level=NOTICE -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+  -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
+  -DWAVEFOLD_TESTS=ON -DWAVEFOLD_WERROR=ON
+  "-DWAVEFOLD_ROCM_PATH=${rocm:-/usr}" "-DWAVEFOLD_DEVICE_LIBS=$device_libs")
 if command -v ccache >/dev/null; then
   # Without this sloppiness ccache skips every file that uses a precompiled header.
   options+=("-DCMAKE_CXX_COMPILER_LAUNCHER=env;CCACHE_SLOPPINESS=pch_defines,time_macros;ccache")
