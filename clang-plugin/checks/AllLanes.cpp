@@ -10,6 +10,8 @@ namespace wavefold {
 
 /// `mask & 0xffffffff` takes the low half on purpose, but `mask & FULL_MASK` does not.
 static bool isNamedFull(const Checker &C, const Expr &Constant) {
+  if (!C.Facts.constantOf(Constant))
+    return false;
   const Expr &Value = C.Facts.strip(Constant);
   const SourceManager &Sources = C.Context.getSourceManager();
   return nameHolds(Lexer::getSourceText(Sources.getExpansionRange(Value.getSourceRange()), Sources,
@@ -27,6 +29,29 @@ static bool isSyncMask(const CallExpr &Call, const Expr &Argument) {
   return !Defined || (Defined->getNumParams() && Defined->getParamDecl(0)->isReferenced());
 }
 
+static const Expr &otherOperand(const BinaryOperator &Operator, const Expr &Operand) {
+  return *(Operator.getLHS() == &Operand ? Operator.getRHS() : Operator.getLHS());
+}
+
+/// As in (1ull << warpSize / 2) - 1.
+static bool dividesWave(const Values &Facts, const Expr &Constant) {
+  return Facts.anyPart(Constant, [&](const Expr &Part) {
+    std::optional<Split> Half = Facts.asSplit(Part);
+    return Half && Facts.isWaveSize(*Half->Index);
+  });
+}
+
+/// Whether the constant meets a variable or parameter that holds other numbers too.
+static bool meetsOtherValues(const Checker &C, const Body &In, const Expr &Constant) {
+  const auto *Operator = In.parent<BinaryOperator>(&Constant);
+  const ValueDecl *Other =
+      Operator ? namedDecl(C.Facts.resolve(otherOperand(*Operator, Constant))) : nullptr;
+  return Other && llvm::any_of(C.Index.definitionsOf(*Other), [&](const Definition &Change) {
+           return !Change.Value || (Change.How == BO_Assign && !C.Facts.isMask(*Change.Value) &&
+                                    C.Facts.constantOf(*Change.Value) != 0u);
+         });
+}
+
 static bool standsForWave(Checker &C, const Body &In, const Expr &Constant) {
   const auto *Overloaded = In.parent<CXXOperatorCallExpr>(&Constant);
   if (Overloaded && Overloaded->isComparisonOp())
@@ -42,11 +67,11 @@ static bool standsForWave(Checker &C, const Body &In, const Expr &Constant) {
            });
   if (!Operator)
     return false;
-  const Expr &Other = *(Operator->getLHS() == &Constant ? Operator->getRHS() : Operator->getLHS());
+  const Expr &Other = otherOperand(*Operator, Constant);
   return (Operator->isEqualityOp() || Operator->getOpcode() == BO_Xor ||
           (Operator->getOpcode() == BO_And && isNamedFull(C, Constant))) &&
          C.Facts.isMask(Other) && !C.Waves.onlyLowLanesVote(Other) &&
-         (Operator->isEqualityOp() || !C.readsHighHalf(In, Other));
+         (Operator->isEqualityOp() || !C.HighLanes.areRead(In, Other));
 }
 
 void checkAllLanes(Checker &C) {
@@ -54,15 +79,13 @@ void checkAllLanes(Checker &C) {
     return;
   C.forEachCompiled([&](const Body &In, const Expr &E) {
     if (C.Facts.widthOf(E) < 32 || In.wrapped(E) != &E || !standsForWave(C, In, E) ||
-        C.Facts.constantOf(E) != UINT32_MAX || !C.Waves.highLanesRun(In, E))
+        C.Facts.constantOf(E) != UINT32_MAX || dividesWave(C.Facts, E) ||
+        !C.Waves.highLanesRun(In, E))
       return;
     // In a wave that the block does not fill, the wider constant would be wrong as well.
     Fix Remedy = C.fix();
-    if ((C.Facts.widthOf(E) == 64 || In.parent<CXXOperatorCallExpr>(&E)) &&
-        !C.Waves.worksInHalfWaves(In) &&
-        llvm::all_of(C.Waves.shapesOf(In), [](const BlockShape &Shape) {
-          return Shape.xAlignment() >= 64 || (Shape.threads() && Shape.threads() % 64 == 0);
-        }))
+    if ((C.Facts.widthOf(E) == 64 || In.parent<CXXOperatorCallExpr>(&E)) && C.isPlainConstant(E) &&
+        !meetsOtherValues(C, In, E) && !C.Waves.worksInHalfWaves(In) && C.Waves.runsInFullWaves(In))
       Remedy.replaceConstant(E, "wavefold::lane_mask::full().bits()");
     // The constant may be a library's macro, as UINT_MAX is.
     SourceLocation Where = E.getExprLoc();

@@ -3,10 +3,13 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace wavefold {
+
+static bool isCompiled(const Body &In) { return In.Function && !In.Function->isTemplated(); }
 
 std::vector<Finding> Checker::run(const CheckSet &Chosen) {
   static constexpr void (*Functions[])(Checker &) = {
@@ -15,6 +18,7 @@ std::vector<Finding> Checker::run(const CheckSet &Chosen) {
   };
   for (Check Id : Chosen)
     Functions[static_cast<size_t>(Running = Id)](*this);
+  keepTemplatesThatDiffer();
   auto Rank = [](const Finding &Found) {
     return std::pair(infoOf(Found.Id).Group,
                      Found.Edits.empty() ? Found.Where : Found.Edits.front().Begin);
@@ -23,12 +27,27 @@ std::vector<Finding> Checker::run(const CheckSet &Chosen) {
   return std::move(Findings);
 }
 
-void Checker::forEachCompiled(Visitor Visit) const {
+/// An instantiation without the finding is right as it stands, and the edit would change it too.
+void Checker::keepTemplatesThatDiffer() {
+  llvm::DenseMap<SourceLocation, unsigned> Instantiations;
   for (const Body &In : Index.bodies())
-    if (In.Function && !In.Function->isTemplated())
-      for (const Expr *E : In.Expressions)
-        if (!E->isInstantiationDependent())
-          Visit(In, *E);
+    if (isCompiled(In))
+      ++Instantiations[In.Function->getLocation()];
+  for (const Place &Known : llvm::make_second_range(Reported))
+    if (!Known.Bodies.empty() &&
+        Known.Bodies.size() < Instantiations[Known.Bodies.front()->Function->getLocation()])
+      Findings[Known.Finding].Edits.clear();
+}
+
+void Checker::forEachCompiled(Visitor Visit) {
+  for (const Body &In : Index.bodies()) {
+    if (!isCompiled(In))
+      continue;
+    llvm::SaveAndRestore Current(Compiled, &In);
+    for (const Expr *E : In.Expressions)
+      if (!E->isInstantiationDependent())
+        Visit(In, *E);
+  }
 }
 
 void Checker::forEachWritten(Visitor Visit) const {
@@ -55,72 +74,36 @@ void Checker::report(SourceLocation Where, const Twine &Message, const Fix &Reme
   llvm::sort(Edits, [](const Edit &A, const Edit &B) { return A.Begin < B.Begin; });
   Edits.erase(std::unique(Edits.begin(), Edits.end()), Edits.end());
 
-  auto [Known, IsNew] = Reported.try_emplace({Running, Sources.getFileLoc(Where)}, Findings.size());
-  if (IsNew)
+  auto [Entry, IsNew] = Reported.try_emplace({Running, Sources.getFileLoc(Where)});
+  Place &Known = Entry->second;
+  if (IsNew) {
+    Known.Finding = Findings.size();
     Findings.push_back({Running, Where, Message.str(), Edits});
-  else if (Findings[Known->second].Edits != Edits)
-    Findings[Known->second].Edits.clear();
-}
-
-/// X in `X >> 32`, in `X.high()`, or in a call to a function that returns just such a shift.
-const Expr *Checker::highHalfOperand(const Expr &E) const {
-  auto ShiftedDown = [&](const Expr &Value) -> const Expr * {
-    const auto *Shift = dyn_cast<BinaryOperator>(&Value);
-    return Shift && llvm::is_contained({BO_Shr, BO_ShrAssign}, Shift->getOpcode()) &&
-                   Facts.constantOf(*Shift->getRHS()) == 32u
-               ? Shift->getLHS()
-               : nullptr;
-  };
-  if (isHeaderCall(E, {"high"}))
-    return cast<CXXMemberCallExpr>(E).getImplicitObjectArgument();
-  const auto *Call = dyn_cast<CallExpr>(&E);
-  const Expr *Returned = Call ? soleReturn(Call->getDirectCallee()) : nullptr;
-  if (Returned && Call->getNumArgs() == 1 && ShiftedDown(Facts.strip(*Returned)))
-    return Call->getArg(0);
-  return ShiftedDown(E);
-}
-
-const Checker::HighReads &Checker::highReadsOf(const Body &In) {
-  auto [Known, IsNew] = HighHalves.try_emplace(&In);
-  HighReads &Reads = Known->second;
-  if (!IsNew)
-    return Reads;
-  for (const Expr *E : In.Expressions) {
-    Reads.ByMbcnt |= isMbcntHigh(*E);
-    Reads.OfSomeMask |= isCallTo(Facts.resolve(*E), {"__builtin_amdgcn_read_exec_hi"});
-    if (const Expr *Whole = highHalfOperand(*E)) {
-      const ValueDecl *Variable = namedDecl(Facts.strip(*Whole));
-      bool IsMask = Facts.isMask(*Whole);
-      Reads.OfSomeMask |= IsMask;
-      if (Variable || IsMask)
-        Reads.Variables.insert(Variable);
-    }
+  } else if (Findings[Known.Finding].Edits != Edits) {
+    Findings[Known.Finding].Edits.clear();
   }
-  return Reads;
+  if (Compiled)
+    Known.Bodies.insert(Compiled);
 }
 
-bool Checker::readsHighHalf(const Body &In, const Expr &Mask) {
-  const HighReads &Reads = highReadsOf(In);
-  const ValueDecl *Variable = namedDecl(Facts.strip(Mask));
-  if (!Variable)
-    return isMbcntLow(Mask) ? Reads.ByMbcnt : Reads.OfSomeMask;
-  // A class may hand out the two halves of a field from two methods.
-  return Reads.Variables.contains(nullptr) || Reads.Variables.contains(Variable) ||
-         (isa<FieldDecl>(Variable) &&
-          llvm::any_of(Index.referencesTo(*Variable), [&](const Reference &Use) {
-            const auto *User = Use.In->user<Expr>(*Use.Where);
-            return User && highHalfOperand(*User);
-          }));
+bool Checker::isPlainConstant(const Expr &Constant) const {
+  return !Facts.anyPart(Constant, [&](const Expr &Part) {
+    const auto *Variable = dyn_cast_if_present<VarDecl>(namedDecl(Part));
+    bool IsDefinedElsewhere = namedDecl(Part) || Part.getBeginLoc().isMacroID();
+    return (IsDefinedElsewhere && Specific.affects(Part)) ||
+           isa<SubstNonTypeTemplateParmExpr, UnaryExprOrTypeTraitExpr>(Part) ||
+           (Variable && isTemplateInstantiation(Variable->getTemplateSpecializationKind())) ||
+           Facts.isWaveSize(Part);
+  });
 }
 
 bool Checker::hasHiddenText(const Body &In) {
+  static const llvm::Regex Condition("#[ \t]*if|if[ \t]+constexpr");
   const SourceManager &Sources = Context.getSourceManager();
   auto [Known, IsNew] = HiddenText.try_emplace(&In);
   if (IsNew)
-    Known->second =
-        llvm::Regex("#[ \t]*if|if[ \t]+constexpr")
-            .match(Lexer::getSourceText(Sources.getExpansionRange(In.Function->getSourceRange()),
-                                        Sources, Context.getLangOpts()));
+    Known->second = Condition.match(Lexer::getSourceText(
+        Sources.getExpansionRange(In.Function->getSourceRange()), Sources, Context.getLangOpts()));
   return Known->second;
 }
 

@@ -3,6 +3,7 @@
 
 #include "clang-plugin/checks/Check.h"
 #include "clang-plugin/checks/Fix.h"
+#include "clang-plugin/checks/HighHalves.h"
 #include "clang-plugin/checks/NoLint.h"
 #include "clang-plugin/checks/Reach.h"
 
@@ -22,14 +23,14 @@ public:
           unsigned WaveSize)
       : Context(Context), Macros(Macros), WaveSize(WaveSize), Index(Context),
         Facts(Context, Index, WaveSize), Waves(Context, Index, Facts, Specific, WaveSize),
-        Comments(Context.getSourceManager()) {}
+        Specific(Specific), Comments(Context.getSourceManager()) {}
 
   /// One finding for each check and place. Bugs come first, and outer expressions before inner.
   std::vector<Finding> run(const CheckSet &Chosen);
 
   using Visitor = llvm::function_ref<void(const Body &, const clang::Expr &)>;
   /// The expressions in functions and in templates' instantiations, where types are known.
-  void forEachCompiled(Visitor Visit) const;
+  void forEachCompiled(Visitor Visit);
   /// The expressions as they are written, so that a fix holds for every instantiation.
   void forEachWritten(Visitor Visit) const;
 
@@ -39,8 +40,8 @@ public:
     report(Where, Message, fix());
   }
 
-  /// Whether the function also reads lanes 32 to 63 of \p Mask.
-  bool readsHighHalf(const Body &In, const clang::Expr &Mask);
+  /// Whether \p Constant is the same for every GPU and in every instantiation.
+  bool isPlainConstant(const clang::Expr &Constant) const;
 
   /// Whether the function has text that this compile skips and another may not.
   bool hasHiddenText(const Body &In);
@@ -51,22 +52,24 @@ public:
   CodeIndex Index;
   Values Facts;
   Reach Waves;
+  HighHalves HighLanes{Index, Facts};
 
 private:
-  /// How a function reads lanes 32 to 63.
-  struct HighReads {
-    /// Null stands for a mask that is no plain variable.
-    llvm::SmallPtrSet<const clang::ValueDecl *, 2> Variables;
-    bool OfSomeMask = false, ByMbcnt = false;
+  struct Place {
+    /// An index into Findings.
+    size_t Finding;
+    /// The function or the instantiations that have the finding.
+    llvm::SmallSetVector<const Body *, 1> Bodies;
   };
-  const HighReads &highReadsOf(const Body &In);
-  const clang::Expr *highHalfOperand(const clang::Expr &E) const;
+  void keepTemplatesThatDiffer();
 
+  const TargetSpecificText &Specific;
   NoLint Comments;
   Check Running = {};
-  std::map<std::pair<Check, clang::SourceLocation>, size_t> Reported;
+  /// The one that forEachCompiled() is in.
+  const Body *Compiled = nullptr;
+  std::map<std::pair<Check, clang::SourceLocation>, Place> Reported;
   std::vector<Finding> Findings;
-  llvm::DenseMap<const Body *, HighReads> HighHalves;
   llvm::DenseMap<const Body *, bool> HiddenText;
 };
 

@@ -1,5 +1,6 @@
 #include "clang-plugin/checks/Fix.h"
 
+#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -9,7 +10,7 @@ namespace wavefold {
 /// A macro's body serves other uses too, and may differ in another build. Its arguments do not.
 bool Fix::isWrittenInPlace(SourceLocation Where) const {
   const SourceManager &Sources = Context.getSourceManager();
-  if (Where.isMacroID() && Macros.quotesArguments(Where))
+  if (Macros.quotesArguments(Where))
     return false;
   while (Sources.isMacroArgExpansion(Where))
     Where = Sources.getImmediateSpellingLoc(Where);
@@ -44,7 +45,17 @@ void Fix::add(SourceLocation Begin, SourceLocation End, StringRef Text) {
                                            : Part.getLength();
     Comments += " " + Rest.take_front(Length).str();
   }
-  Edits.push_back({Begin, End, Comments + Text.str()});
+  std::string New = Comments + Text.str();
+  // `return(1)` must not become `return1ull`.
+  auto Join = [](StringRef Left, StringRef Right) {
+    return !Left.empty() && !Right.empty() && isAsciiIdentifierContinue(Left.back()) &&
+           isAsciiIdentifierContinue(Right.front());
+  };
+  if (Join(Buffer.take_front(Offset), New))
+    New = " " + New;
+  if (Join(New, Buffer.substr(Sources.getFileOffset(End))))
+    New += " ";
+  Edits.push_back({Begin, End, New});
 }
 
 Fix &Fix::replaceAround(SourceRange Tokens, ArrayRef<const Expr *> Kept,
@@ -71,8 +82,14 @@ Fix &Fix::replaceByUnsigned(const Expr &E, const Twine &Text) {
   return replace(E.getSourceRange(), "static_cast<" + Type.getAsString() + ">(" + Text + ")");
 }
 
+Fix &Fix::replaceType(TypeLoc Written, const Twine &Text) {
+  if (Macros.repeatsArguments(Written.getBeginLoc()))
+    abandon();
+  return replace(Written.getSourceRange(), Text);
+}
+
 Fix &Fix::replaceConstant(const Expr &E, const Twine &Text) {
-  if (E.getBeginLoc().isMacroID() && Macros.quotesArguments(E.getBeginLoc()))
+  if (Macros.quotesArguments(E.getBeginLoc()) || Macros.repeatsArguments(E.getBeginLoc()))
     abandon();
   CharSourceRange Range = inFile(E.getSourceRange());
   add(Range.getBegin(), Range.getEnd(), Text.str());

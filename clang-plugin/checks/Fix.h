@@ -4,6 +4,7 @@
 #include "clang-plugin/checks/MacroUses.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
+#include "clang/AST/TypeLoc.h"
 
 namespace wavefold {
 
@@ -31,9 +32,11 @@ public:
                      llvm::ArrayRef<std::string> Texts);
   /// Replaces an expression of some integer type by \p Text, whose type is unsigned.
   Fix &replaceByUnsigned(const clang::Expr &E, const llvm::Twine &Text);
+  Fix &replaceType(clang::TypeLoc Written, const llvm::Twine &Text);
   /// Replaces a constant, even one that a macro stands for.
   Fix &replaceConstant(const clang::Expr &E, const llvm::Twine &Text);
   void abandon() { Abandoned = true; }
+  bool isAbandoned() const { return Abandoned; }
 
   /// All of them or none.
   llvm::ArrayRef<Edit> edits() const {

@@ -5,9 +5,12 @@ using namespace clang;
 
 namespace wavefold {
 
+constexpr unsigned MaxOperators = 16;
+
 /// In `mask & ((1 << threadIdx.x) - 1)`, the mask shows that the index is meant as a lane.
 static bool meetsMask(const Checker &C, const Body &In, const Expr &Shift) {
-  for (const Expr *Part = &Shift; (Part = In.user<Expr>(*Part));) {
+  unsigned Steps = 0;
+  for (const Expr *Part = &Shift; (Part = In.user<Expr>(*Part)) && ++Steps <= MaxOperators;) {
     const auto *Operator = dyn_cast<BinaryOperator>(Part);
     if (!Operator && !isa<UnaryOperator>(Part))
       break;
@@ -16,6 +19,14 @@ static bool meetsMask(const Checker &C, const Body &In, const Expr &Shift) {
       return true;
   }
   return false;
+}
+
+/// As in `~0u >> (32 - lane)`, which gives the lanes below this one.
+static bool countsDownFrom32(const Values &Facts, const Expr &Amount) {
+  const auto *Less = dyn_cast<BinaryOperator>(&Facts.resolve(Amount));
+  uint64_t From =
+      Less && Less->getOpcode() == BO_Sub ? Facts.constantOf(*Less->getLHS()).value_or(0) : 0;
+  return (From == 31 || From == 32) && Facts.isLane(*Less->getRHS());
 }
 
 void checkLaneShift(Checker &C) {
@@ -27,7 +38,8 @@ void checkLaneShift(Checker &C) {
         !C.Facts.widthOf(E))
       return;
     const Expr &Amount = *Shift->getRHS();
-    if ((C.Facts.isLane(Amount) || (C.Facts.threadAxis(Amount) == 0u && meetsMask(C, In, E))) &&
+    if ((C.Facts.isLane(Amount) || countsDownFrom32(C.Facts, Amount) ||
+         (C.Facts.threadAxis(Amount) == 0u && meetsMask(C, In, E))) &&
         C.Waves.highLanesRun(In, E))
       C.report(Shift->getOperatorLoc(),
                "a 32-bit shift by a lane id is undefined in lanes 32 to 63 of a wave64; shift a "

@@ -94,6 +94,10 @@ void checkLegacyCompare(Checker &C) {
     Fix Remedy = C.fix();
     std::optional<uint64_t> Predicate =
         Call.getNumArgs() == 3 ? C.Facts.constantOf(*Call.getArg(2)) : std::nullopt;
+    // Under -ffast-math the builtin still tells NaN apart, and an operator may not.
+    if (Builtin.starts_with("fcmp") &&
+        Call.getFPFeaturesInEffect(C.Context.getLangOpts()).getNoHonorNaNs())
+      Remedy.abandon();
     if (auto Plain = Predicate ? comparisonOf(C.Context, Builtin, *Predicate) : std::nullopt) {
       auto [Open, Close] = wrapping(C, *Call.getArg(0), Plain->Type, /*MayStayInt=*/false);
       auto [NextOpen, NextClose] = wrapping(C, *Call.getArg(1), Plain->Type, /*MayStayInt=*/true);

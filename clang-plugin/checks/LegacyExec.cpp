@@ -11,10 +11,11 @@ void checkLegacyExec(Checker &C) {
     if (!Half.consume_front("__builtin_amdgcn_read_exec"))
       return;
     // low() would tell narrow-mask that a lone half is deliberate. A cast keeps its warning.
-    StringRef Text = Half.empty()             ? "wavefold::active_mask().bits()"
-                     : Half == "_hi"          ? "wavefold::active_mask().high()"
-                     : C.readsHighHalf(In, E) ? "wavefold::active_mask().low()"
-                                              : "static_cast<unsigned>(wavefold::active_mask())";
+    StringRef Text = Half.empty()    ? "wavefold::active_mask().bits()"
+                     : Half == "_hi" ? "wavefold::active_mask().high()"
+                     : C.HighLanes.areRead(In, E)
+                         ? "wavefold::active_mask().low()"
+                         : "static_cast<unsigned>(wavefold::active_mask())";
     C.report(E.getExprLoc(),
              "read_exec" + Half + " depends on the wave size; use wavefold::active_mask()",
              C.fix().replace(E.getSourceRange(), Text));

@@ -13,6 +13,8 @@ constexpr unsigned MaxVariableDepth = 4;
 static bool mustBeConstant(const Checker &C, const Body &In, const Expr &E, unsigned Depth) {
   const Expr *Outer = &E;
   for (const Stmt *Parent; (Parent = In.parent(Outer)); Outer = cast<Expr>(Parent)) {
+    if (isa<CompoundStmt>(Parent))
+      return false;
     // What is under a node but is no operand of it is in a type or a template argument.
     if (isa<ConstantExpr>(Outer) || !llvm::is_contained(Parent->children(), Outer))
       return !isa<PseudoObjectExpr, InitListExpr>(Parent);

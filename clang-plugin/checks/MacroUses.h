@@ -3,6 +3,7 @@
 
 #include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/DenseSet.h"
+#include <set>
 
 namespace wavefold {
 
@@ -20,6 +21,10 @@ public:
 
   /// Whether the macro call that holds \p Where uses # or ##, so that its arguments' text matters.
   bool quotesArguments(clang::SourceLocation Where) const;
+  /// Whether that call expands an argument twice, perhaps to mean two things.
+  bool repeatsArguments(clang::SourceLocation Where) const;
+  /// Whether \p Name is in an argument that a macro ignores, as `assert` does in some builds.
+  bool dropsName(const clang::IdentifierInfo *Name, clang::SourceRange Within) const;
 
 private:
   void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &Definition,
@@ -47,7 +52,8 @@ private:
   const clang::IdentifierInfo *Short = PP.getIdentifierInfo("__AMDGCN_WAVEFRONT_SIZE");
   const clang::IdentifierInfo *Long = PP.getIdentifierInfo("__AMDGCN_WAVEFRONT_SIZE__");
   llvm::SmallVector<WaveSizeUse> WaveSizeUses;
-  llvm::DenseSet<clang::SourceLocation> QuotingCalls;
+  llvm::DenseSet<clang::SourceLocation> QuotingCalls, RepeatingCalls;
+  std::set<std::pair<const clang::IdentifierInfo *, clang::SourceLocation>> DroppedNames;
 };
 
 } // namespace wavefold

@@ -43,7 +43,7 @@ static bool isDeliberate(Checker &C, const Body &In, const Expr &Narrow, const E
        nameOf(In.Function).ends_with_insensitive("lo") ||
        nameOf(In.Function).ends_with_insensitive("low")))
     return true;
-  return C.Waves.onlyLowLanesVote(Mask) || C.readsHighHalf(In, Mask) ||
+  return C.Waves.onlyLowLanesVote(Mask) || C.HighLanes.areRead(In, Mask) ||
          !C.Waves.highLanesRun(In, Narrow);
 }
 

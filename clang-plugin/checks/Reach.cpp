@@ -2,7 +2,7 @@
 
 #include "clang-plugin/KernelAttributes.h"
 #include "clang/AST/ExprCXX.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -108,13 +108,17 @@ bool Reach::isGuarded(const Body &In, const Stmt &Parent, const Stmt &Child) {
     return Operator->isLogicalOp() && &Child == Operator->getRHS() &&
            excludesHighLanes(*Operator->getLHS(), Operator->getOpcode() == BO_LAnd);
   const auto *Block = dyn_cast<CompoundStmt>(&Parent);
-  if (!Block)
-    return false;
+  return Block && stoppedStatements(In, *Block).contains(&Child);
+}
 
-  auto [Known, IsNew] = Guarded.try_emplace(Block);
-  const auto *Switch = In.parent<SwitchStmt>(Block);
-  bool OnWaveSize = IsNew && Switch && valueOnWave64(*Switch->getCond()) == 64u, Stopped = false;
-  for (const Stmt *S : IsNew ? ArrayRef(Block->body_begin(), Block->size()) : ArrayRef<Stmt *>()) {
+const llvm::DenseSet<const Stmt *> &Reach::stoppedStatements(const Body &In,
+                                                             const CompoundStmt &Block) {
+  auto [Known, IsNew] = StoppedStatements.try_emplace(&Block);
+  if (!IsNew)
+    return Known->second;
+  const auto *Switch = In.parent<SwitchStmt>(&Block);
+  bool OnWaveSize = Switch && valueOnWave64(*Switch->getCond()) == 64u, Stopped = false;
+  for (const Stmt *S : Block.body()) {
     if (const auto *Label = dyn_cast<SwitchCase>(S))
       Stopped = OnWaveSize && isa<CaseStmt>(Label) && !isa<SwitchCase>(Label->getSubStmt()) &&
                 Facts.constantOf(*cast<CaseStmt>(Label)->getLHS()) == 32u;
@@ -122,7 +126,7 @@ bool Reach::isGuarded(const Body &In, const Stmt &Parent, const Stmt &Child) {
       Known->second.insert(S);
     Stopped = Stopped || stopsHighLanes(*S);
   }
-  return Known->second.contains(&Child);
+  return Known->second;
 }
 
 bool Reach::onlyLowLanesVote(const Expr &Mask) const {
@@ -133,12 +137,23 @@ bool Reach::onlyLowLanesVote(const Expr &Mask) const {
          Vote->getNumArgs() > 0 && excludesHighLanes(*Vote->getArg(Vote->getNumArgs() - 1), true);
 }
 
+bool Reach::isUnderGuard(const Body &In, const Expr &E) {
+  // Each node is looked at once, however many findings a long `else if` chain holds.
+  SmallVector<Body::Node> Path;
+  Body::Node Known = &E;
+  for (; Known && !UnderGuard.contains({&In, Known}); Known = In.Parents.lookup(Known))
+    Path.push_back(Known);
+  bool Guarded = UnderGuard.lookup({&In, Known});
+  for (Body::Node Child : llvm::reverse(Path)) {
+    const Stmt *Parent = In.parent(Child), *Statement = dyn_cast<const Stmt *>(Child);
+    Guarded = Guarded || (Parent && Statement && isGuarded(In, *Parent, *Statement));
+    UnderGuard[{&In, Child}] = Guarded;
+  }
+  return Guarded;
+}
+
 bool Reach::highLanesRun(const Body &In, const Expr &E) {
-  for (Body::Node Child = &E; Child; Child = In.Parents.lookup(Child))
-    if (const Stmt *Parent = In.parent(Child); Parent && isa<const Stmt *>(Child))
-      if (isGuarded(In, *Parent, *cast<const Stmt *>(Child)))
-        return false;
-  return highLanesEnter(In);
+  return !isUnderGuard(In, E) && highLanesEnter(In);
 }
 
 /// As in reduce<WarpSize = 32>, which the host picks on the GPUs where it is right.
@@ -151,6 +166,9 @@ bool Reach::hasWave32Parameter(const Body &In) const {
 }
 
 bool Reach::highLanesEnter(const Body &In) {
+  llvm::SaveAndRestore Deeper(CallDepth, CallDepth + 1);
+  if (CallDepth > MaxSteps)
+    return true;
   // A recursive call adds no way in.
   if (auto [Known, IsNew] = Entered.try_emplace(&In, !In.Function); !IsNew || !In.Function)
     return Known->second;
@@ -179,7 +197,7 @@ bool Reach::worksInHalfWaves(const Body &In) {
   auto [Known, IsNew] = HalfWaves.try_emplace(&In);
   if (IsNew)
     Known->second =
-        llvm::any_of(In.Expressions, [&](const Expr *E) { return Facts.isHalfWaveLane(*E); });
+        llvm::any_of(In.Expressions, [&](const Expr *E) { return Facts.groupsThreadsBy32(*E); });
   return Known->second;
 }
 
@@ -196,9 +214,11 @@ void Reach::addKernelShapes(const FunctionDecl &Kernel, SmallVectorImpl<BlockSha
     Shapes.push_back(Declared);
 }
 
-SmallVector<BlockShape> Reach::shapesOf(const Body &In) {
-  SmallVector<BlockShape> Shapes;
-  llvm::SmallSetVector<const Body *, 8> Callers;
+const Reach::Origins &Reach::originsOf(const Body &In) {
+  auto [Known, IsNew] = KnownOrigins.try_emplace(&In);
+  auto &[Callers, Shapes] = Known->second;
+  if (!IsNew)
+    return Known->second;
   Callers.insert(&In);
   for (size_t Next = 0; Next < Callers.size(); ++Next) {
     const FunctionDecl *Function = Callers[Next]->Function;
@@ -206,7 +226,7 @@ SmallVector<BlockShape> Reach::shapesOf(const Body &In) {
       continue;
     if (Function && isKernel(*Function))
       addKernelShapes(*Function, Shapes);
-    else if (!Function || Index.referencesTo(*Function).empty())
+    else if (!Function || Index.referencesTo(*Function).empty() || Next > MaxSteps)
       Shapes.emplace_back();
     else
       for (const Reference &Call : Index.referencesTo(*Function))
@@ -214,7 +234,25 @@ SmallVector<BlockShape> Reach::shapesOf(const Body &In) {
   }
   if (Shapes.empty())
     Shapes.emplace_back();
-  return Shapes;
+  return Known->second;
+}
+
+bool Reach::runsInFullWaves(const Body &In) {
+  auto FillsWaves = [](const BlockShape &Shape) {
+    return Shape.xAlignment() >= 64 || (Shape.threads() && Shape.threads() % 64 == 0);
+  };
+  auto HasNoOtherWayIn = [&](const Body *Caller) {
+    const FunctionDecl *Function = Caller->Function;
+    if (Function->isTemplated() || FillsWaves(declaredShape(*Function, WaveSize)))
+      return true;
+    // Other files may launch or call what a header defines.
+    return Context.getSourceManager().isInMainFile(Function->getLocation()) &&
+           llvm::all_of(Index.referencesTo(*Function), [&](const Reference &Call) {
+             return !isUnderGuard(*Call.In, *Call.Where);
+           });
+  };
+  const Origins &From = originsOf(In);
+  return llvm::all_of(From.Shapes, FillsWaves) && llvm::all_of(From.Callers, HasNoOtherWayIn);
 }
 
 } // namespace wavefold

@@ -3,6 +3,7 @@
 
 #include "clang-plugin/LaunchSites.h"
 #include "clang-plugin/checks/Values.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace wavefold {
 
@@ -22,13 +23,26 @@ public:
 
   /// The shapes of the kernels that lead to this function: as declared, or else of each launch.
   /// A kernel of which nothing is known adds a shape that says nothing.
-  llvm::SmallVector<BlockShape> shapesOf(const Body &In);
+  llvm::ArrayRef<BlockShape> shapesOf(const Body &In) { return originsOf(In).Shapes; }
+  /// Whether every launch and call that leads to this function brings all 64 lanes of a wave.
+  bool runsInFullWaves(const Body &In);
 
 private:
+  struct Origins {
+    /// The function itself, and those that call it at any distance.
+    llvm::SmallSetVector<const Body *, 2> Callers;
+    llvm::SmallVector<BlockShape, 1> Shapes;
+  };
+  const Origins &originsOf(const Body &In);
+
   /// Whether \p Condition has the value \p Outcome in none of lanes 32 to 63.
   bool excludesHighLanes(const clang::Expr &Condition, bool Outcome, unsigned Depth = 0) const;
   bool highLanesEnter(const Body &In);
   bool hasWave32Parameter(const Body &In) const;
+  bool isUnderGuard(const Body &In, const clang::Expr &E);
+  /// Those that follow an early exit or a `case 32:`.
+  const llvm::DenseSet<const clang::Stmt *> &stoppedStatements(const Body &In,
+                                                               const clang::CompoundStmt &Block);
   bool isGuarded(const Body &In, const clang::Stmt &Parent, const clang::Stmt &Child);
   bool stopsHighLanes(const clang::Stmt &S) const;
   std::optional<uint64_t> valueOnWave64(const clang::Expr &E) const;
@@ -42,8 +56,11 @@ private:
   unsigned WaveSize;
   std::optional<LaunchSites> Sites;
   llvm::DenseMap<const Body *, bool> Entered, HalfWaves;
-  /// For each block, its statements that follow an early exit or a `case 32:`.
-  llvm::DenseMap<const clang::CompoundStmt *, llvm::DenseSet<const clang::Stmt *>> Guarded;
+  unsigned CallDepth = 0;
+  std::map<const Body *, Origins> KnownOrigins;
+  llvm::DenseMap<std::pair<const Body *, Body::Node>, bool> UnderGuard;
+  llvm::DenseMap<const clang::CompoundStmt *, llvm::DenseSet<const clang::Stmt *>>
+      StoppedStatements;
 };
 
 } // namespace wavefold

@@ -6,7 +6,8 @@ using namespace clang;
 
 namespace wavefold {
 
-/// Whether \p E or its variable meets threadIdx.y or z, as in y * n + E or a[y][E], to number the waves of all rows.
+/// Whether \p E or its variable meets threadIdx.y or z, as in y * n + E or a[y][E], to number
+/// the waves of all rows.
 static bool joinsOtherAxes(const Checker &C, const Body &In, const Expr &E) {
   auto Joins = [&](const Body &Around, const Expr &Use) {
     for (const Expr *Part = Around.user<Expr>(Use); Part; Part = Around.user<Expr>(*Part)) {
@@ -34,6 +35,11 @@ static bool contradicts(const BlockShape &Shape, const Split &Part, unsigned Wav
   return X % Part.Width != 0 || (!Part.IsRemainder && X == WaveSize && X == Part.Width);
 }
 
+/// Such a kernel may take each row for a wave on purpose, and rely on a lane 0 in every row.
+static bool knowsItsRows(const Values &Facts, const Body &In) {
+  return llvm::any_of(In.Expressions, [&](const Expr *E) { return Facts.threadAxis(*E) > 0u; });
+}
+
 void checkThreadIndex(Checker &C) {
   C.forEachCompiled([&](const Body &In, const Expr &E) {
     const auto *Operator = dyn_cast<BinaryOperator>(&E);
@@ -48,7 +54,7 @@ void checkThreadIndex(Checker &C) {
     if (!Part->FollowsWaveSize && !nameHolds(nameOf(In.destination(E)), {"lane", "warp", "wave"}) &&
         !(User && isCallTo(*User, {"__builtin_amdgcn_readfirstlane"})))
       return;
-    SmallVector<BlockShape> Shapes = C.Waves.shapesOf(In);
+    ArrayRef<BlockShape> Shapes = C.Waves.shapesOf(In);
     auto Contradicts = [&](const BlockShape &Shape) {
       return contradicts(Shape, *Part, C.WaveSize);
     };
@@ -68,7 +74,7 @@ void checkThreadIndex(Checker &C) {
                  (Wrong->Size[2] > 1 ? "x" + Twine(Wrong->Size[2]) : Twine()) + " on wave" +
                  Twine(C.WaveSize) + "; use wavefold::" + Kind + "_id()",
              Part->FollowsWaveSize && isKernel(*In.Function) &&
-                     llvm::all_of(Shapes, FailsOnWave32Too)
+                     llvm::all_of(Shapes, FailsOnWave32Too) && !knowsItsRows(C.Facts, In)
                  ? C.fix().replaceByUnsigned(E, "wavefold::" + Kind + "_id()")
                  : C.fix());
   });

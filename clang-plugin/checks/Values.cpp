@@ -9,65 +9,7 @@ using namespace clang;
 
 namespace wavefold {
 
-/// These keep the work for one question constant, whatever the size of the program.
-constexpr unsigned MaxHops = 16, MaxSteps = 256;
-
-StringRef nameOf(const NamedDecl *D) { return D && D->getIdentifier() ? D->getName() : ""; }
-
-bool nameHolds(StringRef Name, std::initializer_list<StringRef> Words) {
-  std::string Plain = Name.lower();
-  llvm::erase(Plain, '_');
-  return llvm::any_of(Words, [&](StringRef Word) { return StringRef(Plain).contains(Word); });
-}
-
-StringRef calleeName(const Expr &E) {
-  const auto *Call = dyn_cast<CallExpr>(&E);
-  if (!Call)
-    return "";
-  if (const auto *Lookup = dyn_cast<UnresolvedLookupExpr>(Call->getCallee()))
-    return Lookup->getName().isIdentifier() ? Lookup->getName().getAsIdentifierInfo()->getName()
-                                            : "";
-  return nameOf(Call->getDirectCallee());
-}
-
-bool isCallTo(const Expr &E, std::initializer_list<StringRef> Names) {
-  return isa<CallExpr>(E) && llvm::is_contained(Names, calleeName(E));
-}
-
-static bool isInHeader(const Decl *D) {
-  return D &&
-         nameOf(dyn_cast<NamespaceDecl>(D->getDeclContext()->getEnclosingNamespaceContext())) ==
-             "wavefold";
-}
-
-bool isHeaderCall(const Expr &E, std::initializer_list<StringRef> Names) {
-  return isCallTo(E, Names) && isInHeader(cast<CallExpr>(E).getDirectCallee());
-}
-
-static bool hasArguments(const Expr &Call, unsigned Count) {
-  return cast<CallExpr>(Call).getNumArgs() == Count;
-}
-
-bool isMbcntLow(const Expr &E) {
-  return isCallTo(E, {"__builtin_amdgcn_mbcnt_lo", "__mbcnt_lo"}) && hasArguments(E, 2);
-}
-
-bool isMbcntHigh(const Expr &E) {
-  return isCallTo(E, {"__builtin_amdgcn_mbcnt_hi", "__mbcnt_hi"}) && hasArguments(E, 2);
-}
-
-bool isBallot(const Expr &E) {
-  if (const CXXRecordDecl *Class = E.getType()->getAsCXXRecordDecl())
-    return nameOf(Class) == "lane_mask" && isInHeader(Class);
-  StringRef Name = calleeName(E);
-  if (Name.consume_front("__builtin_amdgcn_"))
-    return llvm::is_contained(
-        {"ballot_w64", "read_exec", "uicmp", "uicmpl", "sicmp", "sicmpl", "fcmp", "fcmpf"}, Name);
-  return isHeaderCall(E, {"bits"}) ||
-         isCallTo(E, {"__ballot", "__ballot64", "__ballot_sync", "__activemask", "__match_any",
-                      "__match_any_sync", "__match_all", "__match_all_sync", "__lanemask_eq",
-                      "__lanemask_lt"});
-}
+constexpr unsigned MaxHops = 16, MaxChain = 64;
 
 const Expr *soleReturn(const FunctionDecl *Function) {
   const auto *Block = dyn_cast_if_present<CompoundStmt>(Function ? Function->getBody() : nullptr);
@@ -136,6 +78,29 @@ const Expr &Values::resolve(const Expr &E) const {
   return *Value;
 }
 
+bool Values::anyPart(const Expr &E, llvm::function_ref<bool(const Expr &)> Test) const {
+  SmallVector<const Expr *> Parts = {&E};
+  for (size_t Next = 0; Next < Parts.size() && Next < MaxSteps; ++Next) {
+    const Expr &Part = *Parts[Next];
+    if (Test(Part))
+      return true;
+    if (const Expr *Value = soleValue(Part))
+      Parts.push_back(Value);
+    for (const Stmt *Child : Part.children())
+      if (const auto *Operand = dyn_cast_if_present<Expr>(Child))
+        Parts.push_back(Operand);
+  }
+  return false;
+}
+
+/// Clang's evaluator walks the whole of a chain such as a | b | c, to fail at its start.
+static bool isLongChain(const Expr &E) {
+  const auto *Operator = dyn_cast<BinaryOperator>(E.IgnoreParenImpCasts());
+  for (unsigned Length = 0; Operator && Length < MaxChain; ++Length)
+    Operator = dyn_cast<BinaryOperator>(Operator->getLHS()->IgnoreParenImpCasts());
+  return Operator;
+}
+
 std::optional<uint64_t> Values::constantOf(const Expr &E) const {
   unsigned Width = widthOf(E);
   if (!Width || Width > 64)
@@ -143,7 +108,8 @@ std::optional<uint64_t> Values::constantOf(const Expr &E) const {
   // A variable that is not const still has a constant value, if nothing changes it.
   for (const Expr *Form : {&E, soleValue(strip(E))}) {
     Expr::EvalResult Result;
-    if (Form && !Form->isValueDependent() && Form->EvaluateAsInt(Result, Context))
+    if (Form && !Form->isValueDependent() && !isLongChain(*Form) &&
+        Form->EvaluateAsInt(Result, Context))
       return Result.Val.getInt().extOrTrunc(Width).getZExtValue();
   }
   return isWaveSize(E) ? std::optional<uint64_t>(WaveSize) : std::nullopt;
@@ -213,20 +179,20 @@ std::optional<Split> Values::asSplit(const Expr &E) const {
   case BO_Rem:
   case BO_Div:
     if (std::optional<uint64_t> Width = constantOf(*Right))
-      return Split{Left, Right, *Width, Operator->getOpcode() == BO_Rem, isWaveSize(*Right)};
+      return Split{Left, *Width, Operator->getOpcode() == BO_Rem, isWaveSize(*Right)};
     break;
   case BO_Shr:
     if (std::optional<uint64_t> Bits = constantOf(*Right); Bits && *Bits < 64)
-      return Split{Left, Right, uint64_t(1) << *Bits, false, false};
+      return Split{Left, uint64_t(1) << *Bits, false, false};
     break;
   case BO_And:
     for (auto [Value, Mask] : {std::pair(Left, Right), {Right, Left}}) {
       const auto *Less = dyn_cast<BinaryOperator>(&resolve(*Mask));
       if (Less && Less->getOpcode() == BO_Sub && isWaveSize(*Less->getLHS()) &&
           constantOf(*Less->getRHS()) == 1u)
-        return Split{Value, Mask, WaveSize, true, true};
+        return Split{Value, WaveSize, true, true};
       if (std::optional<uint64_t> Bits = constantOf(*Mask); Bits && llvm::isMask_64(*Bits))
-        return Split{Value, Mask, *Bits + 1, true, false};
+        return Split{Value, *Bits + 1, true, false};
     }
     break;
   default:
@@ -257,7 +223,7 @@ public:
       const Expr &Left = *Operator->getLHS(), &Right = *Operator->getRHS();
       BinaryOperatorKind How = Operator->getOpcode();
       if (How == BO_Shl)
-        return Facts.constantOf(Left) && isLane(Right);
+        return Facts.constantOf(Left) ? isLane(Right) : isMask(Left);
       if (How == BO_Sub)
         return Facts.constantOf(Right) == 1u && isMask(Left);
       if (How == BO_And && (keepsLowLanes(Left) || keepsLowLanes(Right)))
@@ -355,10 +321,9 @@ private:
 bool Values::isMask(const Expr &E) const { return Search(*this).isMask(E); }
 bool Values::isLane(const Expr &E) const { return Search(*this).isLane(E); }
 
-bool Values::isHalfWaveLane(const Expr &E) const {
+bool Values::groupsThreadsBy32(const Expr &E) const {
   std::optional<Split> Part = asSplit(resolve(E));
-  return Part && Part->IsRemainder && Part->Width == 32 &&
-         (readsAxis(*Part->Index, 0) || isLane(*Part->Index));
+  return Part && Part->Width == 32 && (readsAxis(*Part->Index, 0) || isLane(*Part->Index));
 }
 
 } // namespace wavefold

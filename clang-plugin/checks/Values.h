@@ -3,29 +3,19 @@
 #pragma once
 
 #include "clang-plugin/checks/CodeIndex.h"
+#include "clang-plugin/checks/Names.h"
 
 namespace wavefold {
 
-/// The name of the function that \p E calls, also in a template. Empty if \p E is no call.
-llvm::StringRef calleeName(const clang::Expr &E);
-bool isCallTo(const clang::Expr &E, std::initializer_list<llvm::StringRef> Names);
-/// The same, for the functions and methods of <wavefold/wave.hpp>.
-bool isHeaderCall(const clang::Expr &E, std::initializer_list<llvm::StringRef> Names);
-bool isMbcntLow(const clang::Expr &E);
-bool isMbcntHigh(const clang::Expr &E);
-/// Whether \p E directly gives a mask that has no bit past the wave size.
-bool isBallot(const clang::Expr &E);
+/// It keeps the work for one question constant, whatever the size of the program.
+inline constexpr unsigned MaxSteps = 256;
+
 /// X, if the function's whole body is `return X;`.
 const clang::Expr *soleReturn(const clang::FunctionDecl *Function);
-/// Whether \p Name holds one of the lower-case \p Words, whatever its case and underscores.
-bool nameHolds(llvm::StringRef Name, std::initializer_list<llvm::StringRef> Words);
-llvm::StringRef nameOf(const clang::NamedDecl *D);
 
 /// Index % Width or Index / Width, in any spelling.
 struct Split {
   const clang::Expr *Index;
-  /// The other operand.
-  const clang::Expr *Operand;
   uint64_t Width;
   bool IsRemainder;
   /// Whether Width is the wave size on every GPU, and not only on this one.
@@ -45,6 +35,8 @@ public:
   const clang::Expr &strip(const clang::Expr &E) const;
   /// The same, and through variables that never change and functions that only return.
   const clang::Expr &resolve(const clang::Expr &E) const;
+  /// Whether \p Test holds for \p E or for something that it is computed from.
+  bool anyPart(const clang::Expr &E, llvm::function_ref<bool(const clang::Expr &)> Test) const;
 
   /// Zero-extended from the type of \p E.
   std::optional<uint64_t> constantOf(const clang::Expr &E) const;
@@ -59,8 +51,8 @@ public:
   bool isMask(const clang::Expr &E) const;
   /// Whether \p E numbers the lanes of a wave, and so reaches 63.
   bool isLane(const clang::Expr &E) const;
-  /// Whether \p E is a position in a group of 32 threads.
-  bool isHalfWaveLane(const clang::Expr &E) const;
+  /// Whether \p E is the number of a group of 32 threads, or a position in one.
+  bool groupsThreadsBy32(const clang::Expr &E) const;
 
 private:
   class Search;

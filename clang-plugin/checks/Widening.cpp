@@ -8,7 +8,6 @@ namespace wavefold {
 namespace {
 
 constexpr StringRef WideType = "unsigned long long";
-constexpr unsigned MaxSteps = 256;
 
 /// What a widened expression has in bits 32 to 63 on wave32.
 enum class HighBits { Zero, Unknown };
@@ -20,16 +19,20 @@ public:
   /// Widens the whole mask expression around \p E, and what takes its value.
   void widenUse(const Expr &E) {
     const Expr *Root = &E;
-    while (!isOneBit(*Root) && passesMaskOn(In.parent<Expr>(Root), *Root))
+    for (unsigned Depth = 0; !isOneBit(*Root) && passesMaskOn(In.parent<Expr>(Root), *Root);
+         ++Depth) {
+      if (Depth > MaxSteps)
+        return Result.abandon();
       Root = In.parent<Expr>(Root);
-    if (Steps > MaxSteps || !Visited.insert(Root).second)
+    }
+    if (Result.isAbandoned() || !Visited.insert(Root).second)
       return;
 
     HighBits High = widenOperands(*Root);
     if (isOneBit(*Root))
       return require(hidesItsType(*Root));
     const auto *Operator = In.parent<BinaryOperator>(Root);
-    require(High == HighBits::Zero || (Operator && Operator->getOpcode() == BO_AndAssign));
+    require(High == HighBits::Zero || (Operator && clearsHighBits(*Operator)));
     if (Operator && Operator->isAssignmentOp())
       widenTarget(*Operator);
     else if (const auto *Variable = In.owner<VarDecl>(Root))
@@ -41,10 +44,14 @@ public:
       widenBitCount(*Call);
     else if (const auto *Test = In.parent<CastExpr>(Root))
       require(Test->getCastKind() == CK_IntegralToBoolean);
+    else if (Facts.widthOf(*Root) == 64)
+      // An operand that becomes unsigned would make `offset < mask` unsigned too.
+      require(Root->getType()->isUnsignedIntegerType() || In.parent<CallExpr>(Root) ||
+              In.parent<ReturnStmt>(Root));
     else
-      require(Facts.widthOf(*Root) == 64 || (Operator && Operator->getOpcode() == BO_GT &&
-                                             Root->getType()->isUnsignedIntegerType() &&
-                                             Facts.constantOf(*Operator->getRHS()) == 0u));
+      require(Operator && Operator->getOpcode() == BO_GT &&
+              Root->getType()->isUnsignedIntegerType() &&
+              Facts.constantOf(*Operator->getRHS()) == 0u);
   }
 
   Fix Result;
@@ -53,6 +60,46 @@ private:
   void require(bool Condition) {
     if (!Condition)
       Result.abandon();
+  }
+
+  /// Whether this is `x &= ...` for an x that has no high bits on wave32.
+  bool clearsHighBits(const BinaryOperator &Operator) {
+    const auto *Target = dyn_cast_if_present<VarDecl>(namedDecl(*Operator.getLHS()));
+    return Operator.getOpcode() == BO_AndAssign && Target &&
+           (Facts.widthOf(Target->getType()) == 32 || highBitsOf(*Target) == HighBits::Zero);
+  }
+
+  bool is31Or32(const Expr &E) const {
+    std::optional<uint64_t> Value = Facts.constantOf(E);
+    return Value == 31u || Value == 32u;
+  }
+
+  /// A 32-bit shift takes its amount modulo 32 on the GPU, so `1u << threadIdx.x` works on wave32
+  /// and would not in 64 bits. An amount that stops at 32 would still miss the high lanes.
+  void requireLaneAmount(const Expr &Amount) {
+    require(++Steps <= MaxSteps);
+    const Expr &E = Facts.strip(Amount), &Value = Facts.resolve(E);
+    if (Result.isAbandoned() || !Amounts.insert(&E).second)
+      return;
+    require(!Facts.threadAxis(Value) && !is31Or32(E));
+    if (std::optional<Split> Part = Facts.asSplit(Value))
+      return require(Part->IsRemainder && Part->Width == 64);
+    if (const auto *Operator = dyn_cast<BinaryOperator>(&Value)) {
+      // The 31 in `31 - __clz(mask)` changes with the mask.
+      if (!isCallTo(Facts.strip(*Operator->getRHS()), {"__clz", "__builtin_clz"}))
+        requireLaneAmount(*Operator->getLHS());
+      return requireLaneAmount(*Operator->getRHS());
+    }
+    const ValueDecl *Variable = namedDecl(Value);
+    if (!Variable || !Amounts.insert(Variable).second)
+      return;
+    for (const Definition &Change : C.Index.definitionsOf(*Variable).take_front(MaxSteps))
+      if (Change.Value)
+        requireLaneAmount(*Change.Value);
+    for (const Reference &Use : C.Index.referencesTo(*Variable).take_front(MaxSteps))
+      if (const auto *Test = Use.In->user<BinaryOperator>(*Use.Where);
+          Test && Test->isComparisonOp())
+        require(!is31Or32(*Test->getLHS()) && !is31Or32(*Test->getRHS()));
   }
 
   bool isOneBit(const Expr &E) const {
@@ -84,10 +131,9 @@ private:
 
   HighBits widenOperands(const Expr &Whole) {
     const Expr &E = *Whole.IgnoreParenImpCasts();
-    if (++Steps > MaxSteps) {
-      Result.abandon();
+    require(++Steps <= MaxSteps);
+    if (Result.isAbandoned())
       return HighBits::Unknown;
-    }
     bool IsWide = Facts.widthOf(E) == 64;
     if (std::optional<uint64_t> Value = Facts.constantOf(E)) {
       require(IsWide || *Value <= 1);
@@ -135,7 +181,8 @@ private:
     case BO_Xor:
       return std::max(High, widenOperands(Right));
     case BO_Shr:
-      require(High == HighBits::Zero && !Facts.isHalfWaveLane(Right) && !Facts.constantOf(Right) &&
+      requireLaneAmount(Right);
+      require(High == HighBits::Zero && !Facts.constantOf(Right) &&
               (Left.getType()->isUnsignedIntegerType() ||
                (In.user<Expr>(Operator) && isOneBit(*In.user<Expr>(Operator)))));
       return High;
@@ -156,9 +203,10 @@ private:
   HighBits widenShiftedConstant(const BinaryOperator &Shift) {
     const Expr &Left = *Shift.getLHS();
     std::optional<uint64_t> Value = Facts.constantOf(Left);
-    require(Value && !Facts.isHalfWaveLane(*Shift.getRHS()));
+    require(Value.has_value());
+    requireLaneAmount(*Shift.getRHS());
     if (Value && Facts.widthOf(Left) != 64) {
-      require(*Value <= 2 || *Value == UINT32_MAX);
+      require((*Value == 1 || *Value == 2 || *Value == UINT32_MAX) && C.isPlainConstant(Left));
       Result.replaceConstant(Left, *Value == UINT32_MAX ? "~0ull" : std::to_string(*Value) + "ull");
     }
     return Value == 1u ? HighBits::Zero : HighBits::Unknown;
@@ -168,14 +216,19 @@ private:
   HighBits highBitsOf(const VarDecl &Variable) {
     if (!Variable.isLocalVarDecl() || Variable.getType()->isReferenceType())
       return HighBits::Unknown;
-    if (auto [Known, IsNew] = WideVariables.try_emplace(&Variable, HighBits::Zero); !IsNew)
-      return Known->second;
+    // A definition in terms of the variable itself adds no high bits.
+    if (!Defining.insert(&Variable).second)
+      return HighBits::Zero;
+    size_t Edits = Result.edits().size();
     HighBits High = HighBits::Zero;
     for (const Definition &Change : C.Index.definitionsOf(Variable))
       if (Change.How != BO_AndAssign)
         High = std::max(High, Change.Value && isBitwise(Change.How) ? widenOperands(*Change.Value)
                                                                     : HighBits::Unknown);
-    return WideVariables[&Variable] = High;
+    Defining.erase(&Variable);
+    // Its other uses would see the high bits that an edit adds.
+    require(High == HighBits::Zero || Result.edits().size() == Edits);
+    return High;
   }
 
   static bool isBitwise(BinaryOperatorKind Assignment) {
@@ -195,14 +248,15 @@ private:
   void widenType(TypeLoc Written, const Twine &Text) {
     require(Facts.widthOf(Written.getType()) == 32 &&
             !Written.getType()->getAs<SubstTemplateTypeParmType>());
-    Result.replace(Written.getSourceRange(), Text);
+    Result.replaceType(Written, Text);
   }
 
   void widenVariable(const VarDecl &Variable) {
     if (Facts.widthOf(Variable.getType()) == 64 || !Visited.insert(&Variable).second)
       return;
     const auto *Statement = In.parent<DeclStmt>(&Variable);
-    if (!Statement || !Statement->isSingleDecl() || !Variable.hasLocalStorage())
+    if (!Statement || !Statement->isSingleDecl() || !Variable.hasLocalStorage() ||
+        C.Macros.dropsName(Variable.getIdentifier(), In.Function->getSourceRange()))
       return Result.abandon();
     if (Variable.getType()->getContainedAutoType())
       require(Facts.widthOf(Variable.getType()) == 32 && !Facts.constantOf(*Variable.getInit()));
@@ -229,24 +283,27 @@ private:
     if (isCallTo(Call, {"__clz", "__builtin_clz"})) {
       // Leading zeros keep their meaning only as 31 - clz or 32 - clz.
       const auto *Less = In.user<BinaryOperator>(Call);
-      uint64_t From =
-          Less && Less->getOpcode() == BO_Sub ? Facts.constantOf(*Less->getLHS()).value_or(0) : 0;
-      if (From != 31 && From != 32)
+      const auto *From = Less && Less->getOpcode() == BO_Sub
+                             ? dyn_cast<IntegerLiteral>(Less->getLHS()->IgnoreParenImpCasts())
+                             : nullptr;
+      if (!From || !is31Or32(*From) || Facts.widthOf(*From) != 32 ||
+          !C.isPlainConstant(*Less->getLHS()))
         return Result.abandon();
-      bool IsUnsigned = Less->getLHS()->IgnoreImpCasts()->getType()->isUnsignedIntegerType();
-      Result.replace(Less->getLHS()->getSourceRange(), Twine(From + 32) + (IsUnsigned ? "u" : ""));
+      Result.replace(From->getSourceRange(),
+                     Twine(From->getValue().getZExtValue() + 32) +
+                         (From->getType()->isUnsignedIntegerType() ? "u" : ""));
     } else {
       require(isCallTo(
           Call, {"__popc", "__ffs", "__builtin_popcount", "__builtin_ffs", "__builtin_ctz"}));
     }
-    Result.replace(Call.getCallee()->getEndLoc(), calleeName(Call) + "ll");
+    Result.replace(Call.getCallee()->IgnoreParenImpCasts()->getEndLoc(), calleeName(Call) + "ll");
   }
 
   Checker &C;
   const Values &Facts;
   const Body &In;
-  llvm::DenseSet<Body::Node> Visited;
-  llvm::DenseMap<const VarDecl *, HighBits> WideVariables;
+  llvm::DenseSet<Body::Node> Visited, Amounts;
+  llvm::SmallPtrSet<const VarDecl *, 4> Defining;
   unsigned Steps = 0;
 };
 

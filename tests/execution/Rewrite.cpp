@@ -142,6 +142,50 @@ TEST_P(Rewrite, LegacyFixesKeepEveryValue) {
   EXPECT_TRUE(sameWords(Run(After), Run(legacyKernel())));
 }
 
+/// Each kernel is right on wave32 as it stands. The first has a fix, and the others tempt it.
+constexpr StringRef NarrowKernels = R"(#include "tests/support/MiniHip.h"
+#define THREAD __builtin_amdgcn_workitem_id_x()
+#define ODD __builtin_amdgcn_uicmp(in[THREAD] & 1, 0, 33)
+KERNEL(mended) {
+  u32 odd = ODD;
+  u32 lane = THREAD % warpSize, sum = __builtin_popcount(odd & ((1u << lane) - 1));
+  for (u32 left = ODD; left; left &= left - 1)
+    sum += 31 - __builtin_clz(left);
+  out[THREAD] = sum;
+}
+KERNEL(cleared) {
+  u64 left = ~0ull;
+  u32 odd = ODD;
+  left &= ~odd;
+  out[THREAD] = __builtin_popcountll(left);
+}
+KERNEL(inverted) {
+  u64 others = ~(1u << THREAD % warpSize);
+  out[THREAD] = __builtin_popcount(ODD & others) + __builtin_popcountll(others);
+}
+KERNEL(compared) {
+  u32 odd = ODD;
+  out[THREAD] = -(long long)in[THREAD] < odd;
+}
+)";
+
+TEST(BugFixes, KeepEveryValueOnWave32) {
+  Source Before = Source::hip(NarrowKernels.str());
+  Migrated Kernels = {{"narrow.hip", Before}};
+  Source After = Source::file(Kernels.Main);
+  EXPECT_TRUE(StringRef(After.Text).contains("63 - __builtin_clzll(left)"));
+  Words In = randomWords(Threads, 3);
+  for (const Build &How : builds(allGpus(), {Plugin})) {
+    if (How.Target.WaveSize != 32)
+      continue;
+    Program Old(Before, How), New(After, How);
+    for (StringRef Kernel : {"mended", "cleared", "inverted", "compared"})
+      EXPECT_TRUE(sameWords(New.run(Kernel, Launch(1, Threads), In, Threads),
+                            Old.run(Kernel, Launch(1, Threads), In, Threads)))
+          << Kernel.str();
+  }
+}
+
 WAVEFOLD_TEST_BUILDS(Rewrite, builds(allGpus(), {Plugin}));
 
 } // namespace

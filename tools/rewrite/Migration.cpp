@@ -50,7 +50,9 @@ public:
         fail(Unit, Scans[Unit].Errors, "does not parse");
         leaveAlone(realPathOf(Units[Unit]));
       }
-    verifyEdits();
+    // Without one file's edits, the rest are a new combination.
+    while (!verifyEdits())
+      ;
     return std::move(Result);
   }
 
@@ -84,25 +86,29 @@ private:
       }
   }
 
-  void verifyEdits() {
+  /// Drops the edits to all that a unit reads, if it would not parse. True if it drops none.
+  bool verifyEdits() {
     std::map<std::string, std::string> NewTexts;
-    for (const auto &[Path, Edits] : Result.Edits)
+    std::map<size_t, std::vector<std::string>> EditedInputs;
+    for (const auto &[Path, Edits] : Result.Edits) {
       NewTexts[Path] = applyEdits(Result.Files[Path].Text, Edits);
-    SmallVector<size_t> Edited;
-    for (size_t Unit : seq(Units.size()))
-      if (any_of(Scans[Unit].Files, [&](const auto &File) { return NewTexts.count(File.first); }))
-        Edited.push_back(Unit);
+      if (sys::fs::UniqueID File; !sys::fs::getUniqueID(Path, File))
+        for (size_t Unit : seq(Units.size()))
+          if (Scans[Unit].Inputs.count(File))
+            EditedInputs[Unit].push_back(Path);
+    }
 
     std::vector<std::string> Errors(Units.size());
-    forEach("verifying", Edited, [&](size_t Unit) {
+    forEach("verifying", to_vector(make_first_range(EditedInputs)), [&](size_t Unit) {
       Errors[Unit] = errorsAfterEdits(Units[Unit], Scans[Unit], NewTexts);
     });
-    for (size_t Unit : Edited)
+    for (const auto &[Unit, Paths] : EditedInputs)
       if (!Errors[Unit].empty()) {
         fail(Unit, Errors[Unit], "would not parse after the edits to it and its headers");
-        for (const std::string &Path : make_first_range(Scans[Unit].Files))
+        for (const std::string &Path : Paths)
           leaveAlone(Path);
       }
+    return Result.Edits.size() == NewTexts.size();
   }
 
   void fail(size_t Unit, StringRef Errors, StringRef Problem) {

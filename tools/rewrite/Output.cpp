@@ -2,6 +2,7 @@
 
 #include "clang/Tooling/ReplacementsYaml.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -154,8 +155,13 @@ Error exportEdits(StringRef YamlPath,
                   const std::map<std::string, std::vector<TextEdit>> &EditsByPath) {
   clang::tooling::TranslationUnitReplacements All;
   for (const auto &[Path, Edits] : EditsByPath)
-    for (const TextEdit &Edit : Edits)
+    for (const TextEdit &Edit : Edits) {
+      // The YAML writer would cut the text short.
+      if (!json::isUTF8(Path) || !json::isUTF8(Edit.Text))
+        return createStringError("YAML cannot hold the edits to '" + Path +
+                                 "': its name or a comment inside an edit is not UTF-8; use --fix");
       All.Replacements.emplace_back(Path, Edit.Begin, Edit.End - Edit.Begin, Edit.Text);
+    }
   return writeToOutput(YamlPath, [&](raw_ostream &Out) {
     yaml::Output Yaml(Out);
     Yaml << All;

@@ -47,6 +47,12 @@ private:
     });
   }
 
+  void EndSourceFileAction() override {
+    const SourceManager &Sources = getCompilerInstance().getSourceManager();
+    for (const auto &Entry : llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
+      State.Result.Inputs.insert(Entry.first.getUniqueID());
+  }
+
   void record(const Finding &Found, const SourceManager &Sources) {
     auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Found.Where));
     OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
@@ -100,7 +106,7 @@ Scan scan(const CompileCommand &Command, const CheckSet &Chosen) {
   Texts Unedited;
   Parse State{Chosen, Unedited};
   if (std::string Errors = runPasses(Command, "", State); !Errors.empty())
-    return {{}, Errors, {}};
+    return {{}, {}, Errors, {}};
   // A file that is written for one family may refuse the other, which is no error.
   for (auto [WaveSize, Gpu] : {std::pair(64, "gfx90a"), {32, "gfx1100"}})
     if (!State.WaveSizes.count(WaveSize) && runPasses(Command, Gpu, State).empty())

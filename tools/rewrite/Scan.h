@@ -4,6 +4,7 @@
 #include "clang-plugin/checks/Check.h"
 #include "clang-plugin/checks/EditSet.h"
 #include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
 
 namespace wavefold {
 
@@ -25,6 +26,8 @@ struct SourceFile {
 struct Scan {
   /// Those with warnings, by real path.
   std::map<std::string, SourceFile> Files;
+  /// Every file that a pass read, with or without warnings.
+  std::set<llvm::sys::fs::UniqueID> Inputs;
   /// Clang's messages, if the unit does not parse.
   std::string Errors;
   /// The GPUs that the build does not name, for which the unit parses too.

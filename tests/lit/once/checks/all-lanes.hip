@@ -29,6 +29,7 @@ KERNEL fine(int *out, u64 size, bool p) {
   out[4] = warpSize == 32 && __ballot(p) == FULL_MASK;
   out[5] = __ballot(p) >> 32 == FULL_MASK;
   out[6] = __ballot(p && __lane_id() < 32) == FULL_MASK || wavefold::ballot(p) == -1;
+  out[7] = __ballot(p) == (1ull << warpSize / 2) - 1;
 }
 
 [[wavefold::block(32)]] __global__ void half_full(int *out) { *out = __activemask() == FULL_MASK; }

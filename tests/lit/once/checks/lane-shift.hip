@@ -19,7 +19,8 @@ KERNEL bugs(u64 *out, u32 word, bool p) {
   out[4] = 1 << (__ffsll(__ballot(p)) - 1);         // expected-warning {{32-bit shift}}
   out[5] = __ballot(p) & ((1u << threadIdx.x) - 1); // expected-warning {{32-bit shift}}
   word <<= lane + 1;                                // expected-warning {{32-bit shift}}
-  out[6] = bit(lane) + below<u32>() + below<u64>();
+  out[6] = ~0u >> (32 - lane);                      // expected-warning {{32-bit shift}}
+  out[7] = bit(lane) + below<u32>() + below<u64>();
 }
 
 KERNEL fine(u64 *out, u32 n) {
@@ -27,7 +28,7 @@ KERNEL fine(u64 *out, u32 n) {
   half &= 31;
   out[0] = 1ull << lane;
   out[1] = (1u << half) + (1u << lane % 32) + (1u << threadIdx.x % 32) + (1u << (lane >> 1));
-  out[2] = lane < 32 ? 1u << lane : 1u << (lane - 32);
+  out[2] = lane < 32 ? 1u << lane : 1u << (lane - 32) | ~0u >> (63 - lane);
   out[3] = (1u << threadIdx.x) + (1u << n);
   if (warpSize == 32)
     out[4] = 1u << lane;

@@ -39,7 +39,8 @@ KERNEL bugs(u32 *out, bool p) {
   out[3] = __builtin_amdgcn_read_exec_lo();  // expected-warning {{read_exec_lo alone}}
   out[4] = __builtin_amdgcn_mbcnt_lo(-1, 0); // expected-warning {{mbcnt_lo alone}}
   if (__lane_id() == 0)
-    out[5] = wide; // expected-warning {{cut}}
+    out[5] = wide;                             // expected-warning {{cut}}
+  out[8] = __popc(wide << (32 - __lane_id())); // expected-warning {{'__popc'}}
   parameter(out, wide);
   out[6] = templated<u32>(p) + templated<u64>(p) + templated<int>(p);
   [&](auto vote) { out[7] = vote; }(wide); // expected-warning {{cut}}

@@ -28,6 +28,38 @@
   out[4] = __popc(__ballot(p) & ~(~0u << lane));
 }
 
+KERNEL amounts(u32 *out, bool p) {
+  u32 votes = __ballot(p);
+  // CHECK: *out += (__popcll)(votes & 1ull << lane);
+  for (int lane = 0; lane < warpSize; ++lane)
+    *out += (__popc)(votes & 1u << lane);
+  while (votes) {
+    // CHECK: int last = 63 - __clzll(votes);
+    int last = 31 - __clz(votes);
+    // CHECK: votes ^= 1ull << last;
+    votes ^= 1 << last;
+  }
+  u64 others = __activemask();
+  // CHECK: others &= ~(1ull << __lane_id());
+  others &= ~(1u << __lane_id());
+}
+
+// clang-format off
+// CHECK: return 1ull<<__lane_id();
+FUNCTION u64 no_space() { return(1)<<__lane_id(); }
+// clang-format on
+
+#define __shfl_sync(mask, value, lane) ((value) + (lane))
+template <class T> __device__ bool in_every_instantiation(T p) {
+  // CHECK: unsigned long long votes = __ballot(p);
+  u32 votes = __ballot(p);
+  // CHECK: return __shfl_sync(votes, 1, __ffsll(votes)) && __ballot(p) == wavefold::lane_mask::full
+  return __shfl_sync(votes, 1, __ffs(votes)) && __ballot(p) == ~0u;
+}
+[[wavefold::block(64)]] __global__ void instantiates(int *out) {
+  *out = in_every_instantiation(*out) + in_every_instantiation(true);
+}
+
 [[wavefold::block(16, 16)]] __global__ void tile(int *out) {
   // CHECK: out[wavefold::wave_id()] = wavefold::lane_id();
   out[threadIdx.x / warpSize] = threadIdx.x % warpSize;

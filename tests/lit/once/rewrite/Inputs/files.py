@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(sys.argv.pop())
+NAMES = Path(__file__).resolve().parents[3] / "Inputs/wave-names.h"
 FLAGS = ["-nogpuinc", "--offload-arch=gfx90a"]
 INCLUDE = b"#include <wavefold/wave.hpp>\n"
 OLD = b"__attribute__((device)) inline long f() { return __builtin_amdgcn_read_exec(); }\n"
@@ -25,13 +26,18 @@ LAYOUTS = {
     "guard.h": b"/* Licence\n*/\n#ifndef G\n#define G\n@" + OLD + b"#endif\n",
     "once.h": b"#pragma once\n@namespace n {\n#include <stddef.h>\n" + OLD + b"}\n",
     "shared.cpp": b"#include <stddef.h>\nint n;\n#ifdef __HIP__\n@" + OLD + b"#endif\n",
+    "elif.hip": b"@#ifdef X\n#elif __AMDGCN_WAVEFRONT_SIZE == 64\n#endif\n",
+    "comment.hip": b"@/* static */ " + OLD.replace(b"{ ", b"{\n\n"),
+    "macro namespace.hip": b"@#define NAMESPACE namespace n {\nNAMESPACE\nint n;\n#if 1\n" + OLD
+                           + b"#endif\n}\n",
     "has-it.hip": INCLUDE + OLD,
 }
 
 
 def migrated(layout):
-    return layout.replace(b"@", INCLUDE).replace(b"__builtin_amdgcn_read_exec()",
-                                                 b"wavefold::active_mask().bits()")
+    return (layout.replace(b"@", INCLUDE)
+            .replace(b"__builtin_amdgcn_read_exec()", b"wavefold::active_mask().bits()")
+            .replace(b"__AMDGCN_WAVEFRONT_SIZE", b"WAVEFOLD_WAVE_SIZE"))
 
 
 class Files(unittest.TestCase):
@@ -112,8 +118,31 @@ class Files(unittest.TestCase):
         self.assertIn(b"'clash.hip' would not parse after the edits", errors)
         self.expect({**texts, "good.hip": INCLUDE + NEW})
 
+    def test_header_is_verified_where_it_has_no_warning(self):
+        texts = {"shared.h": b"#ifdef A\n" + OLD + b"#endif\n#ifdef A\n"
+                             + OLD.replace(b" f(", b" g(") + b"#endif\n",
+                 "a.hip": b'#define A\n#include "shared.h"\n',
+                 "b.hip": b'int wavefold;\n#include "shared.h"\n'}
+        for name, text in texts.items():
+            Path(name).write_bytes(text)
+        errors = self.rewrite(2, "--fix", "a.hip", "b.hip", "--", *FLAGS).stderr
+        self.assertIn(b"'b.hip' would not parse after the edits", errors)
+        self.expect(texts)
+
+    def test_all_lanes_stays_in_a_header_that_other_files_may_launch(self):
+        kernel = b"__global__ void k(int *p) { *p = __ballot(*p) == 0xffffffff; }\n"
+        launch = b"void launch() { k<<<1, 64>>>(nullptr); }\n"
+        names = b'#include "%s"\n' % bytes(NAMES)
+        texts = {"k.h": kernel, "a.hip": names + b'#include "k.h"\n' + launch}
+        for name, text in {**texts, "own.hip": names + kernel + launch}.items():
+            Path(name).write_bytes(text)
+        self.rewrite(1, "--fix", "a.hip", "own.hip", "--", "-fdeclspec", *FLAGS)
+        self.expect(texts)
+        self.assertIn(b"lane_mask::full()", Path("own.hip").read_bytes())
+
     def test_bad_arguments(self):
         Path("a.hip").write_bytes(OLD)
+        Path("latin-1.hip").write_bytes(OLD.replace(b"exec()", b"exec(/* \xe9 */)"))
         for arguments, message in [
             ([], b"name a file"),
             (["b.hip", "--"], b"No such file"),
@@ -123,6 +152,7 @@ class Files(unittest.TestCase):
             (["--header-filter=(", "a.hip", "--"], b"no regular expression"),
             (["a.hip", "--", "-nogpuinc", "--offload-arch=gfx1"], b"gfx1"),
             (["--export-fixes=no/where", "a.hip", "--", *FLAGS], b"no/where"),
+            (["--export-fixes=x.yaml", "latin-1.hip", "--", *FLAGS], b"is not UTF-8"),
         ]:
             self.assertIn(message, self.rewrite(2, *arguments).stderr)
 
