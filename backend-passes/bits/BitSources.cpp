@@ -87,7 +87,7 @@ Bits BitSources::through(ArrayRef<Instruction *> Expression) {
   SmallDenseMap<Value *, Bits> Inner;
   auto BitsOf = [&](Value *V) { return Inner.count(V) ? Inner[V] : asSource(V); };
   for (Instruction *I : reverse(Expression)) {
-    Bits Result = wire(*I, BitsOf).value_or(asSource(I));
+    Bits Result = wire(*I, BitsOf).value_or(Bits(trackedWidth(I->getType())));
     Inner[I] = std::move(Result);
   }
   return Inner[Expression.front()];

@@ -37,7 +37,8 @@ public:
   diesWith(llvm::Instruction &Root,
            llvm::function_ref<bool(llvm::Instruction *)> Include = nullptr) const;
 
-  /// The bits of the first of \p Expression, seen only through the others.
+  /// The bits of the first of \p Expression, seen only through the others. They are unknown where
+  /// it takes a deeper look, as for an or of two values that have a bit in common.
   Bits through(llvm::ArrayRef<llvm::Instruction *> Expression);
 
 private:

@@ -37,11 +37,13 @@ Bits Draft::bitsOf(Value *V) {
 
 Value *Draft::wordHolding(Bit B) {
   Value *Source = Sources.sourceOf(B), *Whole = Source;
-  // One poison element must not spoil its neighbours.
+  // One poison element must not spoil its neighbours. Frozen, it has no constant bits left.
   if (Source->getType()->isVectorTy() && !isa<LoadInst>(Source) &&
       !isGuaranteedNotToBePoison(Source)) {
     Whole = CreateFreeze(Source);
-    declare(Whole, bitsOf(Source));
+    Bits Frozen = bitsOf(Source);
+    std::replace_if(Frozen.begin(), Frozen.end(), std::mem_fn(&Bit::isConstant), Bit::Unknown);
+    declare(Whole, Frozen);
   }
   unsigned Width = trackedWidth(Source->getType());
   // Unlike zext, this costs nothing: the register's other bits stay as they are.

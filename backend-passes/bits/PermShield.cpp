@@ -186,16 +186,22 @@ private:
     Type *Ty = Operand->getType(), *Word = Builder.getInt32Ty();
     unsigned Width = Ty->getPrimitiveSizeInBits(), Count = divideCeil(Width, 32);
     Type *Exact = Builder.getIntNTy(Width), *Padded = Builder.getIntNTy(Count * 32);
-    auto *Fence = InlineAsm::get(FunctionType::get(Word, Word, false), "", "=v,0", false);
+    auto Fenced = [&](Value *V) {
+      CallInst *Call = Builder.CreateCall(
+          InlineAsm::get(FunctionType::get(Word, Word, false), "", "=v,0", false), V);
+      // Otherwise it might write memory, and no later load could use the scalar unit.
+      Call->setDoesNotAccessMemory();
+      return Call;
+    };
 
     Value *All = Builder.CreateZExt(Builder.CreateBitCast(Operand, Exact), Padded);
     if (Count == 1) {
-      All = Builder.CreateCall(Fence, All);
+      All = Fenced(All);
     } else {
       All = Builder.CreateBitCast(All, FixedVectorType::get(Word, Count));
       for (unsigned Index = 0; Index < Count; ++Index)
-        All = Builder.CreateInsertElement(
-            All, Builder.CreateCall(Fence, Builder.CreateExtractElement(All, Index)), Index);
+        All = Builder.CreateInsertElement(All, Fenced(Builder.CreateExtractElement(All, Index)),
+                                          Index);
     }
     Operand.set(
         Builder.CreateBitCast(Builder.CreateTrunc(Builder.CreateBitCast(All, Padded), Exact), Ty));

@@ -2,9 +2,11 @@
 // the same bits. They differ only in whether that code holds a reversal.
 #include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/Gather.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace wavefold {
 namespace {
@@ -36,7 +38,7 @@ public:
 
 private:
   /// Why the back end does better with this source as it is written, if it does.
-  const char *objectionTo(ArrayRef<Bit> Wanted) {
+  const char *objectionTo(ArrayRef<Bit> Wanted, bool Scalar) {
     for (Bit B : Wanted) {
       Value *Source = B.hasSource() ? Sources.sourceOf(B) : nullptr;
       if (!Source)
@@ -45,6 +47,8 @@ private:
         return "the bytes of a computed vector are in separate registers";
       if (isa<LoadInst>(Source) && trackedWidth(Source->getType()) < 32 && !Reversals)
         return "the back end can merge narrow loads, or load them into place";
+      if (Scalar && match(Source, m_Intrinsic<Intrinsic::amdgcn_perm>()))
+        return "the result of a permute is in a vector register, even if it is uniform";
     }
     return nullptr;
   }
@@ -103,7 +107,7 @@ private:
     for (const View &V : Views) {
       if (hasMirroredBits(V.Wanted) != Reversals)
         continue;
-      if (const char *Objection = objectionTo(V.Wanted)) {
+      if (const char *Objection = objectionTo(V.Wanted, Scalar)) {
         Context.missed(Root, Objection);
         return Before;
       }
@@ -111,7 +115,7 @@ private:
       Value *New = gather(Code, V.Wanted, Root.getType(), Scalar);
       Cost Price = Code.costSince(Mark);
       Price.Scalar += V.KeptScalar;
-      if (New && New != &Root && (!Best || Price < After))
+      if (New && (!Best || Price < After))
         std::tie(Best, After) = std::pair(New, Price);
     }
     if (!Best)

@@ -62,17 +62,28 @@ private:
     return V;
   }
 
-  /// Whether \p V counts from \p Start in steps of \p Step. It is a shift amount, so it is poison
-  /// long before a cast of it could matter.
-  bool counts(Value *V, const SCEV *Start, int Step) const {
+  /// The series that \p V, or the value that it zero-extends, runs through in this loop.
+  const SCEVAddRecExpr *seriesOf(Value *V) const {
     if (isa<ZExtInst>(V))
       V = cast<Instruction>(V)->getOperand(0);
     auto *Series = dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(V));
-    if (!Series || Series->getLoop() != &L)
-      return false;
-    const SCEV *Stride = Series->getStepRecurrence(Evolution);
-    return (Step > 0 ? Stride->isOne() : Stride->isAllOnesValue()) &&
-           (Start ? Series->getStart() == Start : Series->getStart()->isZero());
+    return Series && Series->getLoop() == &L ? Series : nullptr;
+  }
+
+  /// Whether the shift amount \p V is the number of the turn. A narrow counter must make the shift
+  /// poison before it can wrap.
+  bool countsUp(Value *V) const {
+    const SCEVAddRecExpr *Series = seriesOf(V);
+    return Series && Series->getStart()->isZero() &&
+           Series->getStepRecurrence(Evolution)->isOne() &&
+           isUIntN(Series->getType()->getIntegerBitWidth(), V->getType()->getIntegerBitWidth());
+  }
+
+  /// Whether \p V is the number of turns still to come.
+  bool countsDown(Value *V) const {
+    const SCEVAddRecExpr *Series = seriesOf(V);
+    return Series && Series->getStart() == LastTurn &&
+           Series->getStepRecurrence(Evolution)->isAllOnesValue();
   }
 
   /// The stream whose current bit is the lowest of \p V.
@@ -80,7 +91,7 @@ private:
     V = withoutCasts(V);
     Value *Whole = nullptr, *Amount = nullptr;
     if (match(V, m_Shr(m_Value(Whole), m_Value(Amount))) && L.isLoopInvariant(Whole) &&
-        counts(Amount, nullptr, 1))
+        countsUp(Amount))
       return Stream{Whole, false};
     auto *Rest = dyn_cast<PHINode>(V);
     if (!Rest || Rest->getParent() != Body)
@@ -101,7 +112,7 @@ private:
           !match(Test->getOperand(1), m_Zero()))
         return std::nullopt;
       if (match(Test->getOperand(0), m_c_And(m_Shl(m_One(), m_Value(Amount)), m_Value(Whole))) &&
-          L.isLoopInvariant(Whole) && counts(Amount, nullptr, 1))
+          L.isLoopInvariant(Whole) && countsUp(Amount))
         return Stream{Whole, false};
       return currentBit(Test->getOperand(0));
     }
@@ -137,7 +148,7 @@ private:
       return std::nullopt;
     // Under a select, a shift by too much is harmless as long as its bit is 0. The closed form
     // drops that bit too.
-    return counts(Amount, LastTurn, -1) ? currentBit(Flag, Inverted) : std::nullopt;
+    return countsDown(Amount) ? currentBit(Flag, Inverted) : std::nullopt;
   }
 
   /// The count of turns, if the loop is skipped just when that is 0 and it is below \p Limit.

@@ -65,13 +65,17 @@ Bits concatenate(ArrayRef<Bit> Low, ArrayRef<Bit> High) {
   return Result;
 }
 
-/// And or or: \p Neutral is the constant that leaves the other bit as it is.
+/// And or or: \p Neutral is the constant that leaves the other bit as it is. The opposite constant
+/// wins even over poison, which Clang 19 puts in the padding of a three-element vector.
 MaybeBits logic(ArrayRef<Bit> Left, ArrayRef<Bit> Right, Bit Neutral) {
+  Bit Deciding = Neutral == Bit::Zero ? Bit::One : Bit::Zero;
   Bits Result;
   for (auto [A, B] : zip(Left, Right)) {
-    if (A == B || B == Neutral || (A != Neutral && A.isConstant()))
+    if (A == Deciding || B == Deciding)
+      Result.push_back(Deciding);
+    else if (A == B || B == Neutral || A == Bit::Any)
       Result.push_back(A);
-    else if (A == Neutral || B.isConstant())
+    else if (A == Neutral || B == Bit::Any)
       Result.push_back(B);
     else
       return std::nullopt;

@@ -49,6 +49,18 @@ IDIOM(shuffle, 1) {
 }
 IDIOM(remainder_sum, 1) { return (a & 255) + (a >> 8 << 24); }
 IDIOM(shared_parts, 5) { return ((a & 0xffff) | b << 16) ^ (a & 0xffff) * (b << 16); }
+IDIOM(overlapping_parts, Unbounded) {
+  u64 x = join(a, b);
+  u64 p = (x & 0x0000ffff0000ffff) | (join(b, c) & 0x00ff000000ff0000);
+  u64 q = (x & 0x000000ff000000ff) | (join(c, a) & 0xff000000ff000000);
+  return mix(p * q ^ (p | q));
+}
+IDIOM(padding_masked, 2) {
+  Vector<u8, 3> three = __builtin_bit_cast(Vector<u8, 4>, a).zwx;
+  u32 padded;
+  __builtin_memcpy(&padded, &three, sizeof padded);
+  return padded & 0xffffff;
+}
 
 IDIOM(saturate_signed, 1) {
   return u16(clamp(a, -32768, 32767)) | clamp(b, -32768, 32767) * 65536u;
@@ -156,6 +168,20 @@ IDIOM(loop_of_another_step, Unbounded) {
   u32 r = 0;
   for (u32 n = b & 31; n--; a >>= 2)
     r = r << 1 | (a & 1);
+  return r;
+}
+IDIOM(loop_of_two_bits, Unbounded) {
+  u32 r = 0;
+  bool odd = false;
+  for (u32 n = b & 127; n--; odd = !odd)
+    r = r << 1 | (a >> odd & 1);
+  return r;
+}
+IDIOM(loop_with_wrapping_index, Unbounded) {
+  u32 r = 0;
+  unsigned _BitInt(5) index = 0;
+  for (u32 n = b & 127; n--; ++index)
+    r = r << 1 | (a >> index & 1);
   return r;
 }
 

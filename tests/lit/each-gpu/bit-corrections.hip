@@ -21,6 +21,21 @@ FUNCTION float sign_into_float(int a, float b) { return __builtin_bit_cast(float
 // CHECK-NOT: v_perm
 FUNCTION u32 sign_under_data(int a, u32 b) { return a >> 24 | b << 8; }
 
+// The correction does not cost later loads the scalar unit.
+// CHECK-LABEL: {{^}}load_after_sign:
+// CHECK: Inner Loop Header
+// CHECK-NOT: global_load
+// CHECK: s_load_
+KERNEL load_after_sign(u32 *out, const u32 *in, u32 count) {
+  u32 a = tx(), sum = 0;
+#pragma nounroll
+  for (u32 i = 0; i < count; ++i) {
+    sum = int(a) >> 24 | sum << 8;
+    a = a * in[i] + sum;
+  }
+  out[tx()] = sum;
+}
+
 // CHECK-LABEL: {{^}}zero_fill_in_permute:
 // CHECK: 0x4030504
 FUNCTION u32 zero_fill_in_permute(u32 a, u32 b) {

@@ -35,6 +35,11 @@ FUNCTION u32 shared_parts(u32 a, u32 b, volatile u32 *kept) {
   *kept = b << 16;
   return (a & 0xffff) | b << 16;
 }
+KERNEL uniform_permutes(volatile u32 *out, u32 a, u32 b, u32 c, u32 d) {
+  u32 x = __builtin_amdgcn_perm(a, b, 0x05010400), y = __builtin_amdgcn_perm(c, d, 0x05010400);
+  *out = __builtin_amdgcn_perm(x, y, 0x05040100);
+  *out = __builtin_amdgcn_perm(x, y, 0x07060302);
+}
 FUNCTION u32 narrow_loads(const u8 *p) { return p[0] | p[1] << 8 | p[2] << 16 | u32(p[3]) << 24; }
 FUNCTION u16x2 packed_add(u16x2 a, u16x2 b) { return a.yx + b.xx; }
 FUNCTION int signed_field_sum(int a, int b) { return (a >> 24) + b; }
