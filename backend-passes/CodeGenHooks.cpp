@@ -2,8 +2,7 @@
 
 #include "backend-passes/Stages.h"
 #include "backend-passes/bits/BitRules.h"
-#include "backend-passes/machine/LanePasses.h"
-#include "backend-passes/machine/SdwaPasses.h"
+#include "backend-passes/machine/MachinePasses.h"
 #include "lowering/Compat.h"
 #include "lowering/Lowerings.h"
 #include "llvm/CodeGen/TargetPassConfig.h"

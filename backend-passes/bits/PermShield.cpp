@@ -2,7 +2,6 @@
 // asking whether the shift filled that byte in. A byte of sign bits then counts as zero, or as
 // some byte of the shifted value. This hides such bytes behind an empty asm statement.
 #include "backend-passes/bits/BitRules.h"
-#include "backend-passes/bits/Wiring.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/UniformityAnalysis.h"

@@ -1,6 +1,6 @@
 // dpp-fold: LLVM folds a DPP move into its consumers, and some of those folds give wrong values.
 // This puts a copy between the move and such a consumer, which makes the combiner give up.
-#include "backend-passes/machine/LanePasses.h"
+#include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"

@@ -1,6 +1,6 @@
 // lane-shield: mends three things that LLVM gets wrong about lane moves and
 // constant lane masks.
-#include "backend-passes/machine/LanePasses.h"
+#include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"

@@ -1,7 +1,7 @@
 // The byte and word selects that LLVM's SDWA peephole leaves.
 #include "backend-passes/machine/ByteSources.h"
-#include "backend-passes/machine/SdwaPasses.h"
-#include "backend-passes/machine/SdwaRulePass.h"
+#include "backend-passes/machine/MachinePasses.h"
+#include "backend-passes/machine/MachineRule.h"
 #include "lowering/Remarks.h"
 
 using namespace llvm;
@@ -199,6 +199,8 @@ void shortenPack(MachineInstr &Root, const VectorOp &Op, SdwaEditor &Editor) {
 }
 
 bool foldSdwa(MachineFunction &MF, const Target &GPU) {
+  if (!mayUseSdwa(MF, GPU))
+    return false;
   bool Changed = false;
   for (MachineBasicBlock &Block : MF) {
     SdwaEditor Editor(Block, GPU);
@@ -212,6 +214,4 @@ bool foldSdwa(MachineFunction &MF, const Target &GPU) {
 } // namespace
 } // namespace wavefold::machine
 
-Pass *wavefold::createSdwaPass() {
-  return new machine::SdwaRulePass<Rule::Sdwa, machine::foldSdwa>();
-}
+Pass *wavefold::createSdwaPass() { return new MachineRule<Rule::Sdwa, machine::foldSdwa>(); }

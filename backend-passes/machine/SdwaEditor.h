@@ -2,7 +2,6 @@
 #pragma once
 
 #include "backend-passes/machine/VectorOp.h"
-#include "lowering/Target.h"
 
 namespace wavefold::machine {
 

@@ -1,10 +1,9 @@
 // Keeps LLVM's SDWA peephole from the folds that it gets wrong. It does not look through a copy,
 // and the copy is gone again two passes later.
-#include "backend-passes/machine/SdwaPasses.h"
-#include "backend-passes/machine/SdwaRulePass.h"
+#include "backend-passes/machine/MachinePasses.h"
+#include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/machine/VectorOp.h"
 #include "lowering/Remarks.h"
-#include "lowering/Target.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 
 using namespace llvm;
@@ -66,10 +65,8 @@ private:
     return Name.ends_with("16");
   }
 
-  bool hasSdwaForm(const MachineInstr &MI) const { return Table.hasSdwaTwin(nameOf(MI)); }
-
   const char *faultOf(const MachineOperand &Use) const {
-    if (!Use.isReg() || !Use.getReg().isVirtual() || !hasSdwaForm(*Use.getParent()))
+    if (!Use.isReg() || !Use.getReg().isVirtual() || !Table.hasSdwaTwin(nameOf(*Use.getParent())))
       return nullptr;
     const MachineInstr *Definition = Registers.getUniqueVRegDef(Use.getReg());
     if (!Definition)
@@ -106,11 +103,13 @@ private:
   MachineRegisterInfo &Registers;
 };
 
-bool shield(MachineFunction &MF, const Target &GPU) { return Shield(MF, GPU).run(); }
+bool shield(MachineFunction &MF, const Target &GPU) {
+  return mayUseSdwa(MF, GPU) && Shield(MF, GPU).run();
+}
 
 } // namespace
 } // namespace wavefold::machine
 
 Pass *wavefold::createSdwaShieldPass() {
-  return new machine::SdwaRulePass<Rule::SdwaShield, machine::shield>();
+  return new MachineRule<Rule::SdwaShield, machine::shield>();
 }

@@ -1,5 +1,7 @@
 #include "backend-passes/machine/VectorOp.h"
 
+#include "llvm/IR/Function.h"
+
 using namespace llvm;
 
 namespace wavefold::machine {
@@ -53,6 +55,10 @@ static constexpr Operation AllOperations[] = {
 /// The result, modifiers and a value for each source, clamp, dst_sel, dst_unused, and a select for
 /// each source.
 static unsigned sdwaOperandCount(const Operation &Op) { return 4 + 3 * Op.Sources; }
+
+bool mayUseSdwa(const MachineFunction &MF, const Target &GPU) {
+  return GPU.hasSDWA() && !MF.getFunction().hasOptNone() && MF.getRegInfo().isSSA();
+}
 
 unsigned encodeSelect(Part Select) {
   return Select.Size == 1 ? Select.Offset : Select.Size == 2 ? 4 + Select.Offset / 2 : 6;

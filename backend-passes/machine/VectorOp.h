@@ -1,6 +1,7 @@
 // Reads and writes integer vector instructions without AMDGPU's private headers, by opcode name.
 #pragma once
 
+#include "lowering/Target.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -88,6 +89,9 @@ private:
   llvm::DenseSet<llvm::StringRef> WithSdwa;
   unsigned ScalarMove = 0;
 };
+
+/// Whether \p MF is optimised SSA code for a GPU that has SDWA.
+bool mayUseSdwa(const llvm::MachineFunction &MF, const Target &GPU);
 
 /// The value of SDWA's dst_sel, src0_sel and src1_sel.
 unsigned encodeSelect(Part Select);
