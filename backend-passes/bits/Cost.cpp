@@ -46,11 +46,14 @@ bool isRaisedField(const Value *V) {
 
 /// The bits that a mask or a shift by whole bytes leaves.
 std::optional<uint32_t> bytesLeftBy(const Value *V) {
+  auto IsWholeBytes = [](std::optional<uint64_t> Shift) {
+    return Shift && *Shift % 8 == 0 && *Shift < 32;
+  };
   if (std::optional<uint64_t> Mask = constantOf(V, Instruction::And))
     return (*Mask & 0x01010101) * 0xff == *Mask ? Mask : std::nullopt;
-  if (std::optional<uint64_t> Shift = constantOf(V, Instruction::Shl); Shift && *Shift % 8 == 0)
+  if (std::optional<uint64_t> Shift = constantOf(V, Instruction::Shl); IsWholeBytes(Shift))
     return ~0u << *Shift;
-  if (std::optional<uint64_t> Shift = constantOf(V, Instruction::LShr); Shift && *Shift % 8 == 0)
+  if (std::optional<uint64_t> Shift = constantOf(V, Instruction::LShr); IsWholeBytes(Shift))
     return ~0u >> *Shift;
   return std::nullopt;
 }
@@ -129,6 +132,16 @@ private:
     return Changed;
   }
 
+  /// Whether SDWA can do this shift as part of writing the result of the operation before it.
+  bool becomesDestinationSelect(Instruction &I) const {
+    uint64_t Shift = constantOf(&I, Instruction::Shl).value_or(0);
+    uint64_t Left = I.getType()->getScalarSizeInBits() - Shift;
+    auto *Operation = dyn_cast<BinaryOperator>(I.getOperand(0));
+    return GPU.hasSDWA() && Shift && (Left == 8 || Left == 16) && Operation &&
+           Operation->hasOneUse() && !Nodes.count(Operation) && !Query.IsUniform(Operation) &&
+           !isOp(Operation, Instruction::Mul);
+  }
+
   unsigned countAlone(Instruction &I) const {
     if (isa<BitCastInst, FreezeInst>(I) ||
         match(&I, m_InsertElt(m_Undef(), m_Value(), m_ZeroInt())))
@@ -155,6 +168,8 @@ private:
     if (match(&I, m_OneUse(m_Shl(m_OneUse(m_Add(m_Value(), m_Value())), m_Value()))) &&
         !Nodes.count(dyn_cast<Instruction>(I.getOperand(0))) &&
         isOp(I.user_back(), Instruction::And) && !Query.IsUniform(&I))
+      return 0;
+    if (becomesDestinationSelect(I))
       return 0;
     return I.isShift() ? std::min(Words, 1u) : Words;
   }

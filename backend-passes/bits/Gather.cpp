@@ -12,12 +12,22 @@ bool inOneRegister(Bit A, Bit B) {
          A.index() / 32 == B.index() / 32;
 }
 
-/// Whether most neighbours from the register of \p Sample come in falling order.
-bool isMirrored(ArrayRef<Bit> Wanted, Bit Sample) {
+/// 1 if bit \p Index and the one \p Distance above it are as far apart in their register but in
+/// falling order, -1 if in rising order, and otherwise 0.
+int fallAt(ArrayRef<Bit> Word, unsigned Index, unsigned Distance) {
+  if (Index + Distance >= Word.size() || !inOneRegister(Word[Index], Word[Index + Distance]))
+    return 0;
+  unsigned Low = Word[Index].index(), High = Word[Index + Distance].index();
+  return (Low == High + Distance) - (High == Low + Distance);
+}
+
+/// Whether most near bits from the register of \p Sample come in falling order. Those two apart
+/// count as well, since they fall where pairs of bits are reversed, such as the bases of DNA.
+bool isMirrored(ArrayRef<Bit> Word, Bit Sample) {
   int Balance = 0;
-  for (auto [Low, High] : zip(Wanted, Wanted.drop_front()))
-    if (inOneRegister(Low, Sample) && inOneRegister(High, Sample))
-      Balance += (Low.index() == High.index() + 1) - (High.index() == Low.index() + 1);
+  for (auto [Index, B] : enumerate(Word))
+    if (inOneRegister(B, Sample))
+      Balance += fallAt(Word, Index, 1) + fallAt(Word, Index, 2);
   return Balance > 0;
 }
 
@@ -306,8 +316,8 @@ private:
 bool hasMirroredBits(ArrayRef<Bit> Wanted) {
   for (unsigned Start = 0; Start < Wanted.size(); Start += 32) {
     ArrayRef<Bit> Word = wordAt(Wanted, Start);
-    for (auto [Low, High] : zip(Word, Word.drop_front()))
-      if (inOneRegister(Low, High) && Low.index() == High.index() + 1 && isMirrored(Word, Low))
+    for (auto [Index, B] : enumerate(Word))
+      if ((fallAt(Word, Index, 1) > 0 || fallAt(Word, Index, 2) > 0) && isMirrored(Word, B))
         return true;
   }
   return false;

@@ -1,5 +1,6 @@
 // for (i = 0; i < n; ++i) r = r << 1 | x >> i & 1 --> a shift of bitreverse(x).
 #include "backend-passes/bits/BitRules.h"
+#include "backend-passes/bits/PowerLoop.h"
 #include "lowering/Compat.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -26,7 +27,7 @@ public:
   LoopCloser(RuleContext &Context, Loop &L)
       : Context(Context), L(L), Evolution(Context.analysis<ScalarEvolutionAnalysis>()),
         Body(L.getHeader()), Entry(L.getLoopPredecessor()),
-        LastTurn(Evolution.getBackedgeTakenCount(&L)) {}
+        LastTurn(Evolution.getBackedgeTakenCount(&L)), Powers(PowerLoop::of(L)) {}
 
   void run() {
     for (PHINode &Sum : Body->phis()) {
@@ -39,8 +40,8 @@ public:
       if (!Input)
         continue;
       auto Expander = compat::createExpander<SCEVExpander>(Evolution);
-      if (isa<SCEVCouldNotCompute>(LastTurn) ||
-          !Expander.isSafeToExpandAt(LastTurn, Entry->getTerminator()))
+      if (!Powers && (isa<SCEVCouldNotCompute>(LastTurn) ||
+                      !Expander.isSafeToExpandAt(LastTurn, Entry->getTerminator())))
         Context.missed(*Next, "the number of turns is not known before the loop");
       else if (isUsedAfter(Sum) || any_of(Next->users(), [&](User *U) {
                  return U != &Sum && L.contains(cast<Instruction>(U));
@@ -165,6 +166,11 @@ private:
     return Fits ? Test->getOperand(0) : nullptr;
   }
 
+  bool takesAtMost(unsigned Turns) const {
+    auto *Last = dyn_cast<SCEVConstant>(Evolution.getConstantMaxBackedgeTakenCount(&L));
+    return (Last && Last->getAPInt().ult(Turns)) || (Powers && Powers->maxTurns() <= Turns);
+  }
+
   void close(PHINode &Sum, Instruction &Next, Stream Input, SCEVExpander &Expander) {
     IRBuilder<> Builder(Entry->getTerminator());
     Builder.SetCurrentDebugLocation(Next.getDebugLoc());
@@ -172,9 +178,8 @@ private:
     Value *Start = Sum.getIncomingValueForBlock(Entry);
     unsigned Width =
         std::max({32u, Ty->getIntegerBitWidth(), Input.Bits->getType()->getIntegerBitWidth()});
-    Value *Count = match(Start, m_Zero()) ? guardedCount(Width) : nullptr;
-    auto *Most = dyn_cast<SCEVConstant>(Evolution.getConstantMaxBackedgeTakenCount(&L));
-    bool Short = Count || (Most && Most->getAPInt().ult(Width));
+    Value *Count = !Powers && match(Start, m_Zero()) ? guardedCount(Width) : nullptr;
+    bool Short = Count || takesAtMost(Width);
     // After twice the width, every bit of the input has been shifted out again.
     if (!Short)
       Width *= 2;
@@ -199,7 +204,9 @@ private:
       // Right for a count of 0 too, so the guard can go.
       Result = TopBits(Builder.CreateLShr(Reversed, 1), AtLeastWord(Count));
     } else {
-      Value *Last = AtLeastWord(Expander.expandCodeFor(LastTurn, nullptr, Entry->getTerminator()));
+      Value *Last =
+          AtLeastWord(Powers ? Powers->lastTurn(Builder)
+                             : Expander.expandCodeFor(LastTurn, nullptr, Entry->getTerminator()));
       if (!Short)
         Last = Builder.CreateBinaryIntrinsic(Intrinsic::umin, Last,
                                              ConstantInt::get(Last->getType(), Width - 1));
@@ -229,6 +236,7 @@ private:
   BasicBlock *Body, *Entry;
   /// The number of the last turn, counting from 0.
   const SCEV *LastTurn;
+  std::optional<PowerLoop> Powers;
 };
 
 } // namespace

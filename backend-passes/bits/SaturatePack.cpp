@@ -51,8 +51,6 @@ void foldSaturatingPacks(RuleContext &Context) {
     auto Low = matchHalf(ArrayRef(Word).take_front(16), Sources);
     auto High = matchHalf(ArrayRef(Word).take_back(16), Sources);
     if (!Low || !High || Low->Signed != High->Signed ||
-        (Low->Clamp == High->Clamp && Root.getType()->isIntOrIntVectorTy(32) &&
-         Low->Element == High->Element) ||
         Context.analysis<UniformityInfoAnalysis>().isUniform(&Root))
       return;
     SmallVector<Instruction *> Dying = Sources.diesWith(Root);

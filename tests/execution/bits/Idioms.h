@@ -65,6 +65,7 @@ IDIOM(padding_masked, 2) {
 IDIOM(saturate_signed, 1) {
   return u16(clamp(a, -32768, 32767)) | clamp(b, -32768, 32767) * 65536u;
 }
+IDIOM(saturate_twice, 1) { return u16(clamp(a, -32768, 32767)) * 0x10001u; }
 IDIOM(saturate_unsigned, 1) { return atMost(a, 65535) | atMost(b, 65535) << 16; }
 IDIOM(saturate_off_by_one, Unbounded) {
   return u16(clamp(a, -32767, 32767)) | clamp(b, -32768, 32767) * 65536u;
@@ -130,6 +131,9 @@ IDIOM(ladder_of_four, 2) {
   return swapGroups(swapGroups(a, 2, 0x33333333), 1, 0x55555555);
 }
 IDIOM(ladder_of_two, 6) { return swapGroups(swapGroups(a, 1, 0x55555555), 2, 0x33333333); }
+IDIOM(reverse_pairs, 4) {
+  return __builtin_bswap32(swapGroups(swapGroups(a, 2, 0x33333333), 4, 0x0f0f0f0f));
+}
 IDIOM(multiply_modulo, 2) { return (u8(a) * 0x0202020202ull & 0x010884422010ull) % 1023; }
 IDIOM(multiply_twice, 2) {
   return u8((u8(a) * 0x80200802ull & 0x0884422110ull) * 0x0101010101ull >> 32);
@@ -164,6 +168,20 @@ IDIOM(loop_testing, 10) {
       r |= 1u << (n - 1 - i);
   return r;
 }
+// The count is a size, as in an FFT. A size of each length comes from c >> (b & 31).
+#define SIZED_LOOP(Name, Limit, Header)                                                            \
+  IDIOM(Name, Limit) {                                                                             \
+    u32 r = 0, size = c >> (b & 31);                                                               \
+    Header r = r << 1 | (a & 1), a >>= 1;                                                          \
+    return r;                                                                                      \
+  }
+SIZED_LOOP(loop_halving, 12, for (; size; size >>= 1))
+SIZED_LOOP(loop_halving_first, 12, while (size >>= 1))
+SIZED_LOOP(loop_halving_signed, 12, for (int m = size; m > 1; m /= 2))
+SIZED_LOOP(loop_halving_to_five, Unbounded, for (; size > 5; size >>= 1))
+SIZED_LOOP(loop_doubling, 12, for (u32 m = 1; m < size / 2; m *= 2))
+SIZED_LOOP(loop_doubling_signed, 12, for (int m = 2; m <= int(size) >> 2; m *= 2))
+SIZED_LOOP(loop_doubling_three, Unbounded, for (u32 m = 3; m < size / 4; m *= 2))
 IDIOM(loop_of_another_step, Unbounded) {
   u32 r = 0;
   for (u32 n = b & 31; n--; a >>= 2)

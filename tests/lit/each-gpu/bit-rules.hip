@@ -22,6 +22,13 @@ FUNCTION u32 pack(u32 a, u32 b) { return (a & 0xffff) | b << 16; }
 // CHECK: s_pack_hh_b32_b16
 KERNEL pack_uniform(u32 *out, u32 a, u32 b) { *out = a >> 16 | (b & 0xffff0000); }
 
+// With SDWA the subtraction can do the shift, and a permute would only add to it.
+// CHECK-LABEL: {{^}}written_in_place:
+// SDWA: v_sub_{{(nc_)?}}u32_sdwa {{.*}} dst_sel:BYTE_2
+// NOSDWA: v_perm_b32
+// CHECK-NEXT: s_setpc
+FUNCTION u32 written_in_place(u32 a, u32 b) { return (a - b) << 16 & 0xff0000; }
+
 // CHECK-LABEL: {{^}}halves:
 // CHECK-NOT: {{[[:space:]]v_}}
 // CHECK: v_bfrev_b32
@@ -93,13 +100,13 @@ FUNCTION u32 loop(u32 a, u32 n) {
   return r;
 }
 
-// CHECK-LABEL: {{^}}loop_until_empty:
+// CHECK-LABEL: {{^}}loop_until_match:
 // CHECK-NOT: v_bfrev
 // CHECK: branch
 // REMARK-DAG: reverse-loop: the number of turns is not known
-FUNCTION u32 loop_until_empty(u32 a) {
+FUNCTION u32 loop_until_match(u32 a, u32 end) {
   u32 r = 0;
-  for (; a; a >>= 1)
+  for (; a != end; a >>= 1)
     r = r << 1 | (a & 1);
   return r;
 }
