@@ -6,6 +6,7 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include <map>
 
 using namespace llvm;
 
@@ -17,23 +18,44 @@ enum { Result, Old, Source, Control };
 
 class FoldChecker {
 public:
-  FoldChecker(const MachineFunction &MF, const Target &GPU)
-      : Registers(MF.getRegInfo()), Info(*MF.getSubtarget().getInstrInfo()), GPU(GPU) {}
+  FoldChecker(MachineFunction &MF, const Target &GPU)
+      : Registers(MF.getRegInfo()), Info(*MF.getSubtarget().getInstrInfo()), GPU(GPU) {
+    for (MachineBasicBlock &Block : MF)
+      for (MachineInstr &MI : Block)
+        if (isDppMove(MI))
+          for (MachineOperand &Use : Registers.use_nodbg_operands(MI.getOperand(Result).getReg()))
+            Folds.push_back({MI, Use});
+    for (const Fold &F : Folds)
+      for (const Pairing &Sources : pairingsOf(F))
+        Consumers[Sources].insert(F.Use.getParent());
+  }
+
+  SmallVector<MachineOperand *> unsafeUses() const {
+    SmallVector<MachineOperand *> Unsafe;
+    for (const Fold &F : Folds) {
+      const MachineInstr &Consumer = *F.Use.getParent();
+      // The combiner loses track of which half of a pair is still read.
+      if (Consumer.isRegSequence() || becomesReversed(F.Use) || hasMirrorImage(F) ||
+          (GPU.hasVOP3DPP() && Consumer.isCommutable() && readsScalar(F.Move)))
+        Unsafe.push_back(&F.Use);
+    }
+    return Unsafe;
+  }
+
+private:
+  struct Fold {
+    const MachineInstr &Move;
+    MachineOperand &Use;
+  };
+  using Word = std::pair<unsigned, unsigned>;
+  /// A DPP control, the word that it moves, and another source of the consumer.
+  using Pairing = std::tuple<int64_t, Word, Word>;
 
   bool isDppMove(const MachineInstr &MI) const {
     return MI.isConvergent() && nameOf(MI) == "V_MOV_B32_dpp" && MI.getNumOperands() > Control &&
            MI.getOperand(Source).isReg() && MI.getOperand(Control).isImm();
   }
 
-  bool isUnsafe(const MachineInstr &Move, const MachineOperand &Use) const {
-    const MachineInstr &Consumer = *Use.getParent();
-    // The combiner loses track of which half of a pair is still read.
-    return Consumer.isRegSequence() || becomesReversed(Use) ||
-           (GPU.hasVOP3DPP() && Consumer.isCommutable() &&
-            (readsScalar(Move) || hasMirrorImage(Move, Consumer)));
-  }
-
-private:
   StringRef nameOf(const MachineInstr &MI) const { return Info.getName(MI.getOpcode()); }
 
   /// In v_subrev and the v_*rev shifts, the hardware applies DPP to the other operand.
@@ -49,8 +71,8 @@ private:
     return IsFirst == Name.contains("REV_");
   }
 
-  // LLVM believes that it may commute a three-operand DPP instruction. It does so to fold a scalar
-  // into it, or to match it with another instruction.
+  // LLVM believes that it may commute a DPP instruction. It does so to fold a scalar into a
+  // three-operand one, or to match any with another instruction.
 
   bool readsScalar(const MachineInstr &Move) const {
     const MachineInstr *Definition = Registers.getUniqueVRegDef(Move.getOperand(Source).getReg());
@@ -64,22 +86,42 @@ private:
                                                          : Classes.getMinimalPhysRegClass(From));
   }
 
-  bool hasMirrorImage(const MachineInstr &Move, const MachineInstr &Consumer) const {
-    const MachineOperand &Moved = Move.getOperand(Source);
-    return any_of(Consumer.explicit_uses(), [&](const MachineOperand &Other) {
-      if (!Other.isReg() || Other.isIdenticalTo(Moved) || !Other.getReg().isVirtual() ||
-          Other.getReg() == Move.getOperand(Result).getReg())
-        return false;
-      return any_of(Registers.use_nodbg_instructions(Other.getReg()), [&](const MachineInstr &MI) {
-        return isDppMove(MI) && MI.getOperand(Source).isIdenticalTo(Other) &&
-               MI.getOperand(Control).getImm() == Move.getOperand(Control).getImm();
-      });
+  /// The register and subregister that an operand reads, through copies.
+  Word originOf(const MachineOperand &Operand) const {
+    Register From = Operand.getReg();
+    const MachineInstr *Definition = From.isVirtual() ? Registers.getUniqueVRegDef(From) : nullptr;
+    if (!Definition || !Definition->isCopy() || !Definition->getOperand(1).getReg().isVirtual())
+      return {From, Operand.getSubReg()};
+    auto [Origin, Part] = originOf(Definition->getOperand(1));
+    return {Origin,
+            Registers.getTargetRegisterInfo()->composeSubRegIndices(Part, Operand.getSubReg())};
+  }
+
+  SmallVector<Pairing, 2> pairingsOf(const Fold &F) const {
+    SmallVector<Pairing, 2> Pairings;
+    if (const MachineInstr &Consumer = *F.Use.getParent(); Consumer.isCommutable())
+      for (const MachineOperand &Other : Consumer.explicit_uses())
+        if (Other.isReg() && &Other != &F.Use)
+          Pairings.emplace_back(F.Move.getOperand(Control).getImm(),
+                                originOf(F.Move.getOperand(Source)), originOf(Other));
+    return Pairings;
+  }
+
+  /// moved(a) + b would be merged with moved(b) + a, and |moved(a)| + a with moved(a) + |a|.
+  bool hasMirrorImage(const Fold &F) const {
+    return any_of(pairingsOf(F), [&](const Pairing &Sources) {
+      auto [Pattern, Moved, Other] = Sources;
+      auto Found = Consumers.find({Pattern, Other, Moved});
+      return Found != Consumers.end() &&
+             Found->second.size() > Found->second.count(F.Use.getParent());
     });
   }
 
   const MachineRegisterInfo &Registers;
   const TargetInstrInfo &Info;
   const Target &GPU;
+  std::vector<Fold> Folds;
+  std::map<Pairing, SmallPtrSet<const MachineInstr *, 2>> Consumers;
 };
 
 void copyBefore(MachineOperand &Use) {
@@ -93,14 +135,7 @@ void copyBefore(MachineOperand &Use) {
 }
 
 bool keepMovesApart(MachineFunction &MF, const Target &GPU) {
-  FoldChecker Checker(MF, GPU);
-  SmallVector<MachineOperand *> Unsafe;
-  for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &Move : Block)
-      if (Checker.isDppMove(Move))
-        for (MachineOperand &Use : MF.getRegInfo().use_nodbg_operands(Move.getOperand(0).getReg()))
-          if (Checker.isUnsafe(Move, Use))
-            Unsafe.push_back(&Use);
+  SmallVector<MachineOperand *> Unsafe = FoldChecker(MF, GPU).unsafeUses();
   for (MachineOperand *Use : Unsafe)
     copyBefore(*Use);
   return !Unsafe.empty();

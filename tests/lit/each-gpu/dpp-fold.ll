@@ -48,3 +48,29 @@ define i32 @constant_source(i32 %y) {
   %r = call i32 @llvm.uadd.sat.i32(i32 %moved, i32 %y)
   ret i32 %r
 }
+
+; CHECK-LABEL: {{^}}mirrored_modifiers:
+; CHECK: v_mov_b32_dpp
+define float @mirrored_modifiers(i32 %bits) {
+  %moved = call i32 @llvm.amdgcn.update.dpp.i32(i32 poison, i32 %bits, i32 257, i32 15, i32 15, i1 true)
+  %x = bitcast i32 %bits to float
+  %m = bitcast i32 %moved to float
+  %abs.x = call float @llvm.fabs.f32(float %x)
+  %abs.m = call float @llvm.fabs.f32(float %m)
+  %a = fadd float %abs.m, %x
+  %b = fadd float %m, %abs.x
+  %r = fmul float %a, %b
+  ret float %r
+}
+
+; CHECK-LABEL: {{^}}no_mirror_image:
+; CHECK-NOT: v_mov_b32_dpp
+; CHECK: s_setpc
+define i32 @no_mirror_image(i32 %x, i32 %y) {
+  %mx = call i32 @llvm.amdgcn.update.dpp.i32(i32 poison, i32 %x, i32 257, i32 15, i32 15, i1 true)
+  %my = call i32 @llvm.amdgcn.update.dpp.i32(i32 poison, i32 %y, i32 257, i32 15, i32 15, i1 true)
+  %a = and i32 %mx, %y
+  %b = and i32 %my, %y
+  %r = mul i32 %a, %b
+  ret i32 %r
+}
