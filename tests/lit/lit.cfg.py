@@ -51,8 +51,8 @@ hip_cfg = quote(f"--config={build}/hip.cfg")
 wide = rdna and wave == "64"
 assembly = "-mllvm -verify-machineinstrs -S -o -" + (" -mwavefrontsize64" if wide else "")
 device = f"-x hip --offload-arch={arch} --cuda-device-only --no-gpu-bundle-output {assembly}"
-# HIP 5.2 refuses gfx1030 in wave64, by this macro alone.
-hip = f"{device} {hip_cfg}" + (" -U__gfx1030__" if wide else "")
+# HIP refuses RDNA in wave64. Version 5 goes by the first macro alone, and 6 by the second.
+hip = f"{device} {hip_cfg}" + (" -U__gfx1030__ -D__GFX7__" if wide else "")
 
 cmake_hip = shlex.join([
     f"-DCMAKE_HIP_COMPILER={tools}/clang++",

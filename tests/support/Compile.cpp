@@ -27,9 +27,9 @@ std::vector<std::string> languageFlags(const Source &Input, const Build &How) {
   Flags.emplace_back("--config=" WAVEFOLD_BINARY_DIR "/hip.cfg");
   if (How.With == Stock)
     Flags.insert(Flags.end(), {"-include", "wavefold/wave_size_macros.h"});
-  // HIP 5.2 refuses GFX10 in wave64, which it recognises by this macro alone.
-  if (Target.generation() == 10 && Target.WaveSize == 64)
-    Flags.push_back("-U__" + Target.Arch + "__");
+  // HIP refuses RDNA in wave64. Version 5 goes by the first macro alone, and 6 by the second.
+  if (!Target.hasDefaultWaveSize())
+    Flags.insert(Flags.end(), {"-U__gfx1030__", "-D__GFX7__"});
   return Flags;
 }
 
