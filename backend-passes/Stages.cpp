@@ -13,12 +13,16 @@ ArrayRef<Step> allSteps() {
   static constexpr Step Steps[] = {
       {Rule::ExecMask, lowerExecMask, Start | CodeGen},
       {Rule::WaveId, lowerWaveId, BeforeAttributor | CodeGen},
-      // First among the late rules, which trust LLVM's uniformity analysis.
+      {Rule::ShuffleShield, hideShuffleOperandsInKernel, Inlined},
+      {Rule::ShuffleShield, hideShuffleOperands, BeforeAttributor},
+      {Rule::ShuffleShield, revealShuffleOperands, Late | CodeGen},
+      // Before the other late rules, which trust LLVM's uniformity analysis.
       {Rule::ShapeShield, shieldShape, Start | Inlined | Late | Final | CodeGen},
       {Rule::BlockSize, foldBlockSizeInKernel, Inlined},
       {Rule::BlockSize, foldBlockSize, BeforeAttributor},
       {Rule::LaneRange, foldWaveSize, Inlined},
-      {Rule::LaneRange, boundLaneIds, Inlined},
+      {Rule::LaneRange, boundLaneIdsInKernel, Inlined},
+      {Rule::LaneRange, boundLaneIds, BeforeAttributor},
       {Rule::BlockSize, foldBlockStrides, Late},
       {Rule::Shuffle, rewriteShuffles, Late},
       {Rule::Rank, rewriteRanks, Late},

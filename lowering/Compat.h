@@ -25,6 +25,9 @@ namespace wavefold::compat {
 /// Whether LLVM draws conclusions about waves from a required block size of several dimensions.
 inline constexpr bool TrustsMultiDimensionalShapes = LLVM_VERSION_MAJOR >= 22;
 
+/// Whether InstCombine folds a ds_bpermute that has a uniform operand.
+inline constexpr bool FoldsUniformShuffles = LLVM_VERSION_MAJOR >= 21;
+
 /// Whether GlobalISel leaves the result of ballot(true) without a register class.
 inline constexpr bool GlobalISelMistypesExec = LLVM_VERSION_MAJOR < 20;
 

@@ -3,6 +3,7 @@
 #include "lowering/BlockShape.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
@@ -34,6 +35,12 @@ void addToDisabled(Function &F, StringRef Name) {
   F.addFnAttr(DisableAttribute, List.empty() ? Name.str() : (List + "," + Name).str());
 }
 
+static bool selectsWithGlobalISel() {
+  const auto *Option = static_cast<const cl::opt<cl::boolOrDefault> *>(
+      cl::getRegisteredOptions().lookup("global-isel"));
+  return Option && Option->getValue() == cl::BOU_TRUE;
+}
+
 bool isEnabled(Rule Id, const Function &F) {
   const RuleInfo &Info = infoOf(Id);
   if (Info.Kind == RuleKind::Essential)
@@ -46,6 +53,12 @@ bool isEnabled(Rule Id, const Function &F) {
   // What these emit is right only if the machine passes mend LLVM's handling of it.
   if ((Id == Rule::Shuffle || Id == Rule::LaneMask) &&
       (!isEnabled(Rule::LaneShield, F) || !isEnabled(Rule::DppFold, F)))
+    return false;
+  // GlobalISel gives every lane the last value of a scalar that leaves a divergent loop, and in
+  // LLVM 19 it misjudges inverse ballots and the range of mbcnt.
+  if (is_contained({Rule::Shuffle, Rule::Rank, Rule::LaneMask, Rule::MbcntBase, Rule::UniformWave},
+                   Id) &&
+      selectsWithGlobalISel())
     return false;
   return !listsAsDisabled(F, Info.Name) &&
          (Info.Kind != RuleKind::Optional || !listsAsDisabled(F, OptionalRules));

@@ -1,10 +1,8 @@
-// shape-shield: LLVM concludes too much from reqd_work_group_size. This hides the values concerned
-// behind empty inline assembly, which LLVM must treat as unknown and, in a VGPR, as divergent.
+// shape-shield: LLVM concludes too much from reqd_work_group_size. This hides the values concerned.
 #include "lowering/Compat.h"
 #include "lowering/Lowerings.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 
@@ -18,16 +16,6 @@ static bool isShield(const User *U) {
   return Call && Call->isInlineAsm();
 }
 
-static Instruction *shield(Value *V, Instruction *Before, StringRef Constraints = "=v,0") {
-  auto *Type = FunctionType::get(V->getType(), {V->getType()}, false);
-  CallInst *Call = IRBuilder<>(Before).CreateCall(
-      Type, InlineAsm::get(Type, "", Constraints, /*hasSideEffects=*/false), {V});
-  Call->setDoesNotAccessMemory();
-  Call->setDoesNotThrow();
-  Call->addFnAttr(Attribute::WillReturn);
-  return Call;
-}
-
 /// LLVM calls x & Mask uniform whenever the mask clears the lane bits, even if the mask diverges.
 static void shieldVariableMasks(RuleContext &Context) {
   const DataLayout &Layout = Context.F.getDataLayout();
@@ -38,7 +26,7 @@ static void shieldVariableMasks(RuleContext &Context) {
       if (!match(And, m_c_And(m_Specific(X), m_Value(Mask))) || isa<Constant>(Mask) ||
           computeKnownBits(Mask, Layout).countMinTrailingZeros() < Context.GPU.waveSizeLog2())
         continue;
-      U.set(shield(X, And));
+      U.set(WaveBuilder(Context, And).opaqueCopy(X));
       Context.rewritten(*And, "keeping a masked work-item id per lane");
     }
 }
@@ -48,13 +36,13 @@ static void shieldPartialRows(RuleContext &Context) {
   for (IntrinsicInst *Id : Context.callsOf(WorkItemIds)) {
     if (all_of(Id->users(), isShield))
       continue;
-    Instruction *Hidden = shield(Id, Id->getNextNode());
+    Instruction *Hidden = WaveBuilder(Context, Id->getNextNode()).opaqueCopy(Id);
     Id->replaceUsesWithIf(Hidden, [](Use &U) { return !isShield(U.getUser()); });
     Context.rewritten(*Id, "keeping a work-item id per lane, as blocks may be partial");
   }
   for (IntrinsicInst *Count : Context.callsOf(Intrinsic::amdgcn_mbcnt_lo))
     if (Value *Mask = Count->getArgOperand(0); match(Mask, m_AllOnes())) {
-      Count->setArgOperand(0, shield(Mask, Count, "=s,0"));
+      Count->setArgOperand(0, WaveBuilder(Context, Count).opaqueCopy(Mask, /*InSGPR=*/true));
       Context.rewritten(*Count, "keeping mbcnt, as blocks may be partial");
     }
 }

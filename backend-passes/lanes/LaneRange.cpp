@@ -9,13 +9,6 @@ using namespace llvm::PatternMatch;
 
 namespace wavefold {
 
-/// LLVM 22 turns a ds_bpermute with a constant address into v_readlane. That crosses the halves of
-/// a wave64 where ds_bpermute does not, so there we must not help an address become constant.
-static bool constantsWouldCrossHalves(const RuleContext &Context) {
-  const Function *Shuffle = Context.F.getParent()->getFunction("llvm.amdgcn.ds.bpermute");
-  return Context.GPU.bpermuteSpan() < Context.GPU.waveSize() && Shuffle && !Shuffle->use_empty();
-}
-
 // LLVM 19 leaves this to instruction selection, so a loop from warpSize / 2 would not be unrolled.
 void foldWaveSize(RuleContext &Context) {
   for (IntrinsicInst *Size : Context.callsOf(Intrinsic::amdgcn_wavefrontsize)) {
@@ -25,8 +18,6 @@ void foldWaveSize(RuleContext &Context) {
 }
 
 void boundLaneIds(RuleContext &Context) {
-  if (constantsWouldCrossHalves(Context))
-    return;
   unsigned WaveSize = Context.GPU.waveSize();
   auto LowFromZero = m_Intrinsic<Intrinsic::amdgcn_mbcnt_lo>(m_Value(), m_ZeroInt());
   for (IntrinsicInst *Count :
@@ -43,9 +34,13 @@ void boundLaneIds(RuleContext &Context) {
   }
 }
 
+// A function waits until inlining is over: its constant would reach its callers' shuffles unhidden.
+void boundLaneIdsInKernel(RuleContext &Context) {
+  if (isKernel(Context.F))
+    boundLaneIds(Context);
+}
+
 void foldLaneConstants(RuleContext &Context) {
-  if (constantsWouldCrossHalves(Context))
-    return;
   LaneTables Tables(Context);
   // Users first, so that only the outermost value of an expression is reported.
   SmallPtrSet<const Value *, 8> Folded;

@@ -5,8 +5,12 @@ namespace wavefold {
 
 class RuleContext;
 
+void hideShuffleOperands(RuleContext &Context);
+void hideShuffleOperandsInKernel(RuleContext &Context);
+void revealShuffleOperands(RuleContext &Context);
 void foldWaveSize(RuleContext &Context);
 void boundLaneIds(RuleContext &Context);
+void boundLaneIdsInKernel(RuleContext &Context);
 void foldLaneConstants(RuleContext &Context);
 void rewriteShuffles(RuleContext &Context);
 void rewriteRanks(RuleContext &Context);

@@ -58,6 +58,20 @@ TEST_P(MendedFaults, MasksOfTheWrongWidth) {
                    uint32_t(Negative), uint32_t(Negative >> 32)}));
 }
 
+// Were the shuffle made scalar, GlobalISel would give every lane the value of the last turn.
+TEST_P(MendedFaults, BroadcastLeavesALoopUnderGlobalISel) {
+  Build How = GetParam();
+  How.GlobalISel = true;
+  Program Code(Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      u32 turn = 0, x = in[4 + threadIdx.x], first;
+      do first = __shfl(x = x * 3 + 1, 0); while (++turn < in[threadIdx.x]);
+      out[threadIdx.x] = first;
+    })"),
+               How);
+  EXPECT_EQ(Code.run("k", {1, 4}, {3, 1, 2, 1, 1, 9, 9, 9}, 4), Words({40, 4, 13, 4}));
+}
+
 WAVEFOLD_TEST_BUILDS(MendedFaults, builds(allGpus(), {Plugin}, {0, 3}));
 
 } // namespace

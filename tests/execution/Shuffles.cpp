@@ -185,6 +185,47 @@ TEST_P(Shuffles, MovesStayUnderTheirOwnMask) {
   }
 }
 
+// With their sources swapped, the instructions of each pair would look alike.
+TEST_P(Shuffles, ConsumersThatMirrorEachOtherStayApart) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      u32 l = threadIdx.x, a = in[l], b = in[2 + l];
+      float x = int(a), moved = __shfl_xor(x, 1);
+      out[l] = int(__builtin_fabsf(moved) + x);
+      out[2 + l] = int(moved + __builtin_fabsf(x));
+      out[4 + l] = __shfl_xor(a, 1) & b;
+      out[6 + l] = __shfl_xor(b, 1) & a;
+      u32 other = __shfl_xor(b * 2, 1);
+      out[8 + l] = other < b * 2 ? 7 : a;
+      out[10 + l] = other > b * 2 ? 9 : a;
+    })"));
+  EXPECT_EQ(Code.run("k", {1, 2}, {5, -3u, 14, 3}, 12),
+            Words({8, 2, 2, 8, 12, 1, 1, 12, 7, -3u, 5, 9}));
+}
+
+// The shape, or the lane id's range, makes each of these operands a constant.
+TEST_P(Shuffles, WhatARuleMakesConstantIsStillShuffled) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    static __device__ u32 sum(u32 v) {
+      for (int d = 16; d > 0; d /= 2) v += __shfl_down(v, d, 32);
+      return v;
+    }
+    static __device__ u32 isLane() { return __lane_id() < warpSize; }
+    KERNEL(size, WAVEFOLD_BLOCK(20)) { out[threadIdx.x] = sum(blockDim.x); }
+    KERNEL(bound, WAVEFOLD_BLOCK(20)) { out[threadIdx.x] = sum(threadIdx.x < 20); }
+    KERNEL(range) { out[threadIdx.x] = sum(isLane()); }
+    KERNEL(twice) { out[threadIdx.x] = sum(__shfl(in[threadIdx.x], 0)); }
+    KERNEL(last, WAVEFOLD_BLOCK(warpSize)) {
+      out[threadIdx.x] = fromLane(threadIdx.x, blockDim.x - 1);
+    })"));
+  EXPECT_EQ(Code.run("size", {1, 20}, {}, 20)[0], 400u);
+  EXPECT_EQ(Code.run("bound", {1, 20}, {}, 20)[0], 20u);
+  EXPECT_EQ(Code.run("range", {1, 20}, {}, 20)[0], 20u);
+  EXPECT_EQ(Code.run("twice", {1, 20}, Words(20, 3), 20)[0], 60u);
+  EXPECT_EQ(Code.run("last", {1, waveSize()}, {}, waveSize())[0],
+            gpu().permuteSource(0, waveSize() - 1));
+}
+
 std::vector<Build> shuffleBuilds() {
   // The stock builds show that the expected values are stock's.
   std::vector<Build> All = builds(allGpus(), {Plugin});

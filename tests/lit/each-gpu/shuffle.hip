@@ -1,6 +1,7 @@
 // RUN: %clang %gpu -I%root -I%root/headers %plugin -O3 -Rpass-missed=wavefold %s 2> %t | %check
 // RUN: FileCheck %s --check-prefix=MISSED < %t
-// RUN: %clang %gpu -I%root -I%root/headers %plugin -O3 -mllvm -global-isel %s > %t
+// RUN: %clang %gpu -I%root -I%root/headers %plugin -O3 -mllvm -global-isel %s | not grep _dpp
+// RUN: %clang %gpu -I%root -I%root/headers %plugin -O3 -mllvm -global-isel=0 %s | %check
 #include "tests/support/MiniHip.h"
 #define FUNCTION extern "C" __attribute__((device, used))
 
@@ -72,6 +73,15 @@ KERNEL(by_thread_id, WAVEFOLD_BLOCK(16, 16)) {
 KERNEL(by_thread_id_in_odd_rows, WAVEFOLD_BLOCK(65, 2)) {
   out[threadIdx.x] = fromLane(in[threadIdx.x], threadIdx.x ^ 2);
 }
+
+// What stock LLVM folds is not hidden from it, and nothing stays hidden.
+// CHECK-LABEL: {{^}}constant_word:
+// LLVM22-NOT: {{_dpp|ds_}}
+// CHECK-LABEL: {{^}}hidden_word:
+// CHECK-NOT: ASMSTART
+// CHECK: ds_bpermute
+KERNEL(constant_word) { out[threadIdx.x] = __shfl_xor(7, 1); }
+KERNEL(hidden_word) { out[threadIdx.x] = __shfl(__lane_id(), in[threadIdx.x]); }
 
 // CHECK-LABEL: {{^}}turned_off:
 // CHECK: ds_bpermute
