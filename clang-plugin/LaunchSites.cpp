@@ -1,20 +1,35 @@
 #include "clang-plugin/LaunchSites.h"
 
+#include "clang-plugin/ShapeEvaluator.h"
+#include "clang-plugin/TargetSpecificValue.h"
 #include "clang/AST/RecursiveASTVisitor.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace wavefold {
 namespace {
 
-/// Collects launches, other uses of kernels, and the local variables that may change.
+bool runsOnGpuOnly(const Decl &D) {
+  return D.hasAttr<CUDAGlobalAttr>() || (D.hasAttr<CUDADeviceAttr>() && !D.hasAttr<CUDAHostAttr>());
+}
+
+/// What surrounds the code being visited.
+struct Surroundings {
+  const FunctionDecl *Function = nullptr;
+  bool IsInstantiated = false, IsOnGpu = false;
+};
+
+/// Collects launches, other uses of kernels, and the facts needed to evaluate the launches.
 class UseCollector : public RecursiveASTVisitor<UseCollector> {
 public:
-  UseCollector(const SourceManager &Sources, bool InSystemHeadersToo, LaunchSites &Result)
-      : Sources(Sources), InSystemHeadersToo(InSystemHeadersToo), Result(Result) {}
+  UseCollector(const SourceManager &Sources, bool InSystemHeadersToo, LaunchSites &Result,
+               LaunchFacts &Facts)
+      : Sources(Sources), InSystemHeadersToo(InSystemHeadersToo), Result(Result), Facts(Facts) {}
 
-  llvm::SetVector<const CUDAKernelCallExpr *> Calls;
-  llvm::DenseSet<const VarDecl *> Modified;
+  llvm::MapVector<const CUDAKernelCallExpr *, Surroundings> Calls;
+  /// The constants that choose among the instantiations of the user's host code.
+  SmallVector<const Expr *> TemplateChoices;
 
   static bool shouldVisitTemplateInstantiations() { return true; }
   // The instantiations of a generic lambda hang on its implicit class.
@@ -25,16 +40,46 @@ public:
                Sources.isInSystemHeader(D->getLocation())))
       return true;
     auto *Function = dyn_cast<FunctionDecl>(D);
-    if (Function && Function->hasAttr<AnnotateAttr>())
+    if (!Function)
+      return RecursiveASTVisitor::TraverseDecl(D);
+    if (Function->hasAttr<AnnotateAttr>())
       Result.Annotated.push_back(Function);
-    return (Function && Function->isTemplated()) || RecursiveASTVisitor::TraverseDecl(D);
+    llvm::SaveAndRestore Inside(
+        Around, {Function, Around.IsInstantiated || Function->isTemplateInstantiation(),
+                 Around.IsOnGpu || runsOnGpuOnly(*Function)});
+    return Function->isTemplated() || RecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool TraverseTemplateArgumentLoc(const TemplateArgumentLoc &Written) {
+    const TemplateArgument &Argument = Written.getArgument();
+    if (isUsersHostCode(Written.getLocation())) {
+      if (Argument.getKind() == TemplateArgument::Expression)
+        TemplateChoices.push_back(Written.getSourceExpression());
+      else if (Argument.getKind() == TemplateArgument::Type)
+        Facts.TemplatesVary |= dependsOnTarget(Argument.getAsType(), Facts.Specific);
+    }
+    return RecursiveASTVisitor::TraverseTemplateArgumentLoc(Written);
+  }
+
+  bool VisitIfStmt(IfStmt *If) {
+    if (If->isConstexpr() && Around.IsInstantiated && isUsersHostCode(If->getIfLoc()))
+      TemplateChoices.push_back(If->getCond());
+    return true;
+  }
+
+  // Text that this compile skipped may instantiate the template once more.
+  bool VisitRedeclarableTemplateDecl(RedeclarableTemplateDecl *Template) {
+    if (Template->getIdentifier() && Facts.Specific.hides(Template->getName()) &&
+        isUsersHostCode(Template->getLocation()) && !runsOnGpuOnly(*Template->getTemplatedDecl()))
+      Facts.TemplatesVary = true;
+    return true;
   }
 
   // A parent is visited before its operands, so each of these marks comes in time.
   bool VisitCUDAKernelCallExpr(CUDAKernelCallExpr *Call) {
     if (isa<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts()) && Call->getDirectCallee()) {
       Harmless.insert(Call->getCallee()->IgnoreParenImpCasts());
-      Calls.insert(Call);
+      Calls.insert({Call, Around});
     }
     return true;
   }
@@ -53,18 +98,28 @@ public:
   }
 
   bool VisitDeclRefExpr(DeclRefExpr *Reference) {
-    if (Harmless.contains(Reference))
-      return true;
-    const ValueDecl *Used = Reference->getDecl();
-    if (const auto *Variable = dyn_cast<VarDecl>(Used))
-      Modified.insert(Variable);
-    else if (Used->hasAttr<CUDAGlobalAttr>())
-      Result.Kernels[cast<FunctionDecl>(Used)->getCanonicalDecl()].Escape =
-          Reference->getLocation();
+    if (!Harmless.contains(Reference))
+      noteUse(*Reference->getDecl(), Reference->getLocation());
+    return true;
+  }
+
+  bool VisitMemberExpr(MemberExpr *Member) {
+    noteUse(*Member->getMemberDecl(), Member->getMemberLoc());
     return true;
   }
 
 private:
+  bool isUsersHostCode(SourceLocation Where) const {
+    return !Around.IsOnGpu && Where.isValid() && !Sources.isInSystemHeader(Where);
+  }
+
+  void noteUse(const ValueDecl &Used, SourceLocation Where) {
+    if (const auto *Variable = dyn_cast<VarDecl>(&Used))
+      Facts.Modified.insert(Variable);
+    else if (Used.hasAttr<CUDAGlobalAttr>())
+      Result.Kernels[cast<FunctionDecl>(Used).getCanonicalDecl()].Escape = Where;
+  }
+
   void markRead(const Expr *Object) {
     Object = Object->IgnoreParens();
     if (const auto *Member = dyn_cast<MemberExpr>(Object))
@@ -76,106 +131,9 @@ private:
   const SourceManager &Sources;
   bool InSystemHeadersToo;
   LaunchSites &Result;
+  LaunchFacts &Facts;
+  Surroundings Around;
   llvm::DenseSet<const Expr *> Harmless;
-};
-
-/// Evaluates a launch's dim3 as far as it is constant, through local variables that never change.
-class ShapeEvaluator {
-public:
-  ShapeEvaluator(ASTContext &Context, const TargetSpecificText &Specific,
-                 const llvm::DenseSet<const VarDecl *> &Modified)
-      : Context(Context), Specific(Specific), Modified(Modified) {}
-
-  BlockShape evaluate(const Expr &Block) {
-    BlockShape Shape;
-    Shape.MayBePartial = false;
-    for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
-      Budget = MaxSteps;
-      Shape.Size[Dimension] = component(Block, Dimension);
-    }
-    return Shape;
-  }
-
-private:
-  static constexpr unsigned Unknown = BlockShape::Unknown, MaxSteps = 256;
-
-  unsigned component(const Expr &Dim3, unsigned Dimension) {
-    const Expr *E = Dim3.IgnoreParenCasts();
-    if (const Expr *Initial = unchangedValue(*E))
-      return component(*Initial, Dimension);
-    if (const auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
-      if (Construction->getConstructor()->isCopyOrMoveConstructor())
-        return component(*Construction->getArg(0), Dimension);
-      return Construction->getNumArgs() == 3 ? number(*Construction->getArg(Dimension)) : Unknown;
-    }
-    Expr::EvalResult Value;
-    if (!E->getType()->isRecordType() || !E->EvaluateAsRValue(Value, Context) ||
-        !Value.Val.isStruct() || Value.Val.getStructNumFields() != 3 ||
-        !Value.Val.getStructField(Dimension).isInt() || Specific.affects(*E))
-      return Unknown;
-    return asSize(Value.Val.getStructField(Dimension).getInt().getLimitedValue(), Context.IntTy);
-  }
-
-  unsigned number(const Expr &Number) {
-    if (Expr::EvalResult Value; Number.EvaluateAsInt(Value, Context))
-      return Specific.affects(Number)
-                 ? Unknown
-                 : asSize(Value.Val.getInt().getLimitedValue(), Number.getType());
-    const Expr *E = Number.IgnoreParens();
-    if (!E->getType()->isIntegerType())
-      return Unknown;
-    if (const auto *Cast = dyn_cast<CastExpr>(E))
-      return asSize(number(*Cast->getSubExpr()), E->getType());
-    if (const Expr *Initial = unchangedValue(*E))
-      return number(*Initial);
-    const auto *Operation = dyn_cast<BinaryOperator>(E);
-    return Operation ? asSize(apply(*Operation), E->getType()) : Unknown;
-  }
-
-  uint64_t apply(const BinaryOperator &Operation) {
-    uint64_t Left = number(*Operation.getLHS());
-    uint64_t Right = Left ? number(*Operation.getRHS()) : Unknown;
-    if (!Right)
-      return Unknown;
-    switch (Operation.getOpcode()) {
-    case BO_Add:
-      return Left + Right;
-    case BO_Sub:
-      return Left - Right;
-    case BO_Mul:
-      return Left * Right;
-    case BO_Div:
-      return Left / Right;
-    default:
-      return Unknown;
-    }
-  }
-
-  unsigned asSize(uint64_t Value, QualType Type) const {
-    return Value <= MaxBlockThreads && Context.getIntWidth(Type) >= 16 ? Value : Unknown;
-  }
-
-  /// The initialiser of the variable that \p E names, if the variable still has that value.
-  const Expr *unchangedValue(const Expr &E) {
-    const auto *Reference = dyn_cast<DeclRefExpr>(&E);
-    const auto *Variable = Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
-    if (!Variable || isa<ParmVarDecl>(Variable) || Budget == 0)
-      return nullptr;
-    --Budget;
-    QualType Type = Variable->getType();
-    bool NeverChanges =
-        Type.isConstQualified() || (Variable->isLocalVarDecl() && !Modified.contains(Variable) &&
-                                    !Specific.hides(Variable->getName()));
-    return NeverChanges && !Type->isReferenceType() && !Type.isVolatileQualified() &&
-                   !Specific.covers(Variable->getLocation())
-               ? Variable->getAnyInitializer()
-               : nullptr;
-  }
-
-  ASTContext &Context;
-  const TargetSpecificText &Specific;
-  const llvm::DenseSet<const VarDecl *> &Modified;
-  unsigned Budget = 0;
 };
 
 } // namespace
@@ -183,14 +141,24 @@ private:
 LaunchSites LaunchSites::find(ASTContext &Context, const TargetSpecificText &Specific,
                               bool InSystemHeadersToo) {
   LaunchSites Result;
-  UseCollector Collector(Context.getSourceManager(), InSystemHeadersToo, Result);
+  LaunchFacts Facts{Specific};
+  const SourceManager &Sources = Context.getSourceManager();
+  UseCollector Collector(Sources, InSystemHeadersToo, Result, Facts);
   Collector.TraverseAST(Context);
-  ShapeEvaluator Evaluator(Context, Specific, Collector.Modified);
-  for (const CUDAKernelCallExpr *Call : Collector.Calls)
-    if (const CallExpr *Config = Call->getConfig();
-        Config && Config->getNumArgs() > 1 && !Call->isInstantiationDependent())
-      Result.Kernels[Call->getDirectCallee()->getCanonicalDecl()].Launches.push_back(
-          {Call->getBeginLoc(), Evaluator.evaluate(*Config->getArg(1))});
+  Facts.TemplatesVary |=
+      !Collector.Calls.empty() && dependsOnTarget(Collector.TemplateChoices, Specific);
+
+  for (const auto &[Call, Around] : Collector.Calls) {
+    const CallExpr *Config = Call->getConfig();
+    if (!Config || Config->getNumArgs() < 2 || Call->isInstantiationDependent())
+      continue;
+    // Nothing here has looked at the choices that a system header makes.
+    bool IsCertain = !Around.IsInstantiated ||
+                     !(Facts.TemplatesVary || Sources.isInSystemHeader(Call->getBeginLoc()));
+    Result.Kernels[Call->getDirectCallee()->getCanonicalDecl()].Launches.push_back(
+        {Call, Around.Function, IsCertain,
+         IsCertain ? evaluateShape(*Config->getArg(1), Facts, Context) : BlockShape()});
+  }
   return Result;
 }
 

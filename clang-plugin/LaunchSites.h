@@ -3,14 +3,21 @@
 
 #include "clang-plugin/TargetSpecificText.h"
 #include "lowering/BlockShape.h"
+#include "clang/AST/Expr.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace wavefold {
 
 struct Launch {
-  clang::SourceLocation Where;
+  const clang::Expr *Call;
+  /// Null in the initialiser of a global.
+  const clang::FunctionDecl *Caller;
+  /// False in a template that the host may instantiate with other arguments than this compile does.
+  bool IsCertain;
   /// What is certain in every compile of the file.
   BlockShape Shape;
+
+  clang::SourceLocation where() const { return Call->getBeginLoc(); }
 };
 
 struct KernelUses {

@@ -57,16 +57,18 @@ static std::optional<BlockShape> inferShape(CompilerInstance &Compiler, const Fu
 
   BlockShape Common = Uses.Launches.front().Shape;
   for (const Launch &L : Uses.Launches) {
+    if (!L.IsCertain)
+      return Miss(L.where(), "the host may instantiate this template with other arguments");
     Common = Common.commonWith(L.Shape);
     if (Common.threads() > MaxBlockThreads)
-      return Miss(L.Where, "this launch has too many threads");
+      return Miss(L.where(), "this launch has too many threads");
     // Less than this proves nothing about waves, and would still cost a guard.
     if (!Common.threads() && !Common.wavesFollowX(32))
-      return Miss(L.Where, L.Shape.threads() ? "this launch differs too much from the others"
-                                             : "this launch's block is not constant");
+      return Miss(L.where(), L.Shape.threads() ? "this launch differs too much from the others"
+                                               : "this launch's block is not constant");
   }
   for (const Launch &L : Uses.Launches)
-    remark(Compiler, true, L.Where,
+    remark(Compiler, true, L.where(),
            "inferred the block " + Common.str() + " for '" + Name + "' from this launch (" +
                L.Shape.str() + ")");
   return Common;

@@ -7,11 +7,31 @@ using namespace clang;
 
 namespace wavefold {
 
-static bool namesTargetMacro(StringRef Text) {
+static void forEachName(StringRef Text, llvm::function_ref<void(StringRef)> Visit) {
+  auto InName = [](char C) { return isAsciiIdentifierContinue(C) || !isASCII(C); };
+  for (; !(Text = Text.drop_until(InName)).empty(); Text = Text.drop_while(InName))
+    Visit(Text.take_while(InName));
+}
+
+bool TargetSpecificText::isTargetMacro(StringRef Name) const {
   constexpr llvm::StringLiteral Prefixes[] = {
-      "__HIP_DEVICE_COMPILE__",  "__HIP_ARCH", "__CUDA_ARCH__",
-      "__AMDGCN_WAVEFRONT_SIZE", "__gfx",      "__GFX"};
-  return llvm::any_of(Prefixes, [&](StringRef Prefix) { return Text.contains(Prefix); });
+      "__HIP_DEVICE_COMPILE__", "__HIP_ARCH", "__CUDA_ARCH__", "__AMDGCN", "__AMDGPU", "__amdgcn",
+      "__builtin_amdgcn",       "__gfx",      "__GFX"};
+  return DerivedMacros.contains(Name) ||
+         llvm::any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
+void TargetSpecificText::addWithExpansions(StringRef Name, llvm::StringSet<> &Names) const {
+  const IdentifierTable &Known = PP.getIdentifierTable();
+  for (SmallVector<StringRef> Pending = {Name}; !Pending.empty();) {
+    auto Found = Known.find(Pending.back());
+    if (!Names.insert(Pending.pop_back_val()).second || Found == Known.end())
+      continue;
+    if (const MacroInfo *Macro = PP.getMacroInfo(Found->second))
+      for (const Token &Part : Macro->tokens())
+        if (Part.is(tok::identifier))
+          Pending.push_back(Part.getIdentifierInfo()->getName());
+  }
 }
 
 StringRef TargetSpecificText::textOf(SourceRange Range) const {
@@ -20,8 +40,27 @@ StringRef TargetSpecificText::textOf(SourceRange Range) const {
 }
 
 void TargetSpecificText::noteCondition(SourceLocation IfAt, SourceRange Condition) {
-  if (namesTargetMacro(textOf(Condition)))
+  // System headers have thousands of conditions, and expanding them all would show in the time.
+  bool Expands = !PP.getSourceManager().isInSystemHeader(IfAt), OnTarget = false;
+  llvm::StringSet<> Expanded;
+  forEachName(textOf(Condition), [&](StringRef Name) {
+    OnTarget |= isTargetMacro(Name);
+    if (Expands)
+      addWithExpansions(Name, Expanded);
+  });
+  if (OnTarget ||
+      llvm::any_of(Expanded.keys(), [&](StringRef Name) { return isTargetMacro(Name); }))
     Open.insert(IfAt);
+}
+
+void TargetSpecificText::noteChange(const Token &Macro) {
+  // A system header means the same, whichever branch is the first to include it.
+  const SourceManager &Sources = PP.getSourceManager();
+  if (llvm::any_of(Open, [&](SourceLocation IfAt) {
+        return !Sources.isInSystemHeader(Macro.getLocation()) ||
+               Sources.isWrittenInSameFile(IfAt, Macro.getLocation());
+      }))
+    DerivedMacros.insert(Macro.getIdentifierInfo()->getName());
 }
 
 void TargetSpecificText::If(SourceLocation Where, SourceRange Condition, ConditionValueKind) {
@@ -43,52 +82,40 @@ void TargetSpecificText::Endif(SourceLocation Where, SourceLocation IfAt) {
 }
 
 void TargetSpecificText::SourceRangeSkipped(SourceRange Skipped, SourceLocation EndAt) {
-  if (PP.getSourceManager().isInSystemHeader(Skipped.getBegin()) ||
-      (Open.empty() && !covers(EndAt)))
+  const SourceManager &Sources = PP.getSourceManager();
+  bool IsUsers = !Sources.isInSystemHeader(EndAt);
+  if (!covers(EndAt) && llvm::none_of(Open, [&](SourceLocation IfAt) {
+        return IsUsers || Sources.isWrittenInSameFile(IfAt, EndAt);
+      }))
     return;
-  auto InName = [](char C) { return isAsciiIdentifierContinue(C) || !isASCII(C); };
-  for (StringRef Text = textOf(Skipped); !(Text = Text.drop_until(InName)).empty();
-       Text = Text.drop_while(InName))
-    HiddenIdentifiers.insert(Text.take_while(InName));
+  StringRef Previous;
+  forEachName(textOf(Skipped), [&](StringRef Name) {
+    if (Previous == "define" || Previous == "undef")
+      DerivedMacros.insert(Name);
+    if (IsUsers)
+      addWithExpansions(Name, HiddenIdentifiers);
+    Previous = Name;
+  });
 }
 
 bool TargetSpecificText::covers(SourceLocation Where) const {
   const SourceManager &Sources = PP.getSourceManager();
   for (; Where.isMacroID(); Where = Sources.getImmediateExpansionRange(Where).getBegin())
-    if (namesTargetMacro(Lexer::getImmediateMacroName(Where, Sources, PP.getLangOpts())) ||
+    if (isTargetMacro(Lexer::getImmediateMacroName(Where, Sources, PP.getLangOpts())) ||
         covers(Sources.getImmediateSpellingLoc(Where)))
       return true;
-  auto Found = Closed.find(Sources.getFileID(Where));
-  return Found != Closed.end() && llvm::any_of(Found->second, [&](SourceRange Range) {
-           return Range.getBegin() <= Where && Where <= Range.getEnd();
-         });
-}
-
-bool TargetSpecificText::affects(const Stmt &S, llvm::DenseSet<const Decl *> &Seen) const {
-  if (covers(S.getBeginLoc()))
-    return true;
-  const ValueDecl *Used = nullptr;
-  if (const auto *Reference = dyn_cast<DeclRefExpr>(&S))
-    Used = Reference->getDecl();
-  else if (const auto *Member = dyn_cast<MemberExpr>(&S))
-    Used = Member->getMemberDecl();
-
-  const Stmt *Definition = nullptr;
-  if (Used && Seen.insert(Used).second) {
-    if (const auto *Variable = dyn_cast<VarDecl>(Used))
-      Definition = Variable->getAnyInitializer();
-    else if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Used))
-      Definition = Enumerator->getInitExpr();
-    else if (const auto *Function = dyn_cast<FunctionDecl>(Used))
-      Definition = Function->isConstexpr() ? Function->getBody() : nullptr;
+  if (Where.isInvalid())
+    return false;
+  FileID File = Sources.getFileID(Where);
+  if (auto Found = Closed.find(File); Found != Closed.end()) {
+    // The regions are in the order of their ends, so only the later ones can reach this far.
+    auto Later = llvm::partition_point(Found->second,
+                                       [&](SourceRange Region) { return Region.getEnd() < Where; });
+    if (std::any_of(Later, Found->second.end(),
+                    [&](SourceRange Region) { return Region.getBegin() <= Where; }))
+      return true;
   }
-  auto Affected = [&](const Stmt *Part) { return Part && affects(*Part, Seen); };
-  return Affected(Definition) || llvm::any_of(S.children(), Affected);
-}
-
-bool TargetSpecificText::affects(const Expr &E) const {
-  llvm::DenseSet<const Decl *> Seen;
-  return affects(E, Seen);
+  return !Sources.isInSystemHeader(Where) && covers(Sources.getIncludeLoc(File));
 }
 
 } // namespace wavefold

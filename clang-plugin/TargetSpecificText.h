@@ -2,10 +2,13 @@
 // of them other text. A launch is only what the host compile makes of it.
 #pragma once
 
-#include "clang/AST/Expr.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
 
 namespace wavefold {
 
@@ -13,8 +16,6 @@ class TargetSpecificText : public clang::PPCallbacks {
 public:
   explicit TargetSpecificText(const clang::Preprocessor &PP) : PP(PP) {}
 
-  /// Whether another compile of this file may give \p E another value.
-  bool affects(const clang::Expr &E) const;
   /// Whether the text at \p Where, or a macro that it comes from, is under a test of the target.
   bool covers(clang::SourceLocation Where) const;
   /// Whether text that this compile skipped, and another may see, holds \p Identifier.
@@ -32,15 +33,27 @@ private:
   }
   void Endif(clang::SourceLocation Where, clang::SourceLocation IfAt) override;
   void SourceRangeSkipped(clang::SourceRange Skipped, clang::SourceLocation) override;
+  void MacroDefined(const clang::Token &Name, const clang::MacroDirective *) override {
+    noteChange(Name);
+  }
+  void MacroUndefined(const clang::Token &Name, const clang::MacroDefinition &,
+                      const clang::MacroDirective *) override {
+    noteChange(Name);
+  }
 
+  void noteChange(const clang::Token &Macro);
   void noteCondition(clang::SourceLocation IfAt, clang::SourceRange Condition);
-  bool affects(const clang::Stmt &S, llvm::DenseSet<const clang::Decl *> &Seen) const;
+  bool isTargetMacro(llvm::StringRef Name) const;
+  /// Adds \p Name and, if it is a macro, every name that it may expand to.
+  void addWithExpansions(llvm::StringRef Name, llvm::StringSet<> &Names) const;
   llvm::StringRef textOf(clang::SourceRange Range) const;
 
   const clang::Preprocessor &PP;
   /// The #ifs on the target that await their #endif.
   llvm::DenseSet<clang::SourceLocation> Open;
   llvm::DenseMap<clang::FileID, llvm::SmallVector<clang::SourceRange>> Closed;
+  /// The macros that some branch of such an #if defines or undefines.
+  llvm::StringSet<> DerivedMacros;
   llvm::StringSet<> HiddenIdentifiers;
 };
 

@@ -1,5 +1,6 @@
 #include "clang-plugin/checks/Checker.h"
 
+#include "clang-plugin/TargetSpecificValue.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"
@@ -90,7 +91,7 @@ bool Checker::isPlainConstant(const Expr &Constant) const {
   return !Facts.anyPart(Constant, [&](const Expr &Part) {
     const auto *Variable = dyn_cast_if_present<VarDecl>(namedDecl(Part));
     bool IsDefinedElsewhere = namedDecl(Part) || Part.getBeginLoc().isMacroID();
-    return (IsDefinedElsewhere && Specific.affects(Part)) ||
+    return (IsDefinedElsewhere && dependsOnTarget(&Part, Specific)) ||
            isa<SubstNonTypeTemplateParmExpr, UnaryExprOrTypeTraitExpr>(Part) ||
            (Variable && isTemplateInstantiation(Variable->getTemplateSpecializationKind())) ||
            Facts.isWaveSize(Part);

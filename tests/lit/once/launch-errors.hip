@@ -1,10 +1,12 @@
 // RUN: %clang -x hip --offload-arch=gfx1100 -nogpuinc -nogpulib -I%S/../Inputs -fsyntax-only \
 // RUN:   %plugin -Xclang -verify -Wno-deprecated-pragma %s
+// RUN: %clang -x hip --offload-arch=gfx90a --cuda-device-only -nogpuinc -nogpulib -I%S/../Inputs \
+// RUN:   -fsyntax-only %plugin -Xclang -verify=expected,wide -Wno-deprecated-pragma %s
 #include "bare.h"
 
-[[wavefold::block(256)]] __global__ void row() {}          // expected-note 5 {{declared here}}
+[[wavefold::block(256)]] __global__ void row() {}          // expected-note 6 {{declared here}}
 [[wavefold::block_1d]] __global__ void flat() {}           // expected-note {{declared here}}
-[[wavefold::block_whole_waves]] __global__ void waves() {} // expected-note {{declared here}}
+[[wavefold::block_whole_waves]] __global__ void waves() {} // expected-note 1-2 {{declared here}}
 template <int N> [[wavefold::block(N)]] __global__ void tile() {} // expected-note {{declared here}}
 
 template <int N, int Launched> void launch() {
@@ -22,6 +24,9 @@ void wrong(unsigned n) {
   flat<<<1, dim3(n, 2)>>>();   // expected-error {{declares ?,1,1}}
   waves<<<1, dim3(48, n)>>>(); // expected-error {{block of 48,?,1}}
   launch<64, 32>();
+  waves<<<1, 32>>>(); // wide-error {{block of 32,1,1}}
+  if (n > 0)
+    row<<<1, 64>>>(); // expected-error {{block of 64,1,1}}
 }
 
 void resize(dim3 &);
@@ -47,4 +52,37 @@ void right(unsigned n) {
   row<<<1, WAVE * 4>>>();
   waves<<<1, dim3(128, n)>>>();
   launch<128, 128>();
+}
+
+#ifdef __GFX11__
+#define RDNA
+#endif
+#ifdef RDNA
+#define THREADS 64
+#else
+#define THREADS 256
+#endif
+
+template <int N> void dispatch() {
+  if (N == 256)
+    row<<<1, N>>>();
+  switch (N) {
+  case 256:
+    row<<<1, N>>>();
+    break;
+  default:
+    break;
+  }
+  if (N != 256)
+    return;
+  row<<<1, N>>>();
+}
+
+void never_run_so(unsigned wave_size) {
+  dispatch<64>();
+  row<<<1, THREADS>>>();
+  if constexpr (false)
+    row<<<1, 64>>>();
+  if (wave_size == 32)
+    waves<<<1, 32>>>();
 }

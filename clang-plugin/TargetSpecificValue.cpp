@@ -1,0 +1,69 @@
+#include "clang-plugin/TargetSpecificValue.h"
+
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace wavefold {
+
+static const Decl *usedBy(const Stmt &S) {
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(&S)) {
+    // An enumerator without a value counts on from those before it.
+    const auto *Enumerator = dyn_cast<EnumConstantDecl>(Reference->getDecl());
+    return Enumerator && !Enumerator->getInitExpr() ? cast<Decl>(Enumerator->getDeclContext())
+                                                    : Reference->getDecl();
+  }
+  if (const auto *Member = dyn_cast<MemberExpr>(&S))
+    return Member->getMemberDecl();
+  if (const auto *Construction = dyn_cast<CXXConstructExpr>(&S))
+    return Construction->getConstructor();
+  return nullptr;
+}
+
+static void addDefinition(const Decl &Used, SmallVectorImpl<const Stmt *> &Parts) {
+  if (const auto *Variable = dyn_cast<VarDecl>(&Used)) {
+    Parts.push_back(Variable->getAnyInitializer());
+  } else if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(&Used)) {
+    Parts.push_back(Enumerator->getInitExpr());
+  } else if (const auto *Enumeration = dyn_cast<EnumDecl>(&Used)) {
+    for (const EnumConstantDecl *Each : Enumeration->enumerators())
+      addDefinition(*Each, Parts);
+  } else if (const auto *Function = dyn_cast<FunctionDecl>(&Used);
+             Function && Function->isConstexpr()) {
+    Parts.push_back(Function->getBody());
+    if (const auto *Constructor = dyn_cast_or_null<CXXConstructorDecl>(Function->getDefinition()))
+      for (const CXXCtorInitializer *Initializer : Constructor->inits())
+        Parts.push_back(Initializer->getInit());
+  }
+}
+
+bool dependsOnTarget(QualType Type, const TargetSpecificText &Text) {
+  for (const TypedefType *Alias; (Alias = Type->getAs<TypedefType>()); Type = Alias->desugar())
+    if (Text.covers(Alias->getDecl()->getLocation()))
+      return true;
+  return false;
+}
+
+bool dependsOnTarget(ArrayRef<const Expr *> Values, const TargetSpecificText &Text) {
+  SmallVector<const Stmt *> Pending(Values.begin(), Values.end());
+  llvm::DenseSet<const Decl *> Seen;
+  while (!Pending.empty()) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S)
+      continue;
+    const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S);
+    if (Text.covers(S->getBeginLoc()) || (Size && dependsOnTarget(Size->getTypeOfArgument(), Text)))
+      return true;
+    if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
+      Pending.push_back(Argument->getExpr());
+    else if (const auto *Initializer = dyn_cast<CXXDefaultInitExpr>(S))
+      Pending.push_back(Initializer->getExpr());
+    else if (const Decl *Used = usedBy(*S); Used && Seen.insert(Used).second)
+      addDefinition(*Used, Pending);
+    llvm::append_range(Pending, S->children());
+  }
+  return false;
+}
+
+} // namespace wavefold
