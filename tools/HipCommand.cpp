@@ -10,15 +10,30 @@ namespace path = llvm::sys::path;
 
 namespace wavefold {
 
-Expected<std::unique_ptr<CompilationDatabase>> loadDatabase(StringRef Build) {
+static Error noDatabase(StringRef Start, StringRef Problem) {
+  return createStringError("found no usable compile_commands.json for '" + Start +
+                           "'; give its folder with -p, or the compiler's flags after --\n" +
+                           Problem.trim());
+}
+
+DatabaseOrError loadDatabase(StringRef Build) {
   StringRef Folder = Build;
   Folder.consume_back("compile_commands.json");
   std::string Problem;
   if (auto Database = CompilationDatabase::loadFromDirectory(Folder, Problem))
     return Database;
-  return createStringError("found no usable compile_commands.json for '" + Build +
-                           "'; give its folder with -p, or the compiler's flags after --\n" +
-                           StringRef(Problem).trim());
+  return noDatabase(Build, Problem);
+}
+
+DatabaseOrError findDatabaseAbove(StringRef Source) {
+  std::string Problem;
+  if (auto Database = CompilationDatabase::autoDetectFromSource(Source, Problem))
+    return Database;
+  return noDatabase(Source, Problem);
+}
+
+std::string pathFrom(const CompileCommand &Command, StringRef Path) {
+  return path::is_absolute(Path) ? Path.str() : (Command.Directory + "/" + Path).str();
 }
 
 bool declaresHip(const CompileCommand &Command) {

@@ -7,10 +7,14 @@
 namespace wavefold {
 
 using Arguments = std::vector<std::string>;
+using DatabaseOrError = llvm::Expected<std::unique_ptr<clang::tooling::CompilationDatabase>>;
 
 /// \p Build is a folder with a compile_commands.json, or that file.
-llvm::Expected<std::unique_ptr<clang::tooling::CompilationDatabase>>
-loadDatabase(llvm::StringRef Build);
+DatabaseOrError loadDatabase(llvm::StringRef Build);
+DatabaseOrError findDatabaseAbove(llvm::StringRef Source);
+
+/// What \p Path means in the command's folder.
+std::string pathFrom(const clang::tooling::CompileCommand &Command, llvm::StringRef Path);
 
 /// Whether the file's name or a flag says that it is HIP.
 bool declaresHip(const clang::tooling::CompileCommand &Command);

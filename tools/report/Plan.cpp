@@ -10,12 +10,8 @@ using clang::tooling::CompileCommand;
 
 namespace wavefold::report {
 
-static std::string pathFrom(StringRef Directory, StringRef Path) {
-  return sys::path::is_absolute(Path) ? Path.str() : (Directory + "/" + Path).str();
-}
-
 bool compiles(const CompileCommand &Command, StringRef File) {
-  return sys::fs::equivalent(pathFrom(Command.Directory, Command.Filename), File);
+  return sys::fs::equivalent(pathFrom(Command, Command.Filename), File);
 }
 
 bool buildsForGpu(const CompileCommand &Command) {
@@ -61,7 +57,7 @@ Expected<std::vector<Job>> planJobs(const CompileCommand &Command, ArrayRef<std:
     } else if (loadsWavefold(Word) || defersCodeGeneration(Word)) {
       if (!Base.Flags.empty() && forwardsNextWord(Base.Flags.back()))
         Base.Flags.pop_back();
-    } else if (!compiles(Command, pathFrom(Command.Directory, Word))) {
+    } else if (!compiles(Command, pathFrom(Command, Word))) {
       Base.Flags.push_back(Word.str());
     }
   }

@@ -1,9 +1,9 @@
 #include "tools/rewrite/Migration.h"
 
+#include "tools/HipCommand.h"
 #include "tools/rewrite/Output.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
 
@@ -14,10 +14,9 @@ namespace wavefold {
 namespace {
 
 std::string realPathOf(const CompileCommand &Unit) {
-  SmallString<256> Path(Unit.Filename), Real;
-  if (sys::path::is_relative(Path))
-    Path = Unit.Directory + "/" + Unit.Filename;
-  return (sys::fs::real_path(Path, Real) ? Path : Real).str().str();
+  std::string Path = pathFrom(Unit, Unit.Filename);
+  SmallString<256> Real;
+  return sys::fs::real_path(Path, Real) ? Path : Real.str().str();
 }
 
 std::vector<TextEdit> combineFixes(SourceFile &File) {

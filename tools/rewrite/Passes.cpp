@@ -7,61 +7,23 @@
 
 using namespace clang;
 using namespace clang::tooling;
-namespace path = llvm::sys::path;
 
 namespace wavefold {
 
-std::string includeFolder() {
-  std::string Program = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
-  return (path::parent_path(path::parent_path(Program)) + "/include").str();
-}
-
-/// hipcc takes every C++ file for HIP.
-static bool usesHipcc(const CompileCommand &Command) {
-  return path::filename(Command.CommandLine.front()).starts_with("hipcc") &&
-         path::extension(Command.Filename) != ".c";
-}
-
-bool compilesHip(const CompileCommand &Command) {
-  const Arguments &Line = Command.CommandLine;
-  const StringRef Language[] = {"-x", "hip"};
-  return !Line.empty() &&
-         (usesHipcc(Command) || path::extension(Command.Filename) == ".hip" ||
-          llvm::is_contained(Line, "-xhip") ||
-          std::search(Line.begin(), Line.end(), Language, std::end(Language)) != Line.end());
-}
-
-/// What the build's compiler would know by where it is installed.
-static std::optional<std::string> rocmAround(StringRef Compiler) {
-  for (StringRef Folder = path::parent_path(Compiler); !Folder.empty();
-       Folder = path::parent_path(Folder))
-    if (llvm::sys::fs::exists(Folder + "/include/hip/hip_version.h"))
-      return Folder.str();
-  return std::nullopt;
-}
+std::string includeFolder() { return installPrefix() + "/include"; }
 
 static Arguments driverCommand(const CompileCommand &Command, StringRef OnlyGpu) {
-  Arguments Line = Command.CommandLine;
-  for (const ArgumentsAdjuster &Adjust :
-       {getClangStripOutputAdjuster(), getClangStripDependencyFileAdjuster(),
-        getClangSyntaxOnlyAdjuster()})
-    Line = Adjust(Line, Command.Filename);
-  for (std::string &Argument : Line)
-    if (StringRef Gpus = Argument; Gpus.consume_front("--amdgpu-target="))
-      Argument = ("--offload-arch=" + Gpus).str();
+  // Clang's own headers must be those of the Clang that parses.
+  Arguments Line = {WAVEFOLD_CLANG, "-xhip"};
+  llvm::append_range(Line, portableArguments(Command));
+  Line = getClangSyntaxOnlyAdjuster()(Line, Command.Filename);
 
-  Arguments First = {"-xhip"}, Last = {"-w", "-nogpulib", "-isystem", includeFolder()};
-  if (std::optional<std::string> Rocm = rocmAround(Line.front()))
-    First.push_back("--rocm-path=" + *Rocm);
+  Arguments Last = {"-w", "-nogpulib", "-isystem", includeFolder()};
   if (!OnlyGpu.empty())
     Last.insert(Last.end(), {"--no-offload-arch=all", ("--offload-arch=" + OnlyGpu).str(),
                              "--cuda-device-only", "-mno-wavefrontsize64",
                              "-U__AMDGCN_WAVEFRONT_SIZE", "-U__AMDGCN_WAVEFRONT_SIZE__"});
-  Line = getInsertArgumentAdjuster(First, ArgumentInsertPosition::BEGIN)(Line, Command.Filename);
-  Line = getInsertArgumentAdjuster(Last, ArgumentInsertPosition::END)(Line, Command.Filename);
-  // Clang's own headers must be those of the Clang that parses.
-  Line.front() = WAVEFOLD_CLANG;
-  return Line;
+  return getInsertArgumentAdjuster(Last, ArgumentInsertPosition::END)(Line, Command.Filename);
 }
 
 std::vector<Arguments> passesOf(const CompileCommand &Command, StringRef OnlyGpu,

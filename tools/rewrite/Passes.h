@@ -1,14 +1,10 @@
 // Turns a build's compile command into the passes that parse the file for the host and each GPU.
 #pragma once
 
+#include "tools/HipCommand.h"
 #include "clang/Basic/Diagnostic.h"
-#include "clang/Tooling/CompilationDatabase.h"
 
 namespace wavefold {
-
-using Arguments = std::vector<std::string>;
-
-bool compilesHip(const clang::tooling::CompileCommand &Command);
 
 /// The `-cc1` command lines of the build's own passes or, if \p OnlyGpu is not empty, the one for
 /// that GPU. It reports a bad command to \p Diags.

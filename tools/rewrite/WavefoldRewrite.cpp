@@ -58,25 +58,22 @@ Expected<Migration::Settings> readSettings() {
   return Migration::Settings{Checks, std::move(Headers), Jobs, !Quiet};
 }
 
-Expected<std::unique_ptr<CompilationDatabase>> loadDatabase() {
-  if (Paths.empty() && BuildFolder.empty())
+DatabaseOrError findDatabase() {
+  if (!BuildFolder.empty())
+    return loadDatabase(BuildFolder);
+  if (Paths.empty())
     return createStringError("name a file, or a build folder with -p; --help has the options");
-  std::string Problem, Start = BuildFolder.empty() ? Paths.front() : BuildFolder;
-  StringRef Folder = Start;
-  Folder.consume_back("compile_commands.json");
-  if (auto Database = BuildFolder.empty()
-                          ? CompilationDatabase::autoDetectFromSource(Start, Problem)
-                          : CompilationDatabase::loadFromDirectory(Folder, Problem))
-    return Database;
-  return createStringError("found no usable compile_commands.json for '" + Start +
-                           "'; give its folder with -p, or the compiler's flags after --\n" +
-                           StringRef(Problem).trim());
+  return findDatabaseAbove(Paths.front());
+}
+
+bool compilesHip(const CompileCommand &Command) {
+  return declaresHip(Command) || usesHipcc(Command);
 }
 
 /// \p Flags is null unless the command line has `--`.
 Expected<std::vector<CompileCommand>> findUnits(std::unique_ptr<CompilationDatabase> Flags) {
   bool HasFlags = Flags != nullptr;
-  auto Database = HasFlags ? std::move(Flags) : loadDatabase();
+  auto Database = HasFlags ? std::move(Flags) : findDatabase();
   if (!Database)
     return Database.takeError();
 
