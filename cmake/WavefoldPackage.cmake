@@ -7,6 +7,7 @@ install(FILES cmake/wavefoldConfig.cmake cmake/WavefoldPluginTarget.cmake
               "${PROJECT_BINARY_DIR}/wavefoldConfigVersion.cmake"
         DESTINATION share/cmake/wavefold)
 install(DIRECTORY headers/wavefold DESTINATION include)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/share/wavefold/include" DESTINATION share/wavefold)
 install(FILES README.md LICENSE DESTINATION share/doc/wavefold)
 install(DIRECTORY docs DESTINATION share/doc/wavefold)
 

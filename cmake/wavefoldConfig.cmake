@@ -5,7 +5,7 @@ get_filename_component(_wavefold_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." REA
 if(NOT TARGET wavefold::headers)
   add_library(wavefold::headers INTERFACE IMPORTED GLOBAL)
   set_target_properties(wavefold::headers PROPERTIES
-    INTERFACE_INCLUDE_DIRECTORIES "${_wavefold_prefix}/include")
+    INTERFACE_INCLUDE_DIRECTORIES "${_wavefold_prefix}/share/wavefold/include")
 endif()
 
 file(GLOB _wavefold_configs "${_wavefold_prefix}/share/wavefold/clang-*.cfg")

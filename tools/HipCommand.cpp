@@ -83,4 +83,6 @@ std::string installPrefix() {
   return path::parent_path(path::parent_path(sys::fs::getMainExecutable(nullptr, nullptr))).str();
 }
 
+std::string headerSearchPath() { return installPrefix() + "/share/wavefold/include"; }
+
 } // namespace wavefold

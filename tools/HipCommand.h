@@ -27,5 +27,7 @@ Arguments portableArguments(const clang::tooling::CompileCommand &Command);
 
 /// The prefix under which the running program is installed.
 std::string installPrefix();
+/// A folder for -isystem, which holds wavefold's headers and no others.
+std::string headerSearchPath();
 
 } // namespace wavefold

@@ -1,5 +1,6 @@
 #include "tools/report/Job.h"
 
+#include "tools/HipCommand.h"
 #include "tools/report/Remarks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -32,11 +33,11 @@ private:
   FileRemover Remover;
 };
 
-Expected<Listing> compile(const Job &What, const Toolchain &Tools, bool WithPlugin,
+Expected<Listing> compile(const Job &What, StringRef Clang, bool WithPlugin,
                           ArrayRef<std::string> Extra) {
   Capture Assembly, Messages;
   std::string Architecture = "--offload-arch=" + What.Target;
-  std::vector<StringRef> Arguments = {Tools.Clang, "--driver-mode=g++", "-working-directory",
+  std::vector<StringRef> Arguments = {Clang, "--driver-mode=g++", "-working-directory",
                                       What.Directory};
   append_range(Arguments, Extra);
   for (StringRef Flag : What.Flags)
@@ -47,7 +48,7 @@ Expected<Listing> compile(const Job &What, const Toolchain &Tools, bool WithPlug
                     "-w", "-S", "-o", Assembly.path(), "-x", "hip", What.File});
 
   std::string Problem;
-  if (sys::ExecuteAndWait(Tools.Clang, Arguments, std::nullopt,
+  if (sys::ExecuteAndWait(Clang, Arguments, std::nullopt,
                           {StringRef(), Messages.path(), Messages.path()}, 0, 0, &Problem)) {
     Expected<std::string> Output = Messages.read();
     if (!Output)
@@ -69,19 +70,19 @@ bool Job::isOptimised() const {
   return Last != Flags.rend() && *Last != "-O0";
 }
 
-Expected<std::vector<Comparison>> Job::run(const Toolchain &Tools) const {
+Expected<std::vector<Comparison>> Job::run(StringRef Clang) const {
   Expected<Listing> Stock =
-      compile(*this, Tools, false,
-              {"-isystem", Tools.Prefix + "/include", "-include", "wavefold/wave_size_macros.h"});
+      compile(*this, Clang, false,
+              {"-isystem", headerSearchPath(), "-include", "wavefold/wave_size_macros.h"});
   if (!Stock)
     return Stock.takeError();
 
   Capture Record;
-  Expected<Listing> Ours = compile(
-      *this, Tools, true,
-      {"--config=" + Tools.Prefix + "/share/wavefold/clang-" + utostr(LLVM_VERSION_MAJOR) + ".cfg",
-       "-Xclang", "-opt-record-file", "-Xclang", Record.path().str(), "-Xclang",
-       "-opt-record-passes", "-Xclang", "wavefold"});
+  Expected<Listing> Ours = compile(*this, Clang, true,
+                                   {"--config=" + installPrefix() + "/share/wavefold/clang-" +
+                                        utostr(LLVM_VERSION_MAJOR) + ".cfg",
+                                    "-Xclang", "-opt-record-file", "-Xclang", Record.path().str(),
+                                    "-Xclang", "-opt-record-passes", "-Xclang", "wavefold"});
   if (!Ours)
     return Ours.takeError();
   Expected<std::string> RecordText = Record.read();

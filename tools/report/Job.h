@@ -6,19 +6,13 @@
 
 namespace wavefold::report {
 
-struct Toolchain {
-  std::string Clang;
-  /// Where wavefold is installed.
-  std::string Prefix;
-};
-
 struct Job {
   std::string Directory, File, Target;
   /// The user's flags, less those that choose inputs, outputs and GPUs, or load wavefold.
   std::vector<std::string> Flags;
 
   bool isOptimised() const;
-  llvm::Expected<std::vector<Comparison>> run(const Toolchain &Tools) const;
+  llvm::Expected<std::vector<Comparison>> run(llvm::StringRef Clang) const;
 };
 
 } // namespace wavefold::report

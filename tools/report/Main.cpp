@@ -79,19 +79,19 @@ Expected<std::vector<CompileCommand>> commandsFromFlags(ArrayRef<char *> Flags) 
   return Commands;
 }
 
-Toolchain findToolchain() {
+std::string findClang() {
   ErrorOr<std::string> Clang = sys::findProgramByName(Compiler);
   if (!Clang || !sys::fs::can_execute(*Clang))
     Check(createStringError("cannot run " + Compiler + "; name a Clang with --clang"));
-  return {*Clang, wavefold::installPrefix()};
+  return *Clang;
 }
 
 /// Runs every job, whatever becomes of the others. Returns whether all succeeded.
-bool runJobs(ArrayRef<Job> Jobs, const Toolchain &Tools, std::vector<Comparison> &Results) {
+bool runJobs(ArrayRef<Job> Jobs, StringRef Clang, std::vector<Comparison> &Results) {
   std::vector<std::optional<Expected<std::vector<Comparison>>>> Outcomes(Jobs.size());
   DefaultThreadPool Pool;
   for (size_t Index = 0; Index < Jobs.size(); ++Index)
-    Pool.async([&, Index] { Outcomes[Index].emplace(Jobs[Index].run(Tools)); });
+    Pool.async([&, Index] { Outcomes[Index].emplace(Jobs[Index].run(Clang)); });
   Pool.wait();
   bool Succeeded = true;
   for (Expected<std::vector<Comparison>> &Outcome : make_pointee_range(Outcomes)) {
@@ -137,7 +137,7 @@ int main(int Count, char **Arguments) {
         << "report on a release build\n";
 
   std::vector<Comparison> Results;
-  bool Succeeded = runJobs(Jobs, findToolchain(), Results);
+  bool Succeeded = runJobs(Jobs, findClang(), Results);
   if (!Succeeded && Results.empty())
     return Failed;
   if (JsonPath != "-" && HtmlPath != "-")

@@ -10,15 +10,13 @@ using namespace clang::tooling;
 
 namespace wavefold {
 
-std::string includeFolder() { return installPrefix() + "/include"; }
-
 static Arguments driverCommand(const CompileCommand &Command, StringRef OnlyGpu) {
   // Clang's own headers must be those of the Clang that parses.
   Arguments Line = {WAVEFOLD_CLANG, "-xhip"};
   llvm::append_range(Line, portableArguments(Command));
   Line = getClangSyntaxOnlyAdjuster()(Line, Command.Filename);
 
-  Arguments Last = {"-w", "-nogpulib", "-isystem", includeFolder()};
+  Arguments Last = {"-w", "-nogpulib", "-isystem", headerSearchPath()};
   if (!OnlyGpu.empty())
     Last.insert(Last.end(), {"--no-offload-arch=all", ("--offload-arch=" + OnlyGpu).str(),
                              "--cuda-device-only", "-mno-wavefrontsize64",

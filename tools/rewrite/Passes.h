@@ -12,7 +12,4 @@ std::vector<Arguments> passesOf(const clang::tooling::CompileCommand &Command,
                                 llvm::StringRef OnlyGpu, clang::DiagnosticsEngine &Diags,
                                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
-/// The folder that holds <wavefold/wave.hpp>, beside this program.
-std::string includeFolder();
-
 } // namespace wavefold

@@ -135,7 +135,7 @@ ExitStatus carryOut(const Migration &Plan) {
     if (Files)
       errs() << (Fix ? "; fixed " : "; --fix would fix ") << WithFix << " in " << Files
              << (Files == 1 ? " file" : " files") << ". <wavefold/wave.hpp> is in "
-             << includeFolder();
+             << installPrefix() << "/include";
     errs() << '\n';
   }
   return std::max(Status, Warnings > (Fix ? WithFix : 0) ? WarningsRemain : Clean);
