@@ -1,4 +1,4 @@
-// The differences between LLVM 19, 20, 21 and 22. No other file tests the version.
+// The differences between LLVM 19, 20, 21 and 22. clang-plugin/Compat.h has Clang's.
 #pragma once
 
 #include "llvm/Config/llvm-config.h"

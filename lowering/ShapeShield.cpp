@@ -1,6 +1,7 @@
 // shape-shield: LLVM concludes too much from reqd_work_group_size. This hides the values concerned.
 #include "lowering/Compat.h"
 #include "lowering/Lowerings.h"
+#include "lowering/OpaqueCopy.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
@@ -26,7 +27,7 @@ static void shieldVariableMasks(RuleContext &Context) {
       if (!match(And, m_c_And(m_Specific(X), m_Value(Mask))) || isa<Constant>(Mask) ||
           computeKnownBits(Mask, Layout).countMinTrailingZeros() < Context.GPU.waveSizeLog2())
         continue;
-      U.set(WaveBuilder(Context, And).opaqueCopy(X));
+      U.set(opaqueCopy(X, And));
       Context.rewritten(*And, "keeping a masked work-item id per lane");
     }
 }
@@ -36,13 +37,13 @@ static void shieldPartialRows(RuleContext &Context) {
   for (IntrinsicInst *Id : Context.callsOf(WorkItemIds)) {
     if (all_of(Id->users(), isShield))
       continue;
-    Instruction *Hidden = WaveBuilder(Context, Id->getNextNode()).opaqueCopy(Id);
+    Instruction *Hidden = opaqueCopy(Id, Id->getNextNode());
     Id->replaceUsesWithIf(Hidden, [](Use &U) { return !isShield(U.getUser()); });
     Context.rewritten(*Id, "keeping a work-item id per lane, as blocks may be partial");
   }
   for (IntrinsicInst *Count : Context.callsOf(Intrinsic::amdgcn_mbcnt_lo))
     if (Value *Mask = Count->getArgOperand(0); match(Mask, m_AllOnes())) {
-      Count->setArgOperand(0, WaveBuilder(Context, Count).opaqueCopy(Mask, /*InSGPR=*/true));
+      Count->setArgOperand(0, opaqueCopy(Mask, Count, /*InSGPR=*/true));
       Context.rewritten(*Count, "keeping mbcnt, as blocks may be partial");
     }
 }

@@ -1,6 +1,5 @@
 #include "lowering/WaveBuilder.h"
 
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -70,16 +69,6 @@ Value *WaveBuilder::countBelow(Value *Mask, Value *Base) {
 CallInst *WaveBuilder::readFirstLane(Value *V) {
   Rule.F.setConvergent();
   return CreateIntrinsic(V->getType(), Intrinsic::amdgcn_readfirstlane, {V});
-}
-
-CallInst *WaveBuilder::opaqueCopy(Value *V, bool InSGPR) {
-  auto *Type = FunctionType::get(V->getType(), {V->getType()}, false);
-  CallInst *Call = CreateCall(
-      Type, InlineAsm::get(Type, "", InSGPR ? "=s,0" : "=v,0", /*hasSideEffects=*/false), {V});
-  Call->setDoesNotAccessMemory();
-  Call->setDoesNotThrow();
-  Call->addFnAttr(Attribute::WillReturn);
-  return Call;
 }
 
 CallInst *WaveBuilder::readInput(Type *Type, Intrinsic::ID Id, const Twine &Name) {

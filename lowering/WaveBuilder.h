@@ -48,8 +48,6 @@ public:
   /// \p Base plus the number of bits of \p Mask below each lane's own.
   llvm::Value *countBelow(llvm::Value *Mask, llvm::Value *Base);
   llvm::CallInst *readFirstLane(llvm::Value *V);
-  /// Empty inline assembly, whose result LLVM must treat as unknown and, in a VGPR, as divergent.
-  llvm::CallInst *opaqueCopy(llvm::Value *V, bool InSGPR = false);
 
   llvm::Value *workItemId(unsigned Dimension);
   /// Loads \p Type from the launch's block sizes, starting at the size in \p Dimension.

@@ -1,4 +1,4 @@
-// Bytes picked from one or two words by run-time indices --> v_perm_b32 with a computed selector.
+// byte-lookup: bytes picked from one or two words by run-time indices --> v_perm_b32.
 #include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/BitSources.h"
 #include "llvm/Analysis/UniformityAnalysis.h"

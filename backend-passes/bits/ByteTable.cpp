@@ -1,4 +1,4 @@
-// A table of at most eight bytes in memory, read at a run-time index --> table >> 8 * index.
+// byte-table: up to eight bytes in memory, read at a run-time index --> table >> 8 * index.
 #include "backend-passes/bits/BitRules.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/Utils/Local.h"

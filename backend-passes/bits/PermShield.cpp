@@ -1,13 +1,13 @@
-// When LLVM makes a v_perm_b32 of an or, it follows each byte back through right shifts without
-// asking whether the shift filled that byte in. A byte of sign bits then counts as zero, or as
-// some byte of the shifted value. This hides such bytes behind an empty asm statement.
+// perm-shield: when LLVM makes a v_perm_b32 of an or, it follows each byte back through right shifts
+// without asking whether the shift filled that byte in. A byte of sign bits then counts as zero, or
+// as some byte of the shifted value. This hides such bytes.
 #include "backend-passes/bits/BitRules.h"
+#include "lowering/OpaqueCopy.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Target/TargetMachine.h"
@@ -185,22 +185,15 @@ private:
     Type *Ty = Operand->getType(), *Word = Builder.getInt32Ty();
     unsigned Width = Ty->getPrimitiveSizeInBits(), Count = divideCeil(Width, 32);
     Type *Exact = Builder.getIntNTy(Width), *Padded = Builder.getIntNTy(Count * 32);
-    auto Fenced = [&](Value *V) {
-      CallInst *Call = Builder.CreateCall(
-          InlineAsm::get(FunctionType::get(Word, Word, false), "", "=v,0", false), V);
-      // Otherwise it might write memory, and no later load could use the scalar unit.
-      Call->setDoesNotAccessMemory();
-      return Call;
-    };
 
     Value *All = Builder.CreateZExt(Builder.CreateBitCast(Operand, Exact), Padded);
     if (Count == 1) {
-      All = Fenced(All);
+      All = opaqueCopy(All, &User);
     } else {
       All = Builder.CreateBitCast(All, FixedVectorType::get(Word, Count));
       for (unsigned Index = 0; Index < Count; ++Index)
-        All = Builder.CreateInsertElement(All, Fenced(Builder.CreateExtractElement(All, Index)),
-                                          Index);
+        All = Builder.CreateInsertElement(
+            All, opaqueCopy(Builder.CreateExtractElement(All, Index), &User), Index);
     }
     Operand.set(
         Builder.CreateBitCast(Builder.CreateTrunc(Builder.CreateBitCast(All, Padded), Exact), Ty));

@@ -1,4 +1,4 @@
-// for (i = 0; i < n; ++i) r = r << 1 | x >> i & 1 --> a shift of bitreverse(x).
+// reverse-loop: for (i = 0; i < n; ++i) r = r << 1 | x >> i & 1 --> a shift of bitreverse(x).
 #include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/PowerLoop.h"
 #include "lowering/Compat.h"

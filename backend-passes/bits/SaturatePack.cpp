@@ -1,4 +1,4 @@
-// clamp16(a) & 0xffff | clamp16(b) << 16 --> v_cvt_pk_i16_i32 a, b, and the unsigned kind.
+// saturate-pack: clamp16(a) & 0xffff | clamp16(b) << 16 --> v_cvt_pk_i16_i32 or _u16_u32.
 #include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/BitSources.h"
 #include "llvm/Analysis/UniformityAnalysis.h"

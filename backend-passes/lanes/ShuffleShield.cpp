@@ -4,7 +4,8 @@
 // operands from when those rules run until LLVM is done.
 #include "backend-passes/lanes/LaneRules.h"
 #include "lowering/Compat.h"
-#include "lowering/WaveBuilder.h"
+#include "lowering/OpaqueCopy.h"
+#include "lowering/RuleContext.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -44,7 +45,7 @@ void hideShuffleOperands(RuleContext &Context) {
     for (Use &Operand : Shuffle->args()) {
       if (isHidden(Operand) || isPlainlyUniform(Operand, Context.F))
         continue;
-      CallInst *Hidden = WaveBuilder(Context, Shuffle).opaqueCopy(Operand);
+      CallInst *Hidden = opaqueCopy(Operand, Shuffle);
       Hidden->addFnAttr(Attribute::get(Hidden->getContext(), HiddenAttribute));
       Operand.set(Hidden);
       Context.markChanged();

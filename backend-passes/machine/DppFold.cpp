@@ -1,11 +1,8 @@
 // dpp-fold: LLVM folds a DPP move into its consumers, and some of those folds give wrong values.
 // This puts a copy between the move and such a consumer, which makes the combiner give up.
+#include "backend-passes/machine/CopyBefore.h"
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include <map>
 
 using namespace llvm;
@@ -123,16 +120,6 @@ private:
   std::vector<Fold> Folds;
   std::map<Pairing, SmallPtrSet<const MachineInstr *, 2>> Consumers;
 };
-
-void copyBefore(MachineOperand &Use) {
-  MachineInstr &Consumer = *Use.getParent();
-  MachineFunction &MF = *Consumer.getMF();
-  Register Copy = MF.getRegInfo().cloneVirtualRegister(Use.getReg());
-  BuildMI(*Consumer.getParent(), Consumer, Consumer.getDebugLoc(),
-          MF.getSubtarget().getInstrInfo()->get(TargetOpcode::COPY), Copy)
-      .addReg(Use.getReg());
-  Use.setReg(Copy);
-}
 
 bool keepMovesApart(MachineFunction &MF, const Target &GPU) {
   SmallVector<MachineOperand *> Unsafe = FoldChecker(MF, GPU).unsafeUses();

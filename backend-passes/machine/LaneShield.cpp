@@ -1,5 +1,4 @@
-// lane-shield: mends three things that LLVM gets wrong about lane moves and
-// constant lane masks.
+// lane-shield: mends three things that LLVM gets wrong about lane moves and constant lane masks.
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"

@@ -1,4 +1,4 @@
-// The byte and word selects that LLVM's SDWA peephole leaves.
+// sdwa: the byte and word selects that LLVM's SDWA peephole leaves.
 #include "backend-passes/machine/ByteSources.h"
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"

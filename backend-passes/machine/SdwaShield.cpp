@@ -1,10 +1,9 @@
-// Keeps LLVM's SDWA peephole from the folds that it gets wrong. It does not look through a copy,
-// and the copy is gone again two passes later.
+// sdwa-shield: keeps LLVM's SDWA peephole from the folds that it gets wrong.
+#include "backend-passes/machine/CopyBefore.h"
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/machine/VectorOp.h"
 #include "lowering/Remarks.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
 
 using namespace llvm;
 
@@ -26,7 +25,7 @@ public:
         for (MachineOperand &Use : User.explicit_uses())
           if (const char *Fault = faultOf(Use)) {
             remarkRewritten(Rule::SdwaShield, MF.getFunction(), User.getDebugLoc(), Fault);
-            hide(Use);
+            copyBefore(Use);
             Changed = true;
           }
       }
@@ -85,15 +84,6 @@ private:
     if (Made == "V_ASHRREV_I16" && GPU.zeroesHighHalf() && !readsOnlyLowHalf(Use))
       return "kept LLVM from extending a 16-bit shift's sign to 32 bits";
     return nullptr;
-  }
-
-  void hide(MachineOperand &Use) {
-    MachineInstr &User = *Use.getParent();
-    Register Copy = Registers.cloneVirtualRegister(Use.getReg());
-    BuildMI(*User.getParent(), User, User.getDebugLoc(), Info.get(TargetOpcode::COPY), Copy)
-        .addReg(Use.getReg());
-    Registers.clearKillFlags(Use.getReg());
-    Use.setReg(Copy);
   }
 
   MachineFunction &MF;

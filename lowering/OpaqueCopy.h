@@ -1,0 +1,21 @@
+// Hides a value from LLVM's optimisers.
+#pragma once
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+
+namespace wavefold {
+
+/// Empty inline assembly, whose result LLVM must treat as unknown and, in a VGPR, as divergent.
+inline llvm::CallInst *opaqueCopy(llvm::Value *V, llvm::Instruction *Before, bool InSGPR = false) {
+  auto *Type = llvm::FunctionType::get(V->getType(), V->getType(), /*isVarArg=*/false);
+  llvm::CallInst *Call = llvm::IRBuilder<>(Before).CreateCall(
+      llvm::InlineAsm::get(Type, "", InSGPR ? "=s,0" : "=v,0", /*hasSideEffects=*/false), V);
+  // Otherwise it might write memory, and no later load could use the scalar unit.
+  Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(llvm::Attribute::WillReturn);
+  return Call;
+}
+
+} // namespace wavefold
