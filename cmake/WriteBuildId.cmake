@@ -6,4 +6,5 @@ endforeach()
 string(SHA256 id "${hashes}")
 # An #ident reaches the preprocessor's output, which ccache hashes, but not the object file.
 file(WRITE "${OUTPUT}"
-  "#ifndef __ASSEMBLER__\n#pragma GCC system_header\n#ident \"wavefold ${id}\"\n#endif\n")
+  "#if (defined(__HIP__) || defined(__AMDGCN__)) && !defined(__ASSEMBLER__)\n"
+  "#pragma GCC system_header\n#ident \"wavefold ${id}\"\n#endif\n")

@@ -1,4 +1,4 @@
-/* What the plugin adds to every file. The config file also includes it, because Clang runs no
+/* What the plugin adds to every file. The config file also reads its macros, because Clang runs no
  * plugin when it only preprocesses (-E, -M, -save-temps, ccache). */
 #ifndef __WAVEFOLD__
 #define __WAVEFOLD__ 1
