@@ -8,12 +8,12 @@ if(NOT TARGET wavefold::headers)
     INTERFACE_INCLUDE_DIRECTORIES "${_wavefold_prefix}/share/wavefold/include")
 endif()
 
-file(GLOB _wavefold_configs "${_wavefold_prefix}/share/wavefold/clang-*.cfg")
-if(_wavefold_configs AND NOT TARGET wavefold::plugin AND
+file(GLOB _wavefold_configs RELATIVE "${_wavefold_prefix}" "${_wavefold_prefix}/share/wavefold/clang-*.cfg")
+string(REGEX MATCHALL "[0-9]+" _wavefold_majors "${_wavefold_configs}")
+if(_wavefold_majors AND NOT TARGET wavefold::plugin AND
    NOT wavefold_FIND_COMPONENTS STREQUAL "headers")
   include("${CMAKE_CURRENT_LIST_DIR}/WavefoldPluginTarget.cmake")
-  add_library(wavefold::plugin INTERFACE IMPORTED GLOBAL)
-  wavefold_set_up_plugin(wavefold::plugin "${_wavefold_prefix}/share/wavefold")
+  wavefold_add_plugin_target("${_wavefold_prefix}/share/wavefold" ${_wavefold_majors})
 endif()
 
 foreach(_wavefold_part IN LISTS wavefold_FIND_COMPONENTS)

@@ -9,6 +9,6 @@ set(search_path "${PROJECT_BINARY_DIR}/share/wavefold/include")
 file(MAKE_DIRECTORY "${search_path}")
 file(CREATE_LINK ../../../include/wavefold "${search_path}/wavefold" SYMBOLIC)
 
-add_library(wavefold-headers INTERFACE)
-add_library(wavefold::headers ALIAS wavefold-headers)
-target_include_directories(wavefold-headers SYSTEM INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+# Imported, so that a project that fetches wavefold can export its own targets.
+add_library(wavefold::headers INTERFACE IMPORTED GLOBAL)
+target_include_directories(wavefold::headers INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")

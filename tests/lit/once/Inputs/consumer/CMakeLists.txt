@@ -12,3 +12,8 @@ endif()
 
 add_executable(consumer main.hip)
 target_link_libraries(consumer PRIVATE wavefold::plugin)
+
+add_library(kernels STATIC EXCLUDE_FROM_ALL main.hip)
+target_link_libraries(kernels PRIVATE wavefold::plugin)
+install(TARGETS kernels EXPORT kernels OPTIONAL)
+install(EXPORT kernels DESTINATION lib/cmake/kernels)
