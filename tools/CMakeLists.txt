@@ -1,5 +1,5 @@
-add_library(wavefold-commands STATIC HipCommand.cpp)
-target_link_libraries(wavefold-commands PUBLIC wavefold-options "${WAVEFOLD_CLANG_LIBRARY}")
+add_library(wavefold-tool-support STATIC HipCommand.cpp OutputFile.cpp)
+target_link_libraries(wavefold-tool-support PUBLIC wavefold-options "${WAVEFOLD_CLANG_LIBRARY}")
 
 add_subdirectory(report)
 add_subdirectory(rewrite)

@@ -32,8 +32,8 @@ DatabaseOrError findDatabaseAbove(StringRef Source) {
   return noDatabase(Source, Problem);
 }
 
-std::string pathFrom(const CompileCommand &Command, StringRef Path) {
-  return path::is_absolute(Path) ? Path.str() : (Command.Directory + "/" + Path).str();
+std::string pathFrom(StringRef Directory, StringRef Path) {
+  return path::is_absolute(Path) ? Path.str() : (Directory + "/" + Path).str();
 }
 
 bool declaresHip(const CompileCommand &Command) {

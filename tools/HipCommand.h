@@ -13,8 +13,8 @@ using DatabaseOrError = llvm::Expected<std::unique_ptr<clang::tooling::Compilati
 DatabaseOrError loadDatabase(llvm::StringRef Build);
 DatabaseOrError findDatabaseAbove(llvm::StringRef Source);
 
-/// What \p Path means in the command's folder.
-std::string pathFrom(const clang::tooling::CompileCommand &Command, llvm::StringRef Path);
+/// What \p Path means to a command that runs in \p Directory.
+std::string pathFrom(llvm::StringRef Directory, llvm::StringRef Path);
 
 /// Whether the file's name or a flag says that it is HIP.
 bool declaresHip(const clang::tooling::CompileCommand &Command);

@@ -1,5 +1,5 @@
 wavefold_sources(sources .)
 add_executable(wavefold-report ${sources})
-target_link_libraries(wavefold-report PRIVATE wavefold-commands)
+target_link_libraries(wavefold-report PRIVATE wavefold-tool-support)
 target_compile_definitions(wavefold-report PRIVATE WAVEFOLD_CLANG="${WAVEFOLD_CLANG}")
 add_dependencies(wavefold-report wavefold-config)

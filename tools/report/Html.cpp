@@ -99,8 +99,13 @@ void writeDetails(const Comparison &C, size_t Index, raw_ostream &Out) {
 
 } // namespace
 
-void writeHtml(ArrayRef<Comparison> Results, raw_ostream &Out) {
+void writeHtml(const Report &Found, raw_ostream &Out) {
+  ArrayRef<Comparison> Results = Found.Functions;
   Out << Head;
+  if (!Found.Failures.empty())
+    Out << "<h2 class=worse>Missing from this report</h2>\n";
+  for (const std::string &Failure : Found.Failures)
+    Out << "<pre>" << Escaped{Failure} << "</pre>\n";
   for (const Totals &Total : totalsByTarget(Results))
     writeChart(Total, Out);
   writeTable(Results, Out);

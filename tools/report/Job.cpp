@@ -71,9 +71,11 @@ bool Job::isOptimised() const {
 }
 
 Expected<std::vector<Comparison>> Job::run(StringRef Clang) const {
+  // The user's own config file may load the plugin, which must then leave the code alone.
   Expected<Listing> Stock =
       compile(*this, Clang, false,
-              {"-isystem", headerSearchPath(), "-include", "wavefold/wave_size_macros.h"});
+              {"-isystem", headerSearchPath(), "-include", "wavefold/wave_size_macros.h",
+               "-fplugin-arg-wavefold-checks-only"});
   if (!Stock)
     return Stock.takeError();
 

@@ -35,12 +35,13 @@ static json::Value toJson(const Comparison &C) {
                       {"remarks", std::move(Remarks)}};
 }
 
-void writeJson(ArrayRef<Comparison> Results, raw_ostream &Out) {
+void writeJson(const Report &Found, raw_ostream &Out) {
   json::OStream Stream(Out, /*IndentSize=*/2);
   Stream.object([&] {
     Stream.attribute("format", 1);
+    Stream.attribute("failures", Found.Failures);
     Stream.attributeArray("functions", [&] {
-      for (const Comparison &C : Results)
+      for (const Comparison &C : Found.Functions)
         Stream.value(toJson(C));
     });
   });

@@ -1,4 +1,5 @@
 // wavefold-report: builds HIP files without and with the plugin, and compares each kernel's code.
+#include "tools/OutputFile.h"
 #include "tools/report/Output.h"
 #include "tools/report/Plan.h"
 
@@ -56,10 +57,11 @@ Expected<std::vector<CompileCommand>> commandsFromDatabase() {
   }
   std::vector<CompileCommand> Chosen;
   for (const std::string &File : Files) {
-    auto Found = find_if(Commands, [&](const CompileCommand &C) { return compiles(C, File); });
-    if (Found == Commands.end())
+    size_t Before = Chosen.size();
+    copy_if(Commands, std::back_inserter(Chosen),
+            [&](const CompileCommand &C) { return compiles(C, File); });
+    if (Chosen.size() == Before)
       return createStringError(File + " is not in the compile database in " + BuildFolder);
-    Chosen.push_back(*Found);
   }
   return Chosen;
 }
@@ -86,30 +88,49 @@ std::string findClang() {
   return *Clang;
 }
 
-/// Runs every job, whatever becomes of the others. Returns whether all succeeded.
-bool runJobs(ArrayRef<Job> Jobs, StringRef Clang, std::vector<Comparison> &Results) {
+/// One file's failure leaves the others to be reported.
+template <class Item>
+void gather(Expected<std::vector<Item>> Outcome, std::vector<Item> &Items, Report &Found) {
+  if (Outcome)
+    llvm::move(*Outcome, std::back_inserter(Items));
+  else
+    WithColor::error(errs(), "wavefold-report")
+        << Found.Failures.emplace_back(toString(Outcome.takeError())) << "\n";
+}
+
+Report compare(ArrayRef<CompileCommand> Commands, StringRef Clang) {
+  Report Found;
+  std::vector<Job> Jobs;
+  for (const CompileCommand &Command : Commands)
+    gather(planJobs(Command, Targets), Jobs, Found);
+  dropRepeats(Jobs);
+  if (auto Debug = find_if_not(Jobs, std::mem_fn(&Job::isOptimised)); Debug != Jobs.end())
+    WithColor::warning(errs(), "wavefold-report")
+        << Debug->File << " is built without optimisation, where most rules do not run; "
+        << "report on a release build\n";
+
   std::vector<std::optional<Expected<std::vector<Comparison>>>> Outcomes(Jobs.size());
   DefaultThreadPool Pool;
   for (size_t Index = 0; Index < Jobs.size(); ++Index)
     Pool.async([&, Index] { Outcomes[Index].emplace(Jobs[Index].run(Clang)); });
   Pool.wait();
-  bool Succeeded = true;
-  for (Expected<std::vector<Comparison>> &Outcome : make_pointee_range(Outcomes)) {
-    Succeeded &= bool(Outcome);
-    if (Outcome)
-      llvm::move(*Outcome, std::back_inserter(Results));
-    else
-      WithColor::error(errs(), "wavefold-report") << toString(Outcome.takeError()) << "\n";
-  }
-  return Succeeded;
+  for (auto &Outcome : Outcomes)
+    gather(std::move(*Outcome), Found.Functions, Found);
+  return Found;
 }
 
-void save(StringRef Path, ArrayRef<Comparison> Results, decltype(writeJson) Write) {
+void checkOptions(bool HasFlags) {
+  if (!BuildFolder.empty() && HasFlags)
+    Check(createStringError("give either -p or flags after --, not both"));
+  if (!JsonPath.empty() && JsonPath == HtmlPath.getValue())
+    Check(createStringError("--json and --html cannot both write to '" + JsonPath + "'"));
+  Check(wavefold::checkOutputPath(JsonPath));
+  Check(wavefold::checkOutputPath(HtmlPath));
+}
+
+void save(StringRef Path, const Report &Found, decltype(writeJson) Write) {
   if (!Path.empty())
-    Check(writeToOutput(Path, [&](raw_ostream &Out) {
-      Write(Results, Out);
-      return Error::success();
-    }));
+    Check(wavefold::writeOutput(Path, [&](raw_ostream &Out) { Write(Found, Out); }));
 }
 
 } // namespace
@@ -123,29 +144,22 @@ int main(int Count, char **Arguments) {
                                    "Compares each kernel's code without and with wavefold.\n",
                                    &errs()))
     return Failed;
-  if (!BuildFolder.empty() && Dashes != End)
-    Check(createStringError("give either -p or flags after --, not both"));
+  checkOptions(Dashes != End);
 
-  std::vector<Job> Jobs;
-  for (const CompileCommand &Command :
-       Check(BuildFolder.empty() ? commandsFromFlags({std::min(Dashes + 1, End), End})
-                                 : commandsFromDatabase()))
-    append_range(Jobs, Check(planJobs(Command, Targets)));
-  if (auto Slow = find_if_not(Jobs, std::mem_fn(&Job::isOptimised)); Slow != Jobs.end())
-    WithColor::warning(errs(), "wavefold-report")
-        << Slow->File << " is built without optimisation, where most rules do not run; "
-        << "report on a release build\n";
-
-  std::vector<Comparison> Results;
-  bool Succeeded = runJobs(Jobs, findClang(), Results);
-  if (!Succeeded && Results.empty())
+  std::vector<CompileCommand> Commands =
+      Check(BuildFolder.empty() ? commandsFromFlags({std::min(Dashes + 1, End), End})
+                                : commandsFromDatabase());
+  Report Found = compare(Commands, findClang());
+  if (Found.Functions.empty() && !Found.Failures.empty())
     return Failed;
   if (JsonPath != "-" && HtmlPath != "-")
-    writeText(Results, WithAssembly, outs());
-  save(JsonPath, Results, writeJson);
-  save(HtmlPath, Results, writeHtml);
-  if (!Succeeded)
+    writeText(Found.Functions, WithAssembly, outs());
+  outs().flush();
+  save(JsonPath, Found, writeJson);
+  save(HtmlPath, Found, writeHtml);
+  if (!Found.Failures.empty())
     return Failed;
-  bool AnyWorse = any_of(Results, [](const Comparison &C) { return !C.regressions().empty(); });
+  bool AnyWorse =
+      any_of(Found.Functions, [](const Comparison &C) { return !C.regressions().empty(); });
   return FailOnRegression && AnyWorse ? Regressed : Fine;
 }

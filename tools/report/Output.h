@@ -7,9 +7,15 @@
 
 namespace wavefold::report {
 
+struct Report {
+  std::vector<Comparison> Functions;
+  /// Why each file and GPU that is missing could not be compared.
+  std::vector<std::string> Failures;
+};
+
 void writeText(llvm::ArrayRef<Comparison> Results, bool WithAssembly, llvm::raw_ostream &Out);
-void writeJson(llvm::ArrayRef<Comparison> Results, llvm::raw_ostream &Out);
+void writeJson(const Report &Found, llvm::raw_ostream &Out);
 /// One page with no scripts and no links to other files.
-void writeHtml(llvm::ArrayRef<Comparison> Results, llvm::raw_ostream &Out);
+void writeHtml(const Report &Found, llvm::raw_ostream &Out);
 
 } // namespace wavefold::report

@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace llvm;
 using clang::tooling::CompileCommand;
@@ -11,7 +12,7 @@ using clang::tooling::CompileCommand;
 namespace wavefold::report {
 
 bool compiles(const CompileCommand &Command, StringRef File) {
-  return sys::fs::equivalent(pathFrom(Command, Command.Filename), File);
+  return sys::fs::equivalent(pathFrom(Command.Directory, Command.Filename), File);
 }
 
 bool buildsForGpu(const CompileCommand &Command) {
@@ -26,8 +27,7 @@ bool buildsForGpu(const CompileCommand &Command) {
 
 static bool loadsWavefold(StringRef Flag) {
   return (sys::path::filename(Flag).contains("wavefold-") && Flag.ends_with(".so")) ||
-         (sys::path::filename(sys::path::parent_path(Flag)) == "wavefold" &&
-          Flag.ends_with(".cfg"));
+         (Flag.contains("wavefold/clang-") && Flag.ends_with(".cfg"));
 }
 
 /// These would put the generated code somewhere other than in the listing.
@@ -54,13 +54,18 @@ Expected<std::vector<Job>> planJobs(const CompileCommand &Command, ArrayRef<std:
         Gpus.insert(Gpu);
     } else if (Word.consume_front("--no-offload-arch=")) {
       Gpus.remove_if([&](StringRef Gpu) { return Word == "all" || Word == Gpu; });
+    } else if (!Base.Flags.empty() && Base.Flags.back() == "-Xarch_host") {
+      Base.Flags.pop_back();
     } else if (loadsWavefold(Word) || defersCodeGeneration(Word)) {
       if (!Base.Flags.empty() && forwardsNextWord(Base.Flags.back()))
         Base.Flags.pop_back();
-    } else if (!compiles(Command, pathFrom(Command, Word))) {
+    } else if (!compiles(Command, pathFrom(Command.Directory, Word))) {
       Base.Flags.push_back(Word.str());
     }
   }
+  // Other files may call this one's device functions.
+  if (is_contained(Words, "-fgpu-rdc"))
+    Base.Flags.insert(Base.Flags.end(), {"-mllvm", "-amdgpu-internalize-symbols=0"});
   if (!Targets.empty())
     Gpus = SetVector<StringRef>(Targets.begin(), Targets.end());
   if (Gpus.empty())
@@ -71,6 +76,20 @@ Expected<std::vector<Job>> planJobs(const CompileCommand &Command, ArrayRef<std:
   for (auto [Planned, Gpu] : zip(Jobs, Gpus))
     Planned.Target = Gpu;
   return Jobs;
+}
+
+void dropRepeats(std::vector<Job> &Jobs) {
+  using Subject = std::pair<std::string, std::string>;
+  auto SubjectOf = [](const Job &J) { return Subject(pathFrom(J.Directory, J.File), J.Target); };
+  std::set<Subject> Optimised;
+  for (const Job &J : Jobs)
+    if (J.isOptimised())
+      Optimised.insert(SubjectOf(J));
+  std::set<std::pair<Subject, Arguments>> Seen;
+  erase_if(Jobs, [&](const Job &J) {
+    return (!J.isOptimised() && Optimised.count(SubjectOf(J))) ||
+           !Seen.emplace(SubjectOf(J), J.Flags).second;
+  });
 }
 
 } // namespace wavefold::report

@@ -13,4 +13,7 @@ bool buildsForGpu(const clang::tooling::CompileCommand &Command);
 llvm::Expected<std::vector<Job>> planJobs(const clang::tooling::CompileCommand &Command,
                                           llvm::ArrayRef<std::string> Targets);
 
+/// Drops a job that equals an earlier one, and the debug build of what also has an optimised one.
+void dropRepeats(std::vector<Job> &Jobs);
+
 } // namespace wavefold::report

@@ -14,7 +14,7 @@ namespace wavefold {
 namespace {
 
 std::string realPathOf(const CompileCommand &Unit) {
-  std::string Path = pathFrom(Unit, Unit.Filename);
+  std::string Path = pathFrom(Unit.Directory, Unit.Filename);
   SmallString<256> Real;
   return sys::fs::real_path(Path, Real) ? Path : Real.str().str();
 }

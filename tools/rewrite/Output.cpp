@@ -1,5 +1,6 @@
 #include "tools/rewrite/Output.h"
 
+#include "tools/OutputFile.h"
 #include "clang/Tooling/ReplacementsYaml.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -162,10 +163,9 @@ Error exportEdits(StringRef YamlPath,
                                  "': its name or a comment inside an edit is not UTF-8; use --fix");
       All.Replacements.emplace_back(Path, Edit.Begin, Edit.End - Edit.Begin, Edit.Text);
     }
-  return writeToOutput(YamlPath, [&](raw_ostream &Out) {
+  return writeOutput(YamlPath, [&](raw_ostream &Out) {
     yaml::Output Yaml(Out);
     Yaml << All;
-    return Error::success();
   });
 }
 

@@ -1,4 +1,5 @@
 // wavefold-rewrite [--fix] FILE... [-p BUILD | -- FLAGS]
+#include "tools/OutputFile.h"
 #include "tools/rewrite/Migration.h"
 #include "tools/rewrite/Output.h"
 #include "tools/rewrite/Passes.h"
@@ -163,6 +164,8 @@ ExitStatus run(int Count, const char **Values) {
     return Clean;
   }
 
+  if (Error Problem = checkOutputPath(YamlPath))
+    return fail(std::move(Problem));
   Expected<Migration::Settings> Chosen = readSettings();
   if (!Chosen)
     return fail(Chosen.takeError());

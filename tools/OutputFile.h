@@ -1,0 +1,15 @@
+// Writes a file that a tool's option names.
+#pragma once
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace wavefold {
+
+/// Fails for a source file, which is what `--html a.hip b.hip` would name.
+llvm::Error checkOutputPath(llvm::StringRef Path);
+
+/// Writes through a link, a pipe or a device, rather than replacing it. "-" is standard output.
+llvm::Error writeOutput(llvm::StringRef Path, llvm::function_ref<void(llvm::raw_ostream &)> Write);
+
+} // namespace wavefold
