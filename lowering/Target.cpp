@@ -49,6 +49,7 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
   Result->RowNewBroadcast = hasFeature(*Info, "gfx90a-insts");
   Result->PermlaneSwap = hasFeature(*Info, "permlane32-swap");
   Result->PartialWriteHazard = hasFeature(*Info, "gfx940-insts");
+  Result->ScalarDPPSource = hasFeature(*Info, "dpp-src1-sgpr");
   return &*Result;
 }
 

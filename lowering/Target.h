@@ -43,6 +43,8 @@ public:
   bool hasRowShare() const { return Generation >= 10 || RowNewBroadcast; }
   /// Whether three-operand instructions take DPP.
   bool hasVOP3DPP() const { return Generation >= 11; }
+  /// Whether the second source of a DPP instruction may be an SGPR or a constant.
+  bool hasScalarDPPSource() const { return ScalarDPPSource; }
   bool hasDPP8() const { return Generation >= 10; }
   /// v_permlane16_b32 and v_permlanex16_b32.
   bool hasPermlane16() const { return Generation >= 10; }
@@ -58,6 +60,7 @@ private:
   bool PermlaneSwap = false;
   bool PartialWriteHazard = false;
   bool RowNewBroadcast = false;
+  bool ScalarDPPSource = false;
 };
 
 } // namespace wavefold

@@ -1,5 +1,5 @@
-// dpp-fold: LLVM folds a DPP move into its consumers, and some of those folds give wrong values.
-// This puts a copy between the move and such a consumer, which makes the combiner give up.
+// dpp-fold: LLVM folds a DPP move into its consumers, and some of those folds give wrong values or
+// instructions that do not exist. This puts a copy between the move and such a consumer.
 #include "backend-passes/machine/CopyBefore.h"
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
@@ -29,13 +29,10 @@ public:
 
   SmallVector<MachineOperand *> unsafeUses() const {
     SmallVector<MachineOperand *> Unsafe;
-    for (const Fold &F : Folds) {
-      const MachineInstr &Consumer = *F.Use.getParent();
-      // The combiner loses track of which half of a pair is still read.
-      if (Consumer.isRegSequence() || becomesReversed(F.Use) || hasMirrorImage(F) ||
-          (GPU.hasVOP3DPP() && Consumer.isCommutable() && readsScalar(F.Move)))
+    for (const Fold &F : Folds)
+      if (holdsRegisterPair(*F.Use.getParent()) || becomesReversed(F.Use) || hasMirrorImage(F) ||
+          (GPU.hasVOP3DPP() && meetsScalar(F)))
         Unsafe.push_back(&F.Use);
-    }
     return Unsafe;
   }
 
@@ -55,6 +52,37 @@ private:
 
   StringRef nameOf(const MachineInstr &MI) const { return Info.getName(MI.getOpcode()); }
 
+  /// The operands of the consumer that are values rather than modifiers.
+  static SmallVector<const MachineOperand *, 3> sourcesOf(const MachineInstr &Consumer) {
+    SmallVector<const MachineOperand *, 3> Sources;
+    for (auto [Operand, Kind] : zip(Consumer.operands(), Consumer.getDesc().operands()))
+      if (Kind.RegClass != -1 && !(Operand.isReg() && Operand.isDef()))
+        Sources.push_back(&Operand);
+    return Sources;
+  }
+
+  const TargetRegisterClass *vectorClassOf(Register Value) const {
+    const TargetRegisterInfo &Classes = *Registers.getTargetRegisterInfo();
+    const TargetRegisterClass *Class =
+        Value.isVirtual() ? Registers.getRegClass(Value) : Classes.getMinimalPhysRegClass(Value);
+    return Classes.isDivergentRegClass(Class) ? Class : nullptr;
+  }
+
+  /// 64-bit instructions take no DPP, and of a pair being built, the combiner loses track of which
+  /// half is still read.
+  bool holdsRegisterPair(const MachineInstr &Consumer) const {
+    const TargetRegisterInfo &Classes = *Registers.getTargetRegisterInfo();
+    return Consumer.isRegSequence() ||
+           any_of(Consumer.explicit_operands(), [&](const MachineOperand &Operand) {
+             const TargetRegisterClass *Class = Operand.isReg() && Operand.getReg().isVirtual()
+                                                    ? vectorClassOf(Operand.getReg())
+                                                    : nullptr;
+             return Class &&
+                    (Operand.getSubReg() ? Classes.getSubRegIdxSize(Operand.getSubReg())
+                                         : unsigned(Classes.getRegSizeInBits(*Class))) > 32;
+           });
+  }
+
   /// In v_subrev and the v_*rev shifts, the hardware applies DPP to the other operand.
   bool becomesReversed(const MachineOperand &Use) const {
     const MachineInstr &Consumer = *Use.getParent();
@@ -62,25 +90,28 @@ private:
     if (!Name.starts_with("V_SUB"))
       return Name.contains("REV_") && !Name.starts_with("V_BFREV");
     // The combiner commutes a subtraction to make the moved value its first source.
-    auto Before = Consumer.getDesc().operands().take_front(Use.getOperandNo());
-    bool IsFirst = none_of(Before.drop_front(Consumer.getNumExplicitDefs()),
-                           [](const MCOperandInfo &Operand) { return Operand.RegClass != -1; });
-    return IsFirst == Name.contains("REV_");
+    return (sourcesOf(Consumer).front() == &Use) == Name.contains("REV_");
   }
 
-  // LLVM believes that it may commute a DPP instruction. It does so to fold a scalar into a
-  // three-operand one, or to match any with another instruction.
-
-  bool readsScalar(const MachineInstr &Move) const {
-    const MachineInstr *Definition = Registers.getUniqueVRegDef(Move.getOperand(Source).getReg());
-    if (!Definition || Definition->isMoveImmediate() || nameOf(*Definition) == "V_MOV_B32_e32")
+  /// Whether \p Operand is an SGPR or a constant, or a copy of one that LLVM may yet fold.
+  bool isScalar(const MachineOperand &Operand) const {
+    if (!Operand.isReg() || !vectorClassOf(Operand.getReg()))
       return true;
-    if (!Definition->isCopy())
-      return false;
-    Register From = Definition->getOperand(1).getReg();
-    const TargetRegisterInfo &Classes = *Registers.getTargetRegisterInfo();
-    return !Classes.isDivergentRegClass(From.isVirtual() ? Registers.getRegClass(From)
-                                                         : Classes.getMinimalPhysRegClass(From));
+    const MachineInstr *Definition =
+        Operand.getReg().isVirtual() ? Registers.getUniqueVRegDef(Operand.getReg()) : nullptr;
+    return !Definition || Definition->isMoveImmediate() || nameOf(*Definition) == "V_MOV_B32_e32" ||
+           (Definition->isCopy() && !vectorClassOf(Definition->getOperand(1).getReg()));
+  }
+
+  /// LLVM commutes a three-operand DPP instruction to fold a scalar that was to be moved. It also
+  /// gives one a scalar second source on GPUs that have no such encoding.
+  bool meetsScalar(const Fold &F) const {
+    const MachineInstr &Consumer = *F.Use.getParent();
+    if (Consumer.isCommutable() && isScalar(F.Move.getOperand(Source)))
+      return true;
+    return !GPU.hasScalarDPPSource() &&
+           any_of(ArrayRef<const MachineOperand *>(sourcesOf(Consumer)).take_front(2),
+                  [&](const MachineOperand *Operand) { return isScalar(*Operand); });
   }
 
   /// The register and subregister that an operand reads, through copies.
@@ -104,7 +135,8 @@ private:
     return Pairings;
   }
 
-  /// moved(a) + b would be merged with moved(b) + a, and |moved(a)| + a with moved(a) + |a|.
+  /// LLVM commutes a DPP instruction to match it with another. It would merge moved(a) + b with
+  /// moved(b) + a, and |moved(a)| + a with moved(a) + |a|.
   bool hasMirrorImage(const Fold &F) const {
     return any_of(pairingsOf(F), [&](const Pairing &Sources) {
       auto [Pattern, Moved, Other] = Sources;

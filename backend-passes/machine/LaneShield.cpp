@@ -1,4 +1,4 @@
-// lane-shield: mends three things that LLVM gets wrong about lane moves and constant lane masks.
+// lane-shield: mends what LLVM gets wrong about lane moves and constant lane masks.
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -13,11 +13,9 @@ using namespace llvm::PatternMatch;
 namespace wavefold {
 namespace {
 
-/// LLVM does not know that DPP8 and permlane depend on which lanes are active, and moves them across
-/// divergent branches. It ignores a vector instruction's read of exec, but not a read of exec_lo.
-bool pinLaneMove(MachineInstr &MI, StringRef Name) {
-  if (MI.isConvergent() || (!Name.starts_with("V_PERMLANE") && !Name.contains("_dpp")))
-    return false;
+/// Keeps \p MI under its own exec mask. LLVM ignores a vector instruction's read of exec when it
+/// moves or repeats one, but not a read of exec_lo.
+bool pin(MachineInstr &MI) {
   const TargetRegisterInfo &Registers = *MI.getMF()->getSubtarget().getRegisterInfo();
   for (MCPhysReg Read : MI.getDesc().implicit_uses())
     if (StringRef(Registers.getName(Read)) == "EXEC") {
@@ -26,6 +24,12 @@ bool pinLaneMove(MachineInstr &MI, StringRef Name) {
       return true;
     }
   return false;
+}
+
+/// LLVM does not know that DPP8 and permlane depend on which lanes are active, and moves them across
+/// divergent branches.
+bool pinLaneMove(MachineInstr &MI, StringRef Name) {
+  return !MI.isConvergent() && (Name.starts_with("V_PERMLANE") || Name.contains("_dpp")) && pin(MI);
 }
 
 /// The hardware extends the 32-bit literal of s_mov_b64 with zeros, so a mask such as -32 would lose
@@ -75,6 +79,20 @@ bool shieldLanes(MachineFunction &MF, const Target &) {
   return Changed;
 }
 
+/// Rather than spill the result of a three-operand DPP instruction, the register allocator would
+/// repeat it at a use, where other lanes are active.
+bool pinFoldedMoves(MachineFunction &MF, const Target &GPU) {
+  if (!GPU.hasVOP3DPP())
+    return false;
+  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
+  bool Changed = false;
+  for (MachineBasicBlock &Block : MF)
+    for (MachineInstr &MI : Block)
+      if (MI.getDesc().isRematerializable() && Info.getName(MI.getOpcode()).contains("_dpp"))
+        Changed |= pin(MI);
+  return Changed;
+}
+
 bool widenLiterals(MachineFunction &MF, const Target &) {
   const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
   bool Changed = false;
@@ -87,6 +105,7 @@ bool widenLiterals(MachineFunction &MF, const Target &) {
 } // namespace
 
 Pass *createLaneShieldPass() { return new MachineRule<Rule::LaneShield, shieldLanes>(); }
+Pass *createFoldedMovePass() { return new MachineRule<Rule::LaneShield, pinFoldedMoves>(); }
 Pass *createMaskLiteralPass() { return new MachineRule<Rule::LaneShield, widenLiterals>(); }
 
 } // namespace wavefold

@@ -15,6 +15,8 @@ llvm::Pass *createDppFoldPass();
 llvm::Pass *createSdwaShieldPass();
 /// Runs after the peephole, which takes an operand that already has a select for a whole register.
 llvm::Pass *createSdwaPass();
+/// Runs between the DPP combiner and register allocation.
+llvm::Pass *createFoldedMovePass();
 /// Runs after register allocation, when no pass creates another constant.
 llvm::Pass *createMaskLiteralPass();
 

@@ -203,6 +203,43 @@ TEST_P(Shuffles, ConsumersThatMirrorEachOtherStayApart) {
             Words({8, 2, 2, 8, 12, 1, 1, 12, 7, -3u, 5, 9}));
 }
 
+// LLVM would fold each of these moves into an instruction that has no such DPP form.
+TEST_P(Shuffles, WideAndScalarConsumers) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      u32 l = threadIdx.x, y = in[8 + l], n = in[10];
+      out[l] = __builtin_bit_cast(u64, double(__shfl_xor(in[l], 1))) >> 32;
+      out[2 + l] = (u64(__shfl_xor(in[2 + l], 1)) * y + (u64(y) << 40)) >> 24;
+      out[4 + l] = __shfl_xor(in[4 + l], 1) * 8 + y;
+      out[6 + l] = __shfl_xor(in[6 + l], 1) < n ? y : 1;
+    })"));
+  EXPECT_EQ(Code.run("k", {1, 2}, {1, 2, 1 << 24, 1 << 25, 3, 4, 5, 9, 10, 20, 7}, 8),
+            Words({0x40000000, 0x3ff00000, 0xa0000 + 20, 0x140000 + 20, 42, 44, 1, 20}));
+}
+
+// The branch has no room for the folded instruction's result, and its source lane is not there.
+TEST_P(Shuffles, AFoldedMoveIsNotRepeatedUnderAnotherMask) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k, __attribute__((amdgpu_num_vgpr(24)))) {
+      const volatile u32 *from = in;
+      volatile u32 *to = out;
+      u32 l = threadIdx.x, x = from[l], y = from[2 + l], z = from[4 + l];
+      u32 folded = (__shfl_xor(x, 1) & y) | z;
+      to[l] = folded;
+      if (l & 1) {
+        u32 crowd[40];
+        #pragma unroll
+        for (u32 &word : crowd) word = from[l];
+        #pragma unroll
+        for (u32 word : crowd) to[2] = word;
+        to[3] = folded;
+      }
+      to[4 + l] = x, to[4 + l] = y, to[4 + l] = z;
+    })"));
+  EXPECT_EQ(Code.run("k", {1, 2}, {0x30, 0x50, 0xff, 0xff, 1, 2}, 6),
+            Words({0x51, 0x32, 0x50, 0x32, 1, 2}));
+}
+
 // The shape, or the lane id's range, makes each of these operands a constant.
 TEST_P(Shuffles, WhatARuleMakesConstantIsStillShuffled) {
   Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"

@@ -62,6 +62,8 @@ class Arithmetic {
 public:
   Arithmetic(const Instruction &I, Operation Op, bool Packed, const Processor &Gpu);
   void operator()(Wave &W, const Instruction &) const;
+  /// LLVM's disassembler also accepts DPP forms that no GPU has.
+  bool exists(const Instruction &I, const Processor &Gpu) const;
 
 private:
   /// What becomes of the bits of the destination that the result does not cover.
@@ -110,6 +112,15 @@ Arithmetic::Arithmetic(const Instruction &I, Operation Found, bool Packed, const
   } else {
     Slices = {plainSlice(I, Places, Gpu)};
   }
+}
+
+bool Arithmetic::exists(const Instruction &I, const Processor &Gpu) const {
+  if (!Moves)
+    return true;
+  ArrayRef<Source> Sources = Slices.front().Sources;
+  bool IsWide = any_of(Op.Types, [](Type Each) { return Each.Bits == 64; });
+  return (!IsWide || I.has("row_newbcast")) &&
+         (Gpu.ScalarDppSource || Sources.size() < 2 || Sources[1].Place.Kind == Operand::Vector);
 }
 
 Slice Arithmetic::plainSlice(const Instruction &I, ArrayRef<Operand> Places, const Processor &Gpu) {
@@ -263,7 +274,9 @@ Behaviour bindArithmetic(const Instruction &I, const Processor &Gpu) {
                               "dst_unused src0_sel src1_sel");
   if (!Op || !KnownModifiers)
     return {};
-  Behaviour Own = Arithmetic(I, *Op, Packed, Gpu);
+  Arithmetic Own(I, *Op, Packed, Gpu);
+  if (!Own.exists(I, Gpu))
+    return {};
   if (!I.Partner)
     return Own;
   Behaviour Other = bindArithmetic(*I.Partner, Gpu);

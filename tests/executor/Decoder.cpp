@@ -31,6 +31,7 @@ Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
   Result.Gpu.WaveSize = WaveSize;
   Result.Gpu.ArchitectedScratch = Isa.Major >= 11 || (Isa.Major == 9 && Isa.Minor >= 4);
   Result.Gpu.PackedWorkItemIds = Result.Gpu.ArchitectedScratch || Cpu == "gfx90a";
+  Result.Gpu.ScalarDppSource = Isa.Major == 12 || (Isa.Major == 11 && Isa.Minor >= 5);
   return Result;
 }
 

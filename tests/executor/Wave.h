@@ -22,6 +22,8 @@ struct Processor {
   unsigned WaveSize = 64;
   bool PackedWorkItemIds = false;
   bool ArchitectedScratch = false;
+  /// Whether the second source of a DPP instruction may be other than a VGPR.
+  bool ScalarDppSource = false;
 };
 
 /// The first words of the buffer descriptor through which older GPUs reach scratch.

@@ -60,11 +60,16 @@ IDIOM(shuffleIntoOperation) {
   Value Other = G.word();
   bool MovedFirst = G.oneIn(2);
   Value X = MovedFirst ? Moved : Other, Y = MovedFirst ? Other : Moved;
-  return G.pick<Value>({combined(G.pick({Add, Max, Min, Or}), X, Y),
-                        {fill("$0 - $1", {X, Y}), MEANS(X(T) - Y(T))},
-                        {fill("$0 << $1 % 32", {X, Y}), MEANS(X(T) << Y(T) % 32)},
-                        {fill("$0 >> $1 % 32", {X, Y}), MEANS(X(T) >> Y(T) % 32)},
-                        {fill("$0 < $1 ? 3u : $0", {X, Y}), MEANS(X(T) < Y(T) ? 3 : X(T))}});
+  return G.pick<Value>(
+      {combined(G.pick({Add, Max, Min, Or}), X, Y),
+       {fill("$0 - $1", {X, Y}), MEANS(X(T) - Y(T))},
+       {fill("$0 << $1 % 32", {X, Y}), MEANS(X(T) << Y(T) % 32)},
+       {fill("$0 >> $1 % 32", {X, Y}), MEANS(X(T) >> Y(T) % 32)},
+       {fill("$0 * 8 + $1", {X, Y}), MEANS(X(T) * 8 + Y(T))},
+       {fill("u32((u64($0) * $1 + $1) >> 20)", {X, Y}),
+        MEANS((uint64_t(uint32_t(X(T))) * uint32_t(Y(T)) + uint32_t(Y(T))) >> 20)},
+       {fill("u32(double($0) / 2) ^ $1", {X, Y}), MEANS(uint32_t(X(T)) / 2 ^ Y(T))},
+       {fill("$0 < $1 ? 3u : $0", {X, Y}), MEANS(X(T) < Y(T) ? 3 : X(T))}});
 }
 
 IDIOM(shuffleWide) {
