@@ -105,6 +105,8 @@ void registerPasses(PassBuilder &Builder) {
 
   // With -fgpu-rdc, kernels meet the functions of other files only in the linker.
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(AddStart);
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) { addStage(Passes, Link); });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(AddBeforeAttributor);
   Builder.registerFullLinkTimeOptimizationLastEPCallback(AddLast);
 

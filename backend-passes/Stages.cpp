@@ -14,7 +14,7 @@ ArrayRef<Step> allSteps() {
       {Rule::ExecMask, lowerExecMask, Start | CodeGen},
       {Rule::WaveId, lowerWaveId, BeforeAttributor | CodeGen},
       {Rule::ShuffleShield, hideShuffleOperandsInKernel, Inlined},
-      {Rule::ShuffleShield, hideShuffleOperands, BeforeAttributor},
+      {Rule::ShuffleShield, hideShuffleOperands, BeforeAttributor | Link},
       {Rule::ShuffleShield, revealShuffleOperands, Late | CodeGen},
       // Before the other late rules, which trust LLVM's uniformity analysis.
       {Rule::ShapeShield, shieldShape, Start | Inlined | Late | Final | CodeGen},

@@ -18,6 +18,8 @@ enum Stage : unsigned {
   Final = 1 << 4,
   /// At the start of code generation, for IR that no pipeline of ours has seen. No analyses.
   CodeGen = 1 << 5,
+  /// In the linker, after Start and before it inlines. Some files may not have had the plugin.
+  Link = 1 << 6,
 };
 
 struct Step {

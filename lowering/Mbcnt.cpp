@@ -64,6 +64,8 @@ void lowerMbcnt(RuleContext &Context) {
     Obstacle = "the block is not 1-D, and X is not a multiple of the wave size";
   else if (!isKernel(Context.F))
     Obstacle = "every caller would have to keep the work-item id in a VGPR";
+  else if (Context.usesWholeWaveMode())
+    Obstacle = "whole-wave mode may run lanes that have no work-item id";
   if (!Obstacle.empty()) {
     for (IntrinsicInst *Call : Calls)
       Context.missed(*Call, "the lane id stays mbcnt: " + Obstacle);

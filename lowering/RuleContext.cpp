@@ -16,6 +16,12 @@ SmallVector<IntrinsicInst *> RuleContext::callsOf(ArrayRef<Intrinsic::ID> Ids) c
   return Calls;
 }
 
+bool RuleContext::usesWholeWaveMode() const {
+  return !callsOf({Intrinsic::amdgcn_strict_wwm, Intrinsic::amdgcn_wwm, Intrinsic::amdgcn_wqm,
+                   Intrinsic::amdgcn_strict_wqm})
+              .empty();
+}
+
 void RuleContext::replace(Instruction &Old, Value *New) {
   Old.replaceAllUsesWith(New);
   eraseIfUnused(&Old);

@@ -36,6 +36,9 @@ public:
   /// The function's calls of the given intrinsics.
   llvm::SmallVector<llvm::IntrinsicInst *> callsOf(llvm::ArrayRef<llvm::Intrinsic::ID> Ids) const;
 
+  /// In that mode, lanes run that the control flow says are inactive, or that the block lacks.
+  bool usesWholeWaveMode() const;
+
   /// Gives the users of \p Old the value \p New. Old, and all that only it needed, is erased once
   /// the rule returns, so a rule's pointers and memoised results stay valid while it runs.
   void replace(llvm::Instruction &Old, llvm::Value *New);

@@ -44,7 +44,8 @@ static KnownBits countBelowIn(unsigned Lane, bool HighHalf, ArrayRef<KnownBits> 
 
 LaneTables::LaneTables(const RuleContext &Context)
     : WaveSize(Context.GPU.waveSize()), Existing(Context.GPU.allLanes()) {
-  if (unsigned Threads = Context.Shape.threads(); Threads && Threads < WaveSize)
+  if (unsigned Threads = Context.Shape.threads();
+      Threads && Threads < WaveSize && !Context.usesWholeWaveMode())
     Existing = laneBit(Threads) - 1;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Context.F))
     for (Instruction &I : *Block)

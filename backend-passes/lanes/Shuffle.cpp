@@ -134,11 +134,7 @@ void rewriteShuffles(RuleContext &Context) {
   SmallVector<IntrinsicInst *> Shuffles = Context.callsOf(Intrinsic::amdgcn_ds_bpermute);
   if (Shuffles.empty())
     return;
-  // There, lanes run that the control flow says are inactive.
-  if (!Context
-           .callsOf({Intrinsic::amdgcn_strict_wwm, Intrinsic::amdgcn_wwm, Intrinsic::amdgcn_wqm,
-                     Intrinsic::amdgcn_strict_wqm})
-           .empty())
+  if (Context.usesWholeWaveMode())
     return Context.missed(*Shuffles.front(), "stays in LDS: the function uses whole-wave mode");
   ShuffleRewriter Rewriter(Context);
   for (IntrinsicInst *Shuffle : Shuffles)

@@ -29,10 +29,11 @@ static bool isPlainlyUniform(Value *V, const Function &F) {
 }
 
 static bool mayGainConstants(const RuleContext &Context) {
-  if (!isEnabled(Rule::BlockSize, Context.F) && !isEnabled(Rule::LaneRange, Context.F))
-    return false;
-  return Context.Shape.saysAnything() || Context.F.hasFnAttribute(LinkTimeAttribute) ||
-         !Context.callsOf(Intrinsic::amdgcn_mbcnt_lo).empty();
+  // The linker may inline the function into another file's kernel.
+  if (Context.F.hasFnAttribute(LinkTimeAttribute))
+    return true;
+  return (isEnabled(Rule::BlockSize, Context.F) || isEnabled(Rule::LaneRange, Context.F)) &&
+         (Context.Shape.saysAnything() || !Context.callsOf(Intrinsic::amdgcn_mbcnt_lo).empty());
 }
 
 void hideShuffleOperands(RuleContext &Context) {

@@ -22,6 +22,25 @@ bool isReadFirstLane(const User *U) {
   return match(U, m_Intrinsic<Intrinsic::amdgcn_readfirstlane>());
 }
 
+/// Such an acquire refreshes the vector cache but not the scalar one.
+bool acquiresFromOtherBlocks(const Instruction &I) {
+  AtomicOrdering Order = AtomicOrdering::NotAtomic;
+  if (const auto *Fence = dyn_cast<FenceInst>(&I))
+    Order = Fence->getOrdering();
+  else if (const auto *Load = dyn_cast<LoadInst>(&I))
+    Order = Load->getOrdering();
+  else if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    Order = Update->getOrdering();
+  else if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    Order = Exchange->getMergedOrdering();
+  if (!isAcquireOrStronger(Order))
+    return false;
+  SmallVector<StringRef> Scopes;
+  I.getContext().getSyncScopeNames(Scopes);
+  StringRef Scope = Scopes[*getAtomicSyncScopeID(&I)].split('-').first;
+  return !is_contained({"singlethread", "wavefront", "workgroup"}, Scope);
+}
+
 /// Builds the scalar twins of uniform values.
 class Scalarizer {
 public:
@@ -114,6 +133,9 @@ SmallVector<Instruction *> takeGroup(Instruction *Start, InstructionSet &Pending
 void scalarizeUniformValues(RuleContext &Context) {
   if (!Context.Shape.saysAnything() || Context.callsOf(WorkItemIds).empty())
     return;
+  auto Code = instructions(Context.F);
+  if (auto Acquire = find_if(Code, acquiresFromOtherBlocks); Acquire != Code.end())
+    return Context.missed(*Acquire, "a scalar load might not see what this acquires");
   InstructionSet WereDivergent =
       divergentInstructions(Context.F, Context.analysis<UniformityInfoAnalysis>());
   VaryingBits Bits(

@@ -69,3 +69,11 @@ template __global__ void templated<128>(u32 *);
 // CHECK-LABEL: {{^}}_Z9templatedILi16EEvPj:
 // CHECK: v_mbcnt_lo
 template __global__ void templated<16>(u32 *);
+
+extern "C" __device__ u32 whole_wave(u32) __asm__("llvm.amdgcn.strict.wwm.i32");
+
+// CHECK-LABEL: {{^}}in_whole_wave_mode:
+// CHECK: v_mbcnt_lo
+extern "C" [[wavefold::block(100)]] __global__ void in_whole_wave_mode(u32 *out) {
+  out[tx()] = whole_wave(lane());
+}

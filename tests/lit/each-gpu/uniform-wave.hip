@@ -63,3 +63,19 @@ SHAPED(no_gain, block(256)) { out[tx()] = tx() / 64; }
 // CHECK-NOT: v_readfirstlane
 // CHECK: .amdhsa_kernel
 SHAPED(users_own, block(256)) { out[tx()] = in[u32(__builtin_amdgcn_readfirstlane(tx() / 64))]; }
+
+// CHECK-LABEL: {{^}}after_acquire:
+// CHECK-NOT: v_readfirstlane
+// CHECK: .amdhsa_kernel
+SHAPED(after_acquire, block(256)) {
+  // MISSED: uniform-wave.hip:[[@LINE+1]]:{{.*}} a scalar load might not see what this acquires
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+  out[tx()] = in[tx() / 64];
+}
+
+// CHECK-LABEL: {{^}}after_barrier:
+// CHECK: v_readfirstlane
+SHAPED(after_barrier, block(256)) {
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+  out[tx()] = in[tx() / 64];
+}
