@@ -96,6 +96,8 @@ public:
         return AttributeNotApplied;
     if (llvm::Error Problem = evaluateSizes(Arguments, S.Context).takeError())
       return Refuse(toString(std::move(Problem)));
+    if (Arguments.empty())
+      Arguments.push_back(placeholderArgument(S.Context));
     if (!S.ConstantFoldAttrArgs(Parsed, Arguments))
       return AttributeNotApplied;
     D->addAttr(AnnotateAttr::Create(S.Context, Annotation, Arguments.data(), Arguments.size(),
@@ -118,6 +120,12 @@ bool agreesWithRest(const Sizes &Block, const FunctionDecl &Kernel, unsigned Wav
 }
 
 } // namespace
+
+Expr *placeholderArgument(ASTContext &Context) {
+  llvm::APSInt Zero = Context.MakeIntValue(0, Context.IntTy);
+  return ConstantExpr::Create(Context, IntegerLiteral::Create(Context, Zero, Context.IntTy, {}),
+                              APValue(Zero));
+}
 
 bool isKernel(const FunctionDecl &Function) {
   return Function.hasAttr<CUDAGlobalAttr>() || Function.hasAttr<compat::OpenCLKernelAttr>();

@@ -7,6 +7,10 @@
 
 namespace wavefold {
 
+/// For an annotation that needs no argument. Clang 22 writes unreadable bitcode for a file that has
+/// annotations both with and without arguments, which -save-temps runs into.
+clang::Expr *placeholderArgument(clang::ASTContext &Context);
+
 bool isKernel(const clang::FunctionDecl &Function);
 
 /// The function's annotation of that name (see lowering/Annotations.h), or null.

@@ -10,10 +10,6 @@ using namespace clang;
 namespace wavefold {
 namespace {
 
-bool runsOnGpuOnly(const Decl &D) {
-  return D.hasAttr<CUDAGlobalAttr>() || (D.hasAttr<CUDADeviceAttr>() && !D.hasAttr<CUDAHostAttr>());
-}
-
 /// What surrounds the code being visited.
 struct Surroundings {
   const FunctionDecl *Function = nullptr;
@@ -152,12 +148,16 @@ LaunchSites LaunchSites::find(ASTContext &Context, const TargetSpecificText &Spe
     const CallExpr *Config = Call->getConfig();
     if (!Config || Config->getNumArgs() < 2 || Call->isInstantiationDependent())
       continue;
+    StringRef Doubt;
+    if (Specific.missesText())
+      Doubt = "the host's compile may see text that this one cannot";
     // Nothing here has looked at the choices that a system header makes.
-    bool IsCertain = !Around.IsInstantiated ||
-                     !(Facts.TemplatesVary || Sources.isInSystemHeader(Call->getBeginLoc()));
+    else if (Around.IsInstantiated &&
+             (Facts.TemplatesVary || Sources.isInSystemHeader(Call->getBeginLoc())))
+      Doubt = "the host may instantiate this template with other arguments";
     Result.Kernels[Call->getDirectCallee()->getCanonicalDecl()].Launches.push_back(
-        {Call, Around.Function, IsCertain,
-         IsCertain ? evaluateShape(*Config->getArg(1), Facts, Context) : BlockShape()});
+        {Call, Around.Function, Doubt,
+         Doubt.empty() ? evaluateShape(*Config->getArg(1), Facts, Context) : BlockShape()});
   }
   return Result;
 }

@@ -12,8 +12,8 @@ struct Launch {
   const clang::Expr *Call;
   /// Null in the initialiser of a global.
   const clang::FunctionDecl *Caller;
-  /// False in a template that the host may instantiate with other arguments than this compile does.
-  bool IsCertain;
+  /// Why the host may launch otherwise than this compile sees, or nothing.
+  llvm::StringRef Doubt;
   /// What is certain in every compile of the file.
   BlockShape Shape;
 

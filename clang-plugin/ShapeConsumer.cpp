@@ -15,15 +15,20 @@ namespace {
 
 constexpr unsigned SmallestWave = 32;
 
-bool contradicts(const Launch &L, const BlockShape &Declared) {
+bool fits(const BlockShape &Launched, const BlockShape &Declared) {
   auto Agree = [](unsigned A, unsigned B) { return !A || !B || A == B; };
-  unsigned X = L.Shape.Size[0];
-  bool SizesAgree = llvm::equal(Declared.Size, L.Shape.Size, Agree);
-  if (SizesAgree && X % Declared.XMultiple == 0)
+  return llvm::equal(Declared.Size, Launched.Size, Agree) &&
+         Launched.Size[0] % Declared.XMultiple == 0;
+}
+
+/// \p Everywhere is the part of \p Declared that holds on every GPU.
+bool contradicts(const Launch &L, const BlockShape &Declared, const BlockShape &Everywhere) {
+  if (fits(L.Shape, Declared))
     return false;
-  // A launch that fits the other wave size may be chosen at run time for such GPUs alone.
-  Reached Often = howOftenReached(L);
-  return SizesAgree && X % SmallestWave == 0 ? Often == Reached::Always : Often != Reached::Never;
+  if (!fits(L.Shape, Everywhere))
+    return howOftenReached(L) != Reached::Never;
+  // A launch that fits other GPUs may be chosen at run time for those alone.
+  return howOftenReached(L) == Reached::Always && !L.Caller->isTemplateInstantiation();
 }
 
 class ShapeConsumer : public ASTConsumer {
@@ -63,14 +68,18 @@ private:
 
   void checkLaunches(const FunctionDecl &Kernel, ArrayRef<Launch> Launches) {
     BlockShape Declared = declaredShape(Kernel, waveSize());
-    if (const AnnotateAttr *Block = findAnnotation(Kernel, annotation::Block))
-      for (auto [Size, Argument] : llvm::zip(Declared.Size, Block->args()))
-        if (!Compiler.getLangOpts().CUDAIsDevice && dependsOnTarget(Argument, *Specific))
-          Size = BlockShape::Unknown;
     Declared.MayBePartial = false;
+    BlockShape Everywhere = Declared;
+    Everywhere.XMultiple = std::min(Declared.XMultiple, SmallestWave);
+    if (const AnnotateAttr *Block = findAnnotation(Kernel, annotation::Block))
+      for (auto [Size, Argument] : llvm::zip(Everywhere.Size, Block->args()))
+        if (dependsOnTarget(Argument, *Specific))
+          Size = BlockShape::Unknown;
+    if (!Compiler.getLangOpts().CUDAIsDevice)
+      Declared = Everywhere;
 
     for (const Launch &L : Launches) {
-      if (!contradicts(L, Declared))
+      if (!contradicts(L, Declared, Everywhere))
         continue;
       reportError(Compiler.getDiagnostics(), L.where(),
                   "this launch has a block of " + L.Shape.str() + ", but '" +

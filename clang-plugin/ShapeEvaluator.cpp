@@ -111,7 +111,7 @@ private:
                                                     !Facts.Specific.hides(Variable->getName()));
     // A static member or a variable template is chosen by a template's arguments.
     bool IsSameEverywhere =
-        !Facts.Specific.covers(Variable->getLocation()) &&
+        !mayNameAnother(*Reference, Facts.Specific) &&
         !(Facts.TemplatesVary &&
           (Variable->isStaticDataMember() || isa<VarTemplateSpecializationDecl>(Variable)));
     return NeverChanges && IsSameEverywhere && !Type->isReferenceType() &&

@@ -18,9 +18,11 @@ static bool isSettledByAuthor(const FunctionDecl &Kernel) {
 void reserveInferredShapes(Decl &D) {
   if (auto *Function = dyn_cast<FunctionDecl>(&D)) {
     if (Function->hasAttr<CUDAGlobalAttr>() && Function->doesThisDeclarationHaveABody() &&
-        !Function->isTemplated() && !isSettledByAuthor(*Function))
+        !Function->isTemplated() && !isSettledByAuthor(*Function)) {
+      Expr *Argument = placeholderArgument(D.getASTContext());
       Function->addAttr(
-          AnnotateAttr::CreateImplicit(D.getASTContext(), annotation::Inferred, nullptr, 0));
+          AnnotateAttr::CreateImplicit(D.getASTContext(), annotation::Inferred, &Argument, 1));
+    }
   } else if (auto *Scope = dyn_cast<DeclContext>(&D)) {
     for (Decl *Member : Scope->decls())
       reserveInferredShapes(*Member);
@@ -57,8 +59,8 @@ static std::optional<BlockShape> inferShape(CompilerInstance &Compiler, const Fu
 
   BlockShape Common = Uses.Launches.front().Shape;
   for (const Launch &L : Uses.Launches) {
-    if (!L.IsCertain)
-      return Miss(L.where(), "the host may instantiate this template with other arguments");
+    if (!L.Doubt.empty())
+      return Miss(L.where(), L.Doubt);
     Common = Common.commonWith(L.Shape);
     if (Common.threads() > MaxBlockThreads)
       return Miss(L.where(), "this launch has too many threads");

@@ -2,6 +2,7 @@
 
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -13,10 +14,20 @@ static void forEachName(StringRef Text, llvm::function_ref<void(StringRef)> Visi
     Visit(Text.take_while(InName));
 }
 
+static bool isFromConfigFile(StringRef Path) {
+  return llvm::sys::path::parent_path(Path).ends_with("/wavefold") && Path.ends_with(".h");
+}
+
 bool TargetSpecificText::isTargetMacro(StringRef Name) const {
-  constexpr llvm::StringLiteral Prefixes[] = {
-      "__HIP_DEVICE_COMPILE__", "__HIP_ARCH", "__CUDA_ARCH__", "__AMDGCN", "__AMDGPU", "__amdgcn",
-      "__builtin_amdgcn",       "__gfx",      "__GFX"};
+  constexpr llvm::StringLiteral Prefixes[] = {"__HIP_DEVICE_COMPILE__",
+                                              "__HIP_ARCH",
+                                              "__CUDA_ARCH__",
+                                              "__AMDGCN",
+                                              "__AMDGPU",
+                                              "__amdgcn",
+                                              "__gfx",
+                                              "__GFX",
+                                              "WAVEFOLD_WAVE_SIZE"};
   return DerivedMacros.contains(Name) ||
          llvm::any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
@@ -44,7 +55,7 @@ void TargetSpecificText::noteCondition(SourceLocation IfAt, SourceRange Conditio
   bool Expands = !PP.getSourceManager().isInSystemHeader(IfAt), OnTarget = false;
   llvm::StringSet<> Expanded;
   forEachName(textOf(Condition), [&](StringRef Name) {
-    OnTarget |= isTargetMacro(Name);
+    OnTarget |= isTargetMacro(Name) || Name.starts_with("__builtin_amdgcn");
     if (Expands)
       addWithExpansions(Name, Expanded);
   });
@@ -61,6 +72,24 @@ void TargetSpecificText::noteChange(const Token &Macro) {
                Sources.isWrittenInSameFile(IfAt, Macro.getLocation());
       }))
     DerivedMacros.insert(Macro.getIdentifierInfo()->getName());
+}
+
+void TargetSpecificText::FileChanged(SourceLocation Where, FileChangeReason,
+                                     SrcMgr::CharacteristicKind Kind, FileID) {
+  const SourceManager &Sources = PP.getSourceManager();
+  if (SrcMgr::isSystem(Kind) || !Sources.isWrittenInMainFile(Where))
+    return;
+  StringRef Name = Sources.getPresumedLoc(Where).getFilename();
+  if (Name == Sources.getPresumedLoc(Where, /*UseLineDirectives=*/false).getFilename() ||
+      Name.starts_with("<") || isFromConfigFile(Name) || !Originals.insert(Name).second)
+    return;
+  // A file that names no target macro gave every compile the same text.
+  IsPreprocessed = true;
+  auto Original = PP.getFileManager().getBufferForFile(Name);
+  MissesText |= !Original;
+  if (Original)
+    forEachName((*Original)->getBuffer(),
+                [&](StringRef Used) { MissesText |= isTargetMacro(Used); });
 }
 
 void TargetSpecificText::If(SourceLocation Where, SourceRange Condition, ConditionValueKind) {
@@ -88,6 +117,7 @@ void TargetSpecificText::SourceRangeSkipped(SourceRange Skipped, SourceLocation 
         return IsUsers || Sources.isWrittenInSameFile(IfAt, EndAt);
       }))
     return;
+  MissesText |= IsUsers && textOf(Skipped).contains("include \"");
   StringRef Previous;
   forEachName(textOf(Skipped), [&](StringRef Name) {
     if (Previous == "define" || Previous == "undef")
@@ -98,6 +128,28 @@ void TargetSpecificText::SourceRangeSkipped(SourceRange Skipped, SourceLocation 
   });
 }
 
+bool TargetSpecificText::hidesNameIn(SourceRange Range) const {
+  bool Found = false;
+  if (Range.isValid())
+    forEachName(textOf(Range), [&](StringRef Name) { Found |= hides(Name); });
+  return Found;
+}
+
+ArrayRef<SourceRange> TargetSpecificText::regionsEndingAfter(SourceLocation Where) const {
+  auto Found = Closed.find(PP.getSourceManager().getFileID(Where));
+  if (Found == Closed.end())
+    return {};
+  return {llvm::partition_point(Found->second,
+                                [&](SourceRange Region) { return Region.getEnd() < Where; }),
+          Found->second.end()};
+}
+
+bool TargetSpecificText::interrupts(SourceRange Range) const {
+  CharSourceRange InFile = PP.getSourceManager().getExpansionRange(Range);
+  ArrayRef<SourceRange> Later = regionsEndingAfter(InFile.getBegin());
+  return !Later.empty() && Later.front().getEnd() < InFile.getEnd();
+}
+
 bool TargetSpecificText::covers(SourceLocation Where) const {
   const SourceManager &Sources = PP.getSourceManager();
   for (; Where.isMacroID(); Where = Sources.getImmediateExpansionRange(Where).getBegin())
@@ -106,16 +158,10 @@ bool TargetSpecificText::covers(SourceLocation Where) const {
       return true;
   if (Where.isInvalid())
     return false;
-  FileID File = Sources.getFileID(Where);
-  if (auto Found = Closed.find(File); Found != Closed.end()) {
-    // The regions are in the order of their ends, so only the later ones can reach this far.
-    auto Later = llvm::partition_point(Found->second,
-                                       [&](SourceRange Region) { return Region.getEnd() < Where; });
-    if (std::any_of(Later, Found->second.end(),
-                    [&](SourceRange Region) { return Region.getBegin() <= Where; }))
-      return true;
-  }
-  return !Sources.isInSystemHeader(Where) && covers(Sources.getIncludeLoc(File));
+  return llvm::any_of(regionsEndingAfter(Where),
+                      [&](SourceRange Region) { return Region.getBegin() <= Where; }) ||
+         (!Sources.isInSystemHeader(Where) &&
+          covers(Sources.getIncludeLoc(Sources.getFileID(Where))));
 }
 
 } // namespace wavefold

@@ -20,8 +20,18 @@ public:
   bool covers(clang::SourceLocation Where) const;
   /// Whether text that this compile skipped, and another may see, holds \p Identifier.
   bool hides(llvm::StringRef Identifier) const { return HiddenIdentifiers.contains(Identifier); }
+  bool hidesNameIn(clang::SourceRange Range) const;
+  /// Whether a test of the target lies inside \p Range.
+  bool interrupts(clang::SourceRange Range) const;
+  /// Whether the input is the preprocessor's output, as under -save-temps, which shows no macro.
+  bool isPreprocessed() const { return IsPreprocessed; }
+  /// Whether another compile may see text that is out of reach: a file that a skipped branch
+  /// includes, or a branch that the preprocessor has already dropped.
+  bool missesText() const { return MissesText; }
 
 private:
+  void FileChanged(clang::SourceLocation Where, FileChangeReason,
+                   clang::SrcMgr::CharacteristicKind Kind, clang::FileID) override;
   void If(clang::SourceLocation Where, clang::SourceRange Condition, ConditionValueKind) override;
   void Elif(clang::SourceLocation, clang::SourceRange Condition, ConditionValueKind,
             clang::SourceLocation IfAt) override;
@@ -46,15 +56,20 @@ private:
   bool isTargetMacro(llvm::StringRef Name) const;
   /// Adds \p Name and, if it is a macro, every name that it may expand to.
   void addWithExpansions(llvm::StringRef Name, llvm::StringSet<> &Names) const;
+  llvm::ArrayRef<clang::SourceRange> regionsEndingAfter(clang::SourceLocation Where) const;
   llvm::StringRef textOf(clang::SourceRange Range) const;
 
   const clang::Preprocessor &PP;
   /// The #ifs on the target that await their #endif.
   llvm::DenseSet<clang::SourceLocation> Open;
+  /// In the order of their ends.
   llvm::DenseMap<clang::FileID, llvm::SmallVector<clang::SourceRange>> Closed;
   /// The macros that some branch of such an #if defines or undefines.
   llvm::StringSet<> DerivedMacros;
   llvm::StringSet<> HiddenIdentifiers;
+  /// The files that line markers have named.
+  llvm::StringSet<> Originals;
+  bool IsPreprocessed = false, MissesText = false;
 };
 
 } // namespace wavefold

@@ -1,5 +1,7 @@
 #include "clang-plugin/TargetSpecificValue.h"
 
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -45,6 +47,34 @@ bool dependsOnTarget(QualType Type, const TargetSpecificText &Text) {
   return false;
 }
 
+bool runsOnGpuOnly(const Decl &D) {
+  return D.hasAttr<CUDAGlobalAttr>() || (D.hasAttr<CUDADeviceAttr>() && !D.hasAttr<CUDAHostAttr>());
+}
+
+bool mayNameAnother(const DeclRefExpr &Name, const TargetSpecificText &Text) {
+  const ValueDecl &Used = *Name.getDecl();
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Used); Function && Function->isConstexpr())
+    if (runsOnGpuOnly(*Function) ||
+        (Function->getBody() && Text.interrupts(Function->getBody()->getSourceRange())))
+      return true;
+  // Preprocessed text does not show how a library came by a constant such as warpSize.
+  return Text.covers(Used.getLocation()) ||
+         Text.hidesNameIn(Name.getQualifierLoc().getSourceRange()) ||
+         (Text.isPreprocessed() &&
+          Used.getASTContext().getSourceManager().isInSystemHeader(Used.getLocation()));
+}
+
+static bool isTargetSpecific(const Stmt &S, const TargetSpecificText &Text) {
+  if (Text.covers(S.getBeginLoc()))
+    return true;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
+    return mayNameAnother(*Name, Text);
+  // An array or a struct may hold one element for each lane.
+  const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&S);
+  return Size && (!Size->getTypeOfArgument()->isScalarType() ||
+                  dependsOnTarget(Size->getTypeOfArgument(), Text));
+}
+
 bool dependsOnTarget(ArrayRef<const Expr *> Values, const TargetSpecificText &Text) {
   SmallVector<const Stmt *> Pending(Values.begin(), Values.end());
   llvm::DenseSet<const Decl *> Seen;
@@ -52,8 +82,7 @@ bool dependsOnTarget(ArrayRef<const Expr *> Values, const TargetSpecificText &Te
     const Stmt *S = Pending.pop_back_val();
     if (!S)
       continue;
-    const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S);
-    if (Text.covers(S->getBeginLoc()) || (Size && dependsOnTarget(Size->getTypeOfArgument(), Text)))
+    if (isTargetSpecific(*S, Text))
       return true;
     if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
       Pending.push_back(Argument->getExpr());

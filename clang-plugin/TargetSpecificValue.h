@@ -11,4 +11,9 @@ namespace wavefold {
 bool dependsOnTarget(llvm::ArrayRef<const clang::Expr *> Values, const TargetSpecificText &Text);
 bool dependsOnTarget(clang::QualType Type, const TargetSpecificText &Text);
 
+/// Whether the name may stand for another definition in another compile.
+bool mayNameAnother(const clang::DeclRefExpr &Name, const TargetSpecificText &Text);
+
+bool runsOnGpuOnly(const clang::Decl &D);
+
 } // namespace wavefold

@@ -8,6 +8,14 @@
 // RUN: %{infer} -DDEFAULT | %{only-plain}
 // RUN: %{infer} -DCHOICE | %{only-plain}
 // RUN: %{infer} -DHIDDEN | %{only-plain}
+
+// Where some of the host's text is out of reach, no launch counts.
+// RUN: %{infer} -DINCLUDES | not grep "inferred the block"
+// RUN: mkdir -p %t.temps && cd %t.temps
+// RUN: %clang %gpu %config -std=c++17 -w -save-temps -fplugin-arg-wavefold-shapes=infer %s \
+// RUN:   -Rpass=wavefold -Rpass-missed=wavefold 2>&1 > %t \
+// RUN:   | FileCheck %s --check-prefix=UNSEEN --implicit-check-not="inferred the block"
+// UNSEEN: no shape for 'plain': the host's compile may see text that this one cannot
 #include "bare.h"
 #include <wavefold/wave.hpp>
 
@@ -51,6 +59,32 @@ LAUNCH(by_defined, BY_DEFINED)
 LAUNCH(by_skipped, BY_SKIPPED)
 LAUNCH(by_expansion, BY_EXPANSION)
 LAUNCH(by_type, sizeof(mask) * 16)
+LAUNCH(by_array, sizeof(short[warpSize]))
+
+struct narrow {
+  static constexpr int threads = 64;
+};
+struct wide {
+  static constexpr int threads = 256;
+};
+#ifdef __GFX9__
+using chosen = wide;
+#else
+using chosen = narrow;
+#endif
+LAUNCH(by_qualifier, chosen::threads)
+
+constexpr int interrupted() {
+#ifndef __HIP_DEVICE_COMPILE__
+  return 256;
+#endif
+  return 64;
+}
+__attribute__((host)) constexpr int overloaded() { return 256; }
+__device__ constexpr int overloaded() { return 64; }
+constexpr int either() { return overloaded(); }
+LAUNCH(by_return, interrupted())
+LAUNCH(by_overload, either())
 
 enum { last_lane = warpSize - 1, lanes };
 LAUNCH(enumerator, lanes)
@@ -125,3 +159,9 @@ void launch_on_host() {
   LAUNCH_AGAIN;
 #endif
 }
+
+#ifdef INCLUDES
+#ifndef __HIP_DEVICE_COMPILE__
+#include "more-launches.h"
+#endif
+#endif

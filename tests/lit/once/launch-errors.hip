@@ -86,3 +86,15 @@ void never_run_so(unsigned wave_size) {
   if (wave_size == 32)
     waves<<<1, 32>>>();
 }
+
+[[wavefold::block(2 * warpSize)]] __global__ void two_waves() {}
+template <int N> void launch_waves() { waves<<<1, N>>>(); }
+
+void chosen_by_gpu(unsigned wave_size) {
+  if (wave_size == 32) {
+    two_waves<<<1, 64>>>();
+    launch_waves<32>();
+  } else {
+    two_waves<<<1, 128>>>();
+  }
+}
