@@ -54,7 +54,8 @@ struct Hook {
 constexpr Hook Hooks[] = {
     {"wavefold-lowerings", createCodeGenStagePass, "amdgpu-unify-divergent-exit-nodes", true},
     {"wavefold-lane-shield", createLaneShieldPass, "finalize-isel"},
-    {"wavefold-folded-moves", createFoldedMovePass, "detect-dead-lanes"},
+    {"wavefold-late-lane-shield", createLateLaneShieldPass, "detect-dead-lanes"},
+    {"wavefold-scalar-loads", createScalarLoadGuardPass, "detect-dead-lanes"},
     {"wavefold-mask-literals", createMaskLiteralPass, "fixup-statepoint-caller-saved"},
     {"wavefold-dpp-fold", createDppFoldPass, "si-fold-operands"},
     {"wavefold-perm-shield", createPermShieldPass, "amdgpu-unify-divergent-exit-nodes"},

@@ -50,6 +50,8 @@ public:
   bool hasPermlane16() const { return Generation >= 10; }
   bool hasPermlane64() const { return Generation >= 11; }
   bool hasPermlaneSwap() const { return PermlaneSwap; }
+  /// Whether a move between lanes may need a wait that LLVM leaves out after inline assembly.
+  bool hasHazardsAfterAssembly() const { return PartialWriteHazard || Generation == 11; }
   /// How many neighbouring lanes ds_bpermute can reach.
   unsigned bpermuteSpan() const { return Generation == 10 || Generation == 11 ? 32 : WaveSize; }
 

@@ -45,7 +45,7 @@ std::optional<BitTest> asBitTest(Instruction &I) {
 class LaneMaskRewriter {
 public:
   LaneMaskRewriter(RuleContext &Context, const LaneTables &Tables)
-      : Context(Context), Tables(Tables), Uniformity(Context.analysis<UniformityInfoAnalysis>()),
+      : Context(Context), Tables(Tables), Uniformity(Context),
         Cycles(Context.analysis<CycleAnalysis>()) {}
 
   void rewriteOwnBit(Instruction &I) {
@@ -91,7 +91,7 @@ public:
 private:
   /// The analysis does not know the values that this rule has added.
   bool isScalarAt(Value *V, const Instruction &At) const {
-    return !Added.contains(V) && isUniformAt(V, At, Uniformity, Cycles);
+    return !Added.contains(V) && Uniformity.holdsFor(V) && !leavesLoop(V, At, Cycles);
   }
 
   void replace(Instruction &Old, Value *New) {
@@ -103,7 +103,7 @@ private:
 
   RuleContext &Context;
   const LaneTables &Tables;
-  const UniformityInfo &Uniformity;
+  const SureUniformity Uniformity;
   const CycleInfo &Cycles;
   SmallPtrSet<const Value *, 16> Gone, Added;
 };

@@ -50,14 +50,14 @@ void rewriteRanks(RuleContext &Context) {
   LaneTables Tables(Context);
   if (Tables.instructions().empty())
     return;
-  const auto &Uniformity = Context.analysis<UniformityInfoAnalysis>();
+  const SureUniformity Uniformity(Context);
 
   for (IntrinsicInst *Count : Counts) {
     const RankForm *Form = nullptr;
     std::optional<uint64_t> Bits;
     auto View = MaskBits::find(Count->getArgOperand(0), ~0ull, Tables, [&](const MaskBits &View) {
       // The other forms do some of their work on the mask, which is free only if it is scalar.
-      bool IsScalar = none_of(View.Factors, [&](Value *V) { return Uniformity.isDivergent(V); });
+      bool IsScalar = all_of(View.Factors, [&](Value *V) { return Uniformity.holdsFor(V); });
       return any_of(ArrayRef(Forms).take_front(IsScalar ? std::size(Forms) : 1), [&](auto &Tried) {
         Form = &Tried;
         Bits = View.follows(Tried.Pattern, Context.GPU.waveSize());

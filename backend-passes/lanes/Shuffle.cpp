@@ -3,6 +3,8 @@
 #include "backend-passes/lanes/LaneDemand.h"
 #include "backend-passes/lanes/LaneRules.h"
 #include "backend-passes/lanes/MovePlan.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include <map>
 
@@ -11,6 +13,25 @@ using namespace llvm::PatternMatch;
 
 namespace wavefold {
 namespace {
+
+/// The values that are, or may be kept in the same register as, a result of the user's assembly.
+DenseSet<const Value *> resultsOfAssembly(Function &F) {
+  SmallVector<const Value *> Pending;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I);
+        Call && Call->isInlineAsm() &&
+        !StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString()).empty())
+      Pending.push_back(Call);
+  DenseSet<const Value *> Results;
+  while (!Pending.empty())
+    if (const Value *V = Pending.pop_back_val(); Results.insert(V).second)
+      copy_if(V->users(), std::back_inserter(Pending), [](const User *U) {
+        return isa<CastInst, ExtractValueInst, ExtractElementInst, InsertElementInst, FreezeInst,
+                   PHINode>(U) ||
+               match(U, m_LShr(m_Value(), m_SpecificInt(32)));
+      });
+  return Results;
+}
 
 class ShuffleRewriter {
 public:
@@ -137,8 +158,14 @@ void rewriteShuffles(RuleContext &Context) {
   if (Context.usesWholeWaveMode())
     return Context.missed(*Shuffles.front(), "stays in LDS: the function uses whole-wave mode");
   ShuffleRewriter Rewriter(Context);
+  DenseSet<const Value *> Hazardous;
+  if (Context.GPU.hasHazardsAfterAssembly())
+    Hazardous = resultsOfAssembly(Context.F);
   for (IntrinsicInst *Shuffle : Shuffles)
-    Rewriter.rewrite(*Shuffle);
+    if (Hazardous.contains(Shuffle->getArgOperand(1)))
+      Context.missed(*Shuffle, "stays in LDS: LLVM cannot tell which waits inline assembly needs");
+    else
+      Rewriter.rewrite(*Shuffle);
   Rewriter.dropSelectsOfZero();
 }
 

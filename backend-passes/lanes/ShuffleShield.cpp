@@ -42,8 +42,12 @@ void hideShuffleOperands(RuleContext &Context) {
   SmallVector<IntrinsicInst *> Shuffles = Context.callsOf(Intrinsic::amdgcn_ds_bpermute);
   if (Shuffles.empty() || !mayGainConstants(Context))
     return;
+  // Each copy counts against LLVM's limit for unrolling, so the address stays in sight wherever
+  // the rule `shuffle` would make the same v_readlane.
+  bool ShowsAddress =
+      Context.GPU.bpermuteSpan() == Context.GPU.waveSize() && isEnabled(Rule::Shuffle, Context.F);
   for (IntrinsicInst *Shuffle : Shuffles)
-    for (Use &Operand : Shuffle->args()) {
+    for (Use &Operand : drop_begin(Shuffle->args(), ShowsAddress)) {
       if (isHidden(Operand) || isPlainlyUniform(Operand, Context.F))
         continue;
       CallInst *Hidden = opaqueCopy(Operand, Shuffle);

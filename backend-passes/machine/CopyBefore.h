@@ -1,4 +1,4 @@
-// Hides an operand from LLVM's DPP combiner and SDWA peephole, neither of which looks through a copy.
+// Hides an operand from those of LLVM's machine passes that do not look through a copy.
 #pragma once
 
 #include "llvm/CodeGen/MachineInstrBuilder.h"

@@ -30,8 +30,8 @@ public:
   SmallVector<MachineOperand *> unsafeUses() const {
     SmallVector<MachineOperand *> Unsafe;
     for (const Fold &F : Folds)
-      if (holdsRegisterPair(*F.Use.getParent()) || becomesReversed(F.Use) || hasMirrorImage(F) ||
-          (GPU.hasVOP3DPP() && meetsScalar(F)))
+      if (holdsRegisterPair(*F.Use.getParent()) || isDotProduct(*F.Use.getParent()) ||
+          becomesReversed(F.Use) || hasMirrorImage(F) || (GPU.hasVOP3DPP() && meetsScalar(F)))
         Unsafe.push_back(&F.Use);
     return Unsafe;
   }
@@ -81,6 +81,11 @@ private:
                     (Operand.getSubReg() ? Classes.getSubRegIdxSize(Operand.getSubReg())
                                          : unsigned(Classes.getRegSizeInBits(*Class))) > 32;
            });
+  }
+
+  /// Of these, the combiner misplaces the operands of some, and others have no DPP encoding.
+  bool isDotProduct(const MachineInstr &Consumer) const {
+    return nameOf(Consumer).starts_with("V_DOT");
   }
 
   /// In v_subrev and the v_*rev shifts, the hardware applies DPP to the other operand.

@@ -1,4 +1,5 @@
 // lane-shield: mends what LLVM gets wrong about lane moves and constant lane masks.
+#include "backend-passes/machine/CopyBefore.h"
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -79,17 +80,33 @@ bool shieldLanes(MachineFunction &MF, const Target &) {
   return Changed;
 }
 
-/// Rather than spill the result of a three-operand DPP instruction, the register allocator would
-/// repeat it at a use, where other lanes are active.
-bool pinFoldedMoves(MachineFunction &MF, const Target &GPU) {
-  if (!GPU.hasVOP3DPP())
+/// Rather than keep a result in a register, LLVM may repeat the instruction at a use, where other
+/// lanes are active. That changes a DPP instruction, and an mbcnt whose mask turns out to be exec.
+bool pinAgainstRepeating(MachineInstr &MI, StringRef Name) {
+  return MI.getDesc().isRematerializable() &&
+         (Name.contains("_dpp") || (Name.starts_with("V_MBCNT") && MI.getOperand(1).isReg())) &&
+         pin(MI);
+}
+
+/// LLVM takes any vector instruction for a compare, which leaves inactive lanes' bits clear. A loop
+/// that exits on a mask from v_readfirstlane would then switch those lanes on.
+bool hideMaskOfLoopExit(MachineInstr &MI, const TargetInstrInfo &Info) {
+  if (Info.getName(MI.getOpcode()) != "SI_IF_BREAK" || !MI.getOperand(1).isReg())
     return false;
+  const MachineInstr *Mask = MI.getMF()->getRegInfo().getUniqueVRegDef(MI.getOperand(1).getReg());
+  if (!Mask || !Info.getName(Mask->getOpcode()).starts_with("V_READ"))
+    return false;
+  copyBefore(MI.getOperand(1));
+  return true;
+}
+
+bool shieldForAllocation(MachineFunction &MF, const Target &) {
   const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
   bool Changed = false;
   for (MachineBasicBlock &Block : MF)
     for (MachineInstr &MI : Block)
-      if (MI.getDesc().isRematerializable() && Info.getName(MI.getOpcode()).contains("_dpp"))
-        Changed |= pin(MI);
+      Changed |=
+          pinAgainstRepeating(MI, Info.getName(MI.getOpcode())) || hideMaskOfLoopExit(MI, Info);
   return Changed;
 }
 
@@ -105,7 +122,9 @@ bool widenLiterals(MachineFunction &MF, const Target &) {
 } // namespace
 
 Pass *createLaneShieldPass() { return new MachineRule<Rule::LaneShield, shieldLanes>(); }
-Pass *createFoldedMovePass() { return new MachineRule<Rule::LaneShield, pinFoldedMoves>(); }
+Pass *createLateLaneShieldPass() {
+  return new MachineRule<Rule::LaneShield, shieldForAllocation>();
+}
 Pass *createMaskLiteralPass() { return new MachineRule<Rule::LaneShield, widenLiterals>(); }
 
 } // namespace wavefold

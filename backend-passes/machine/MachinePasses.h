@@ -15,8 +15,10 @@ llvm::Pass *createDppFoldPass();
 llvm::Pass *createSdwaShieldPass();
 /// Runs after the peephole, which takes an operand that already has a select for a whole register.
 llvm::Pass *createSdwaPass();
-/// Runs between the DPP combiner and register allocation.
-llvm::Pass *createFoldedMovePass();
+/// Runs after the last folds, before control flow is lowered and registers are allocated.
+llvm::Pass *createLateLaneShieldPass();
+/// Runs at the same point, when no pass moves a load to another block.
+llvm::Pass *createScalarLoadGuardPass();
 /// Runs after register allocation, when no pass creates another constant.
 llvm::Pass *createMaskLiteralPass();
 

@@ -140,7 +140,7 @@ void scalarizeUniformValues(RuleContext &Context) {
       divergentInstructions(Context.F, Context.analysis<UniformityInfoAnalysis>());
   VaryingBits Bits(
       Context.F, Context.Shape, Context.GPU.waveSize(), Context.analysis<CycleAnalysis>(),
-      [&](const Value *V) { return !Context.analysis<UniformityInfoAnalysis>().isDivergent(V); });
+      [Uniformity = SureUniformity(Context)](const Value *V) { return Uniformity.holdsFor(V); });
 
   for (const auto &[I, Fact] : Bits.facts())
     if (Fact.UniformIfUnsigned)

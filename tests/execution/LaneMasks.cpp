@@ -113,6 +113,60 @@ TEST_P(LaneMasks, BallotOfALaneConditionLeavesOutInactiveLanes) {
   }
 }
 
+TEST_P(LaneMasks, LoopThatExitsOnItsOwnBitWakesNoLane) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      __shared__ u64 masks[8];
+      u32 l = __lane_id(), turn = 0;
+      masks[l % 8] = in[l % 8];
+      __syncthreads();
+      if (l % 4 == 0) {
+        while (!(masks[turn] >> l & 1)) ++turn;
+        out[l] = turn;
+      }
+    })"));
+  Words Expected(8, Unwritten);
+  Expected[0] = 0, Expected[4] = 1;
+  EXPECT_EQ(Code.run("k", {1, 8}, {0x0f, ~0u, 0, 0, 0, 0, 0, 0}, 8), Expected);
+}
+
+// Lane 0 never sets the mask, and does not use it.
+TEST_P(LaneMasks, OwnBitOfAMaskThatSomeLanesSet) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      __shared__ u64 masks[4];
+      u32 l = __lane_id(), result = 7;
+      masks[l % 4] = in[l % 4];
+      __syncthreads();
+      u64 mask;
+      bool isOdd = threadIdx.x & 1;
+      if (isOdd) mask = masks[3], out[4] = 1;
+      __syncthreads();
+      if (isOdd) result = mask >> l & 1 ? l : 50;
+      out[l] = result;
+    })"));
+  for (uint32_t Mask : {0b0010, 0b1000})
+    EXPECT_EQ(Code.run("k", {1, 4}, {0, 0, 0, Mask}, 5),
+              Words({7, Mask & 2 ? 1u : 50, 7, Mask & 8 ? 3u : 50, 1}));
+}
+
+// The loop is one register above a step of occupancy, so LLVM 19 would count again in the branch.
+TEST_P(LaneMasks, RankAmongActiveLanesIsCountedWhereItIsWritten) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      u32 t = threadIdx.x, turn = 0, crowd[93];
+      u32 rank = __builtin_popcount(__builtin_amdgcn_read_exec_lo() & ((1u << __lane_id()) - 1));
+      do {
+        #pragma unroll
+        for (u32 &word : crowd) asm volatile("" : "=v"(word));
+        #pragma unroll
+        for (u32 word : crowd) asm volatile("" ::"v"(word));
+        if ((t + turn) % 2) *(volatile u32 *)&out[t] = rank;
+      } while (++turn < in[0] % 2 + 2);
+    })"));
+  EXPECT_EQ(Code.run("k", {1, 6}, {0}, 6), Words({0, 1, 2, 3, 4, 5}));
+}
+
 TEST_P(LaneMasks, WaveSizeBuiltin) {
   Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
     KERNEL(k) { out[threadIdx.x] = __builtin_amdgcn_wavefrontsize(); })"));

@@ -150,6 +150,18 @@ TEST_P(UniformWaves, LoopCounters) {
   }
 }
 
+// No lane of the later waves takes the branch, and their addresses lie outside the buffer.
+TEST_P(UniformWaves, ALoadThatNoLaneAsksForDoesNotRun) {
+  Program Code = program(Source::hip(std::string(Prologue) + R"(
+    KERNEL(k, WAVEFOLD_BLOCK(128)) {
+      u32 t = threadIdx.x, count = in[1], word;
+      if (t < count) word = in[100001 * (t / warpSize)];
+      __syncthreads();
+      if (t < count) out[t] = word + t;
+    })"));
+  EXPECT_EQ(Code.run("k", {1, 128}, {50, 3}, 4), Words({50, 51, 52, Unwritten}));
+}
+
 TEST_P(UniformWaves, PartialOpenCLGroups) {
   Program Code = program(Source::openCL(formatv(R"(
     __attribute__((reqd_work_group_size(128, 2, 1)))

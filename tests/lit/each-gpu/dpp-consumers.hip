@@ -1,6 +1,7 @@
 // Whatever consumes a shuffle, the assembler accepts the result, and DPP stays off 64-bit operands.
 // RUN: %clang %gpu -I%root -I%root/headers %plugin -O3 %s > %t.s
 // RUN: llvm-mc -triple=amdgcn-amd-amdhsa -mcpu=%arch -mattr=+wavefrontsize%wave %t.s -o %t.checked
+// RUN: %clang %gpu -I%root -I%root/headers %plugin -O3 -emit-llvm %s | %llc -filetype=obj -o %t.o
 // RUN: FileCheck %s --implicit-check-not="{{[fiub]64[^ ]*_dpp}}" < %t.s
 // CHECK: quad_perm
 #include "tests/support/MiniHip.h"
@@ -39,3 +40,15 @@ CONSUMER(__builtin_fmaf(a, 3.7f, f))
 CONSUMER(__builtin_fabsf(a) * 4.0f)
 CONSUMER(__builtin_amdgcn_fmed3f(a, 0.5f, f))
 CONSUMER(__builtin_amdgcn_classf(a, 3))
+#if __has_builtin(__builtin_amdgcn_dot4_f32_fp8_fp8)
+CONSUMER(__builtin_amdgcn_dot4_f32_fp8_fp8(x, y, f))
+CONSUMER(__builtin_amdgcn_dot4_f32_bf8_bf8(x, y, f))
+#endif
+#if __has_builtin(__builtin_amdgcn_cvt_pk_f32_fp8)
+CONSUMER(__builtin_amdgcn_cvt_pk_f32_fp8(x, false))
+#endif
+#if __has_builtin(__builtin_amdgcn_fdot2_f32_bf16)
+using pair = short __attribute__((ext_vector_type(2)));
+CONSUMER(__builtin_amdgcn_fdot2_f32_bf16(__builtin_bit_cast(pair, x), __builtin_bit_cast(pair, y),
+                                         f, false))
+#endif

@@ -83,6 +83,16 @@ KERNEL(by_thread_id_in_odd_rows, WAVEFOLD_BLOCK(65, 2)) {
 KERNEL(constant_word) { out[threadIdx.x] = __shfl_xor(7, 1); }
 KERNEL(hidden_word) { out[threadIdx.x] = __shfl(__lane_id(), in[threadIdx.x]); }
 
+// CHECK-LABEL: {{^}}after_assembly:
+// GFX10: quad_perm
+// GFX11: ds_bpermute
+// GFX12: quad_perm
+KERNEL(after_assembly) {
+  float power;
+  asm("v_exp_f32 %0, %1" : "=v"(power) : "v"(in[threadIdx.x]));
+  out[threadIdx.x] = __shfl_xor(power, 1);
+}
+
 // CHECK-LABEL: {{^}}turned_off:
 // CHECK: ds_bpermute
 KERNEL(turned_off, WAVEFOLD_OFF) { out[threadIdx.x] = __shfl_xor(in[threadIdx.x], 1); }
