@@ -8,6 +8,7 @@ Substitutions:
   %build      the build folder     %llvm     its LLVM major      %root  the source tree
   %names      flags for a HIP file that includes Inputs/wave-names.h
   %verify     the same, to parse it for gfx90a under -verify
+  %s, %S, %t  come quoted; inside quotes, write %/s, %/S and %/t
 For the GPU at hand, which in once/ is gfx900:
   %gpu        Clang flags for assembly of a HIP file without headers, under the machine verifier
   %gpu-hip    the same with HIP's headers and libraries
@@ -54,6 +55,9 @@ device = f"-x hip --offload-arch={arch} --cuda-device-only --no-gpu-bundle-outpu
 # HIP refuses RDNA in wave64. Version 5 goes by the first macro alone, and 6 by the second.
 hip = f"{device} {hip_cfg}" + (" -U__gfx1030__ -D__GFX7__" if wide else "")
 
+# CMake splits CMAKE_HIP_FLAGS at every space, quoted or not.
+if " " not in build:
+    suite.available_features.add("cmake-hip")
 cmake_hip = shlex.join([
     f"-DCMAKE_HIP_COMPILER={tools}/clang++",
     f"-DCMAKE_HIP_COMPILER_ROCM_ROOT={build}/rocm-root",
@@ -96,3 +100,6 @@ for name, pattern in [
     for path in glob.glob(pattern)[:1]:
         suite.available_features.add(name)
         suite.substitutions.append((f"%{name}", path))
+
+# lit leaves its paths bare, and `rm -rf %t` must not split at a space in the checkout's path.
+suite.substitutions += [(f"%{path}", f'"%/{path}"') for path in "sSt"]

@@ -1,6 +1,7 @@
 // What wavefold-report reads and writes.
-// DEFINE: %{flags} = -nogpuinc -nogpulib -I%S/../Inputs --offload-arch=gfx900
+// DEFINE: %{flags} = -nogpuinc -nogpulib -IInputs --offload-arch=gfx900
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s "it's é.hip" && cp %s k.hip
+// RUN: ln -s %S/../Inputs Inputs
 
 // Names keep their accents and apostrophes, and a function that other files may call is reported.
 // RUN: wavefold-report "it's é.hip" -- %{flags} -fgpu-rdc | FileCheck %s
@@ -9,7 +10,7 @@
 // CHECK: gfx900 it's é.hip:[[#]]: rewritten: shuffle
 
 // A config file of the user's that loads the plugin does not make both builds alike.
-// RUN: echo '@%build/share/wavefold/clang-%llvm.cfg' > wrapper.cfg
+// RUN: ln -s %build build && echo @build/share/wavefold/clang-%llvm.cfg > wrapper.cfg
 // RUN: wavefold-report k.hip -- %{flags} --config=./wrapper.cfg | grep "1 -> 0"
 
 // An output is written through a link, and never over a source or the other output.
@@ -22,10 +23,10 @@
 // RUN: not wavefold-report k.hip --html=absent/r.html -- %{flags} 2>&1 | grep "absent/r.html"
 
 // A file counts once and in its release build, and one that fails is named in every output.
-// RUN: echo '[{"directory": "%t", "file": "k.hip", "command": "clang++ %{flags} -g -c k.hip"}, \
-// RUN:   {"directory": "%t", "file": "k.hip", "command": "clang++ %{flags} -O2 -c k.hip -o a.o"}, \
-// RUN:   {"directory": "%t", "file": "k.hip", "command": "clang++ %{flags} -O2 -c k.hip -o b.o"}, \
-// RUN:   {"directory": "%t", "file": "<no>.hip", "command": "clang++ -c <no>.hip"}]' \
+// RUN: echo '[{"directory": "%/t", "file": "k.hip", "command": "clang++ %{flags} -g -c k.hip"}, \
+// RUN:   {"directory": "%/t", "file": "k.hip", "command": "clang++ %{flags} -O2 -c k.hip -o a.o"}, \
+// RUN:   {"directory": "%/t", "file": "k.hip", "command": "clang++ %{flags} -O2 -c k.hip -o b.o"}, \
+// RUN:   {"directory": "%/t", "file": "<no>.hip", "command": "clang++ -c <no>.hip"}]' \
 // RUN:   > compile_commands.json
 // RUN: not wavefold-report -p . --json=r.json --html=r.html | grep "^ *gfx900 .* -> " | count 1
 // RUN: grep '"no GPU is named for <no>.hip' r.json

@@ -1,5 +1,5 @@
 // DEFINE: %{flags} = -nogpuinc -nogpulib -I%S/../Inputs
-// RUN: rm -rf %t && mkdir -p "%t/a <b> & é" && cp %s "%t/a <b> & é/k.hip" && cd "%t/a <b> & é"
+// RUN: rm -rf %t && mkdir -p "%/t/a <b> & é" && cp %s "%/t/a <b> & é/k.hip" && cd "%/t/a <b> & é"
 // RUN: wavefold-report k.hip --assembly --json=%t.json --html=%t.html --fail-on-regression \
 // RUN:   -- %{flags} --offload-arch=gfx900,gfx1030 2>&1 | FileCheck %s --implicit-check-not=warning
 // CHECK: kernel void pairs<Box<int&>>(unsigned int*) in k.hip
@@ -25,19 +25,21 @@
 // HTML: void pairs&lt;Box&lt;int&amp;&gt;&gt;(unsigned int*)
 
 // A database whose build already uses the plugin, with hipcc as its compiler.
-// RUN: echo '[{"directory": "%t/a <b> & é", "file": "k.hip", "arguments": ["hipcc", "-nogpuinc", \
-// RUN:   "-nogpulib", "-I%S/../Inputs", "--offload-arch=gfx900", "--config=/x/wavefold/clang-1.cfg", \
+// RUN: echo '[{"directory": "%/t/a <b> & é", "file": "k.hip", "arguments": ["hipcc", "-nogpuinc", \
+// RUN:   "-nogpulib", "-I%/S/../Inputs", "--offload-arch=gfx900", "--config=/x/wavefold/clang-1.cfg", \
 // RUN:   "-fplugin-arg-wavefold-disable=rank", "-fgpu-rdc", "-MD", "-MF", "k.d", "-o", "k.o", "-c", \
 // RUN:   "k.hip"]}]' > %t/compile_commands.json
 // RUN: cd %t && wavefold-report -p . | grep "2 -> 1"
-// RUN: ls "%t/a <b> & é" | count 1
+// RUN: ls "%/t/a <b> & é" | count 1
 
 // Entries that are no HIP are passed over, a GPU counts once, and a debug build is pointed out.
-// RUN: echo '[{"directory": "%t", "file": "%s", "command": "clang++ -xhip %{flags} -DGROWS -c %s \
+// RUN: ln -s %S/../Inputs Inputs && cp %s report.hip
+// RUN: echo '[{"directory": "%/t", "file": "report.hip", \
+// RUN:   "command": "clang++ -xhip -nogpuinc -nogpulib -IInputs -DGROWS -c report.hip \
 // RUN:   --offload-arch=gfx900 --offload-arch=gfx90a --offload-arch=gfx900 --no-offload-arch=gfx90a \
 // RUN:   -Xarch_device -fgpu-rdc -DA"}, \
-// RUN:   {"directory": "%t", "file": "host.cpp", "command": "g++ -I hip -c host.cpp"}, \
-// RUN:   {"directory": "%t", "file": "omp.cpp", "command": "clang++ -fopenmp --offload-arch=gfx900"}]' \
+// RUN:   {"directory": "%/t", "file": "host.cpp", "command": "g++ -I hip -c host.cpp"}, \
+// RUN:   {"directory": "%/t", "file": "omp.cpp", "command": "clang++ -fopenmp --offload-arch=gfx900"}]' \
 // RUN:   > %t/compile_commands.json
 // RUN: wavefold-report -p %t/compile_commands.json 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=DEBUG --implicit-check-not=gfx90a
