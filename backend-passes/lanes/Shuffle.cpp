@@ -101,7 +101,7 @@ private:
     return Sources->front();
   }
 
-  /// The one rewrite that needs its source lane active. LLVM 22 makes it too.
+  /// The one rewrite that needs its source lane active. LLVM makes it too, from 21.
   void broadcast(IntrinsicInst &Shuffle, int Source) {
     IRBuilder<> Builder(&Shuffle);
     Context.rewritten(Shuffle,
