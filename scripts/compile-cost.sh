@@ -20,17 +20,17 @@ mkdir "$results"
   printf 'namespace copy%d {\n#include "all.hip"\n}\n' {1..10}
 } >"$results/ten-times.hip"
 
-# profile NAME FLAG...: with -S and no host side, the whole compile is one process.
+# profile NAME FLAG...: a whole compile to an object, with one profile for each process in it.
 profile() {
-  valgrind --tool=cachegrind --cache-sim=no --cachegrind-out-file="$results/$1.profile" \
-    --log-file="$results/$1.log" "$(llvm_root 22)/bin/clang" --config=build/llvm-22/hip.cfg \
-    -std=c++17 -O3 -Iexamples --offload-arch=gfx1030 --cuda-device-only --no-gpu-bundle-output \
-    -S -o "$results/$1.s" "${@:2}"
+  valgrind --tool=cachegrind --cache-sim=no --trace-children=yes \
+    --cachegrind-out-file="$results/$1.%p.profile" --log-file="$results/$1.%p.log" \
+    "$(llvm_root 22)/bin/clang" --config=build/llvm-22/hip.cfg -std=c++17 -O3 -Iexamples \
+    --offload-arch=gfx1030 -c -o "$results/$1.o" "${@:2}"
 }
 
 compiles=()
 for file in examples/all.hip "$results/ten-times.hip"; do
-  profile "${file##*/}-stock" -isystem headers -D__AMDGCN_WAVEFRONT_SIZE=32 "$file" &
+  profile "${file##*/}-stock" -isystem headers -include wavefold/wave_size_macros.h "$file" &
   compiles+=($!)
   profile "${file##*/}-wavefold" --config=build/llvm-22/share/wavefold/clang-22.cfg "$file" &
   compiles+=($!)
@@ -39,10 +39,15 @@ for compile in "${compiles[@]}"; do
   wait "$compile" || fail "a compile failed; the logs are in $results"
 done
 
-echo '| File | Stock, millions of instructions | With wavefold | Cost |'
-echo '| --- | --- | --- | --- |'
+echo '| File | Part | Stock, millions of instructions | With wavefold | Cost |'
+echo '| --- | --- | --- | --- | --- |'
 for file in all.hip ten-times.hip; do
-  LC_ALL=C awk -v file=$file '/^summary:/ { total[n++] = $2 / 1e6 } END {
-    printf "| %s | %.0f | %.0f | %+.1f%% |\n", file, total[0], total[1], 100 * (total[1] / total[0] - 1)
-  }' "$results/$file"-{stock,wavefold}.profile
+  LC_ALL=C awk -v file=$file '
+    function row(part, stock, ours) {
+      printf "| %s | %s | %.0f | %.0f | %+.1f%% |\n", file, part, stock / 1e6, ours / 1e6, 100 * (ours / stock - 1)
+    }
+    /^cmd:/ { is_device = / -fcuda-is-device /; has_plugin = FILENAME ~ /-wavefold\.[0-9]+\.profile$/ }
+    /^summary:/ { whole[has_plugin] += $2; device[has_plugin] += is_device * $2 }
+    END { row("whole compile", whole[0], whole[1]); row("device pass", device[0], device[1]) }
+  ' "$results/$file"-*.profile
 done
