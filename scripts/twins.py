@@ -25,9 +25,12 @@ def main() -> int:
     parser.add_argument("--build", type=Path, default=ROOT / "build/llvm-22")
     parser.add_argument("--gpus", default="gfx900,gfx90a,gfx942,gfx1030,gfx1100,gfx1201")
     options = parser.parse_args()
+    tool = options.build / "bin/wavefold-report"
+    if not tool.exists():
+        parser.error(f"{tool} is not built; run scripts/build.sh first")
 
     report = subprocess.run(
-        [options.build / "bin/wavefold-report", "--json=-", f"--offload-arch={options.gpus}",
+        [tool, "--json=-", f"--offload-arch={options.gpus}",
          ROOT / "tests/execution/pairs/all.hip", "--", "-std=c++17",
          f"--config={options.build.resolve()}/hip.cfg", "-fplugin-arg-wavefold-shape-guard=off"],
         stdout=subprocess.PIPE, check=False)
