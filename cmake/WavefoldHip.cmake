@@ -41,12 +41,17 @@ endif()
 # --override keeps the functions that nothing calls yet.
 set(debian_libs "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/amdgcn/bitcode")
 if(hip_major LESS 6 AND EXISTS "${debian_libs}/hip.bc")
+  set(additions --override "${debian_libs}/hip.bc")
+  if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
+    # Clang 22 no longer links this constant, which Debian's maths library reads.
+    list(APPEND additions --override "${debian_libs}/oclc_daz_opt_off.bc")
+  endif()
   set(staged "${PROJECT_BINARY_DIR}/device-libs")
   file(REMOVE_RECURSE "${staged}")
   file(COPY "${device_libs}/" DESTINATION "${staged}" PATTERN ockl.bc EXCLUDE)
   execute_process(COMMAND_ERROR_IS_FATAL ANY
     COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-link" --suppress-warnings -o "${staged}/ockl.bc"
-            "${ockl}" --override "${ockl}" --override "${debian_libs}/hip.bc")
+            "${ockl}" --override "${ockl}" ${additions})
   set(device_libs "${staged}")
 endif()
 list(APPEND hip_flags "\"--rocm-device-lib-path=${device_libs}\"")
