@@ -14,6 +14,18 @@ using namespace llvm::PatternMatch;
 namespace wavefold {
 namespace {
 
+using Mend = function_ref<bool(MachineInstr &, const TargetInstrInfo &)>;
+
+/// Whether \p Apply changed any instruction.
+bool mendEach(MachineFunction &MF, Mend Apply) {
+  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
+  bool Changed = false;
+  for (MachineBasicBlock &Block : MF)
+    for (MachineInstr &MI : Block)
+      Changed |= Apply(MI, Info);
+  return Changed;
+}
+
 /// Keeps \p MI under its own exec mask. LLVM ignores a vector instruction's read of exec when it
 /// moves or repeats one, but not a read of exec_lo.
 bool pin(MachineInstr &MI) {
@@ -71,13 +83,11 @@ bool hasLaneMasks(MachineFunction &MF) {
 }
 
 bool shieldLanes(MachineFunction &MF, const Target &) {
-  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
-  bool HasMasks = hasLaneMasks(MF), Changed = false;
-  for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &MI : Block)
-      Changed |= pinLaneMove(MI, Info.getName(MI.getOpcode())) ||
-                 (HasMasks && clearKillsOfCopiedConstant(MI, MF.getRegInfo()));
-  return Changed;
+  bool HasMasks = hasLaneMasks(MF);
+  return mendEach(MF, [&](MachineInstr &MI, const TargetInstrInfo &Info) {
+    return pinLaneMove(MI, Info.getName(MI.getOpcode())) ||
+           (HasMasks && clearKillsOfCopiedConstant(MI, MF.getRegInfo()));
+  });
 }
 
 /// Rather than keep a result in a register, LLVM may repeat the instruction at a use, where other
@@ -101,23 +111,12 @@ bool hideMaskOfLoopExit(MachineInstr &MI, const TargetInstrInfo &Info) {
 }
 
 bool shieldForAllocation(MachineFunction &MF, const Target &) {
-  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
-  bool Changed = false;
-  for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &MI : Block)
-      Changed |=
-          pinAgainstRepeating(MI, Info.getName(MI.getOpcode())) || hideMaskOfLoopExit(MI, Info);
-  return Changed;
+  return mendEach(MF, [](MachineInstr &MI, const TargetInstrInfo &Info) {
+    return pinAgainstRepeating(MI, Info.getName(MI.getOpcode())) || hideMaskOfLoopExit(MI, Info);
+  });
 }
 
-bool widenLiterals(MachineFunction &MF, const Target &) {
-  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
-  bool Changed = false;
-  for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &MI : Block)
-      Changed |= widenLiteral(MI, Info);
-  return Changed;
-}
+bool widenLiterals(MachineFunction &MF, const Target &) { return mendEach(MF, widenLiteral); }
 
 } // namespace
 
