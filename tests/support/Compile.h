@@ -1,7 +1,7 @@
 // Compiles and links a test kernel, with stock Clang or with the plugin.
 #pragma once
 
-#include "tests/executor/Launch.h"
+#include "executor/Launch.h"
 
 #include <iosfwd>
 

@@ -1,5 +1,5 @@
 // Integer and bit instructions, scalar and vector, after the pseudo-code of AMD's ISA guides.
-#include "tests/executor/Operations.h"
+#include "executor/Operations.h"
 
 #include "llvm/Support/MathExtras.h"
 

@@ -1,5 +1,5 @@
 // wavefold-run: the executor's command line.
-#include "tests/executor/Launch.h"
+#include "executor/Launch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

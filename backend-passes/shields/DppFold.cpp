@@ -1,8 +1,8 @@
 // dpp-fold: LLVM folds a DPP move into its consumers, and some of those folds give wrong values or
 // instructions that do not exist. This puts a copy between the move and such a consumer.
-#include "backend-passes/machine/CopyBefore.h"
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
+#include "backend-passes/shields/CopyBefore.h"
 #include <map>
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 // lane-shield: mends what LLVM gets wrong about lane moves and constant lane masks.
-#include "backend-passes/machine/CopyBefore.h"
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
+#include "backend-passes/shields/CopyBefore.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,8 +1,8 @@
 // Feeds a row its sources and stores its result. Everything that depends on the encoding is here:
 // constants, source and output modifiers, SDWA, op_sel and true16, packed maths and DPP.
-#include "tests/executor/Dpp.h"
-#include "tests/executor/Operations.h"
-#include "tests/executor/Units.h"
+#include "executor/Dpp.h"
+#include "executor/Operations.h"
+#include "executor/Units.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"

@@ -1,7 +1,7 @@
 // Each unit gives the behaviour of the instructions that it knows, and nothing for the others.
 #pragma once
 
-#include "tests/executor/Wave.h"
+#include "executor/Wave.h"
 
 namespace wavefold::executor {
 

@@ -1,6 +1,6 @@
-#include "tests/executor/Launch.h"
+#include "executor/Launch.h"
 
-#include "tests/executor/Abi.h"
+#include "executor/Abi.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,7 @@
 // Turns machine code into instructions with their behaviour, through LLVM's disassembler.
 #pragma once
 
-#include "tests/executor/Wave.h"
+#include "executor/Wave.h"
 
 #include "llvm/Support/Error.h"
 

@@ -1,5 +1,5 @@
 // Floating-point instructions. Rows compute in double, and the result is rounded to its type.
-#include "tests/executor/Operations.h"
+#include "executor/Operations.h"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "tests/executor/Wave.h"
+#include "executor/Wave.h"
 
 #include "llvm/Support/MathExtras.h"
 

@@ -1,8 +1,8 @@
 // sdwa-shield: keeps LLVM's SDWA peephole from the folds that it gets wrong.
-#include "backend-passes/machine/CopyBefore.h"
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/machine/VectorOp.h"
+#include "backend-passes/shields/CopyBefore.h"
 #include "lowering/Remarks.h"
 
 using namespace llvm;

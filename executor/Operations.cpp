@@ -1,4 +1,4 @@
-#include "tests/executor/Operations.h"
+#include "executor/Operations.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"

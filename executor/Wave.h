@@ -1,8 +1,8 @@
 // The registers of one wave, and the memory that it can reach.
 #pragma once
 
-#include "tests/executor/Instruction.h"
-#include "tests/executor/Memory.h"
+#include "executor/Instruction.h"
+#include "executor/Memory.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/ADT/bit.h"

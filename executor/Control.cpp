@@ -1,6 +1,6 @@
 // Branches, calls, barriers, the exec-saving instructions, and those that only concern timing.
-#include "tests/executor/Operations.h"
-#include "tests/executor/Units.h"
+#include "executor/Operations.h"
+#include "executor/Units.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,7 +1,7 @@
 // Data-parallel primitives: which lane gives a vector instruction one of its sources.
 #pragma once
 
-#include "tests/executor/Wave.h"
+#include "executor/Wave.h"
 
 namespace wavefold::executor {
 

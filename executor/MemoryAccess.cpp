@@ -1,7 +1,7 @@
 // Loads, stores and atomics. A mnemonic is read as SPACE_ACTION_WIDTH in either generation's
 // spelling: global_load_dwordx2 and global_load_b64, ds_write_b8 and ds_store_b8.
-#include "tests/executor/Operations.h"
-#include "tests/executor/Units.h"
+#include "executor/Operations.h"
+#include "executor/Units.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

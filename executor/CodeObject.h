@@ -1,7 +1,7 @@
 // A linked AMDGPU code object: its memory image, its kernels and its decoded instructions.
 #pragma once
 
-#include "tests/executor/Decoder.h"
+#include "executor/Decoder.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"

@@ -2,7 +2,7 @@
 // AMDGPUUsage describes it.
 #pragma once
 
-#include "tests/executor/Launch.h"
+#include "executor/Launch.h"
 
 namespace wavefold::executor {
 

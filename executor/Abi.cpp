@@ -1,4 +1,4 @@
-#include "tests/executor/Abi.h"
+#include "executor/Abi.h"
 
 #include "llvm/Support/MathExtras.h"
 

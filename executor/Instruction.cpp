@@ -1,4 +1,4 @@
-#include "tests/executor/Instruction.h"
+#include "executor/Instruction.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,5 +1,5 @@
 // Instructions that move values between lanes or registers, other than DPP.
-#include "tests/executor/Units.h"
+#include "executor/Units.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/MathExtras.h"

@@ -1,6 +1,6 @@
-#include "tests/executor/Decoder.h"
+#include "executor/Decoder.h"
 
-#include "tests/executor/Units.h"
+#include "executor/Units.h"
 
 #include "llvm-c/Disassembler.h"
 #include "llvm-c/Target.h"

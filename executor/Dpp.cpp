@@ -1,4 +1,4 @@
-#include "tests/executor/Dpp.h"
+#include "executor/Dpp.h"
 
 using namespace llvm;
 

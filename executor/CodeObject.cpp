@@ -1,4 +1,4 @@
-#include "tests/executor/CodeObject.h"
+#include "executor/CodeObject.h"
 
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/Object/ELFObjectFile.h"

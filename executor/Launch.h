@@ -1,7 +1,7 @@
 // Runs a kernel of a code object. This is the executor's interface.
 #pragma once
 
-#include "tests/executor/CodeObject.h"
+#include "executor/CodeObject.h"
 
 #include <type_traits>
 
