@@ -64,6 +64,7 @@ public:
   void operator()(Wave &W, const Instruction &) const;
   /// LLVM's disassembler also accepts DPP forms that no GPU has.
   bool exists(const Instruction &I, const Processor &Gpu) const;
+  unsigned results() const { return Results; }
 
 private:
   /// What becomes of the bits of the destination that the result does not cover.
@@ -80,7 +81,7 @@ private:
   Operand Destination, Carry;
   SmallVector<Slice, 2> Slices;
   std::optional<Dpp> Moves;
-  unsigned MovedSource;
+  unsigned MovedSource, Results = 0;
   Unused Rest = Zero;
   double Scale;
   bool Clamp, IsScalar, WritesExec;
@@ -92,10 +93,15 @@ Arithmetic::Arithmetic(const Instruction &I, Operation Found, bool Packed, const
       IsScalar(I.Name[0] == 's' || StringRef(I.Name).starts_with("v_s_")),
       WritesExec(StringRef(I.Name).starts_with("v_cmpx")) {
   Op.Table = I.number("bitop3", Op.Table);
+  // In a dot product of mixed signs, neg_lo says which sources are signed.
+  if (StringRef(I.Name).contains("_iu"))
+    for (auto [Index, IsSigned] : enumerate(I.list("neg_lo")))
+      Op.Table |= IsSigned << Index;
   SmallVector<Operand, 4> Places = I.Operands;
   auto TakeFirst = [&] {
     Operand First = Places.front();
     Places.erase(Places.begin());
+    ++Results;
     return First;
   };
   // From GFX10 on, v_cmpx writes exec alone.
@@ -265,7 +271,7 @@ Behaviour issueTogether(Behaviour First, Behaviour Second) {
 
 } // namespace
 
-Behaviour bindArithmetic(const Instruction &I, const Processor &Gpu) {
+Behaviour bindArithmetic(Instruction &I, const Processor &Gpu) {
   StringRef Name = I.Name;
   bool Packed = Name.consume_front("v_pk_");
   std::optional<Operation> Op = findOperation((Packed ? "v_" : "") + Name.str());
@@ -277,6 +283,8 @@ Behaviour bindArithmetic(const Instruction &I, const Processor &Gpu) {
   Arithmetic Own(I, *Op, Packed, Gpu);
   if (!Own.exists(I, Gpu))
     return {};
+  I.Results = Own.results();
+  I.ReadsResults = Op->Traits & Accumulates || I.modifier("dst_unused") == "UNUSED_PRESERVE";
   if (!I.Partner)
     return Own;
   Behaviour Other = bindArithmetic(*I.Partner, Gpu);

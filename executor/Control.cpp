@@ -59,6 +59,13 @@ bool hasNoEffect(const Instruction &I) {
          any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 
+bool acquiresFromDevice(const Instruction &I) {
+  return startsWithAny(I.Name, {"buffer_wbinvl1", "buffer_invl2", "buffer_gl1_inv"}) ||
+         (I.Name == "buffer_inv" && I.has("sc1")) ||
+         (I.Name == "global_inv" &&
+          isAmong(I.modifier("scope").value_or(""), "SCOPE_DEV SCOPE_SYS"));
+}
+
 /// s_OP_saveexec: the destination gets exec, and exec gets OP(source, exec).
 Behaviour bindSaveExec(StringRef Name) {
   auto [Logic, Width] = Name.split("_saveexec");
@@ -78,10 +85,14 @@ Behaviour bindSaveExec(StringRef Name) {
 
 } // namespace
 
-Behaviour bindControl(const Instruction &I) {
+Behaviour bindControl(Instruction &I) {
+  if (acquiresFromDevice(I))
+    return STEP(W.Global.Writes.acquire());
   if (hasNoEffect(I))
     return [](Wave &, const Instruction &) {};
-  if (StringRef(I.Name).contains("_saveexec"))
+  bool SavesExec = StringRef(I.Name).contains("_saveexec");
+  I.Results = SavesExec || isAmong(I.Name, "s_getpc_b64 s_swappc_b64");
+  if (SavesExec)
     return bindSaveExec(I.Name);
   for (auto [Names, Execute] : Steps)
     if (isAmong(I.Name, Names))

@@ -139,10 +139,13 @@ const std::pair<const char *, void (*)(Wave &, const Instruction &)> Moves[] = {
 
 } // namespace
 
-Behaviour bindCrossLane(const Instruction &I) {
+Behaviour bindCrossLane(Instruction &I) {
   for (auto [Names, Execute] : Moves)
-    if (isAmong(I.Name, Names))
+    if (isAmong(I.Name, Names)) {
+      I.ReadsResults = StringRef(I.Name).contains("_swap");
+      I.Results = I.ReadsResults ? 2 : 1;
       return Execute;
+    }
   return {};
 }
 

@@ -10,6 +10,22 @@
 using namespace llvm;
 
 namespace wavefold::executor {
+namespace {
+
+void listRegisters(const Instruction &Half, Instruction &Whole) {
+  for (auto [Index, Each] : enumerate(Half.Operands)) {
+    if (Index < Half.Results)
+      append_range(Whole.Writes, Each.registers());
+    if (Index >= Half.Results || Half.ReadsResults)
+      append_range(Whole.Reads, Each.registers());
+  }
+  if (StringRef(Half.Name).starts_with("v_cmpx"))
+    Whole.Writes.push_back(Exec);
+  if (Half.Partner)
+    listRegisters(*Half.Partner, Whole);
+}
+
+} // namespace
 
 Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
   AMDGPU::IsaVersion Isa = AMDGPU::getIsaVersion(Cpu);
@@ -32,6 +48,8 @@ Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
   Result.Gpu.ArchitectedScratch = Isa.Major >= 11 || (Isa.Major == 9 && Isa.Minor >= 4);
   Result.Gpu.PackedWorkItemIds = Result.Gpu.ArchitectedScratch || Cpu == "gfx90a";
   Result.Gpu.ScalarDppSource = Isa.Major == 12 || (Isa.Major == 11 && Isa.Minor >= 5);
+  Result.Gpu.ForwardsLate = Isa.Major == 9 && Isa.Minor >= 4;
+  Result.Gpu.PermlaneFollowsCompareLate = Isa.Major >= 11 || (Isa.Major == 10 && Isa.Minor == 1);
   return Result;
 }
 
@@ -48,6 +66,11 @@ Instruction Decoder::decode(ArrayRef<uint8_t> Bytes) const {
   for (auto *Bind : {bindControl, bindCrossLane, bindMemory})
     if (!I.Execute)
       I.Execute = Bind(I);
+  if (I.Execute) {
+    listRegisters(I, I);
+    describeWaitStates(I, Gpu);
+    describeQueues(I, Gpu);
+  }
   return I;
 }
 

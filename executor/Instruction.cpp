@@ -57,7 +57,7 @@ bool parseNumberedRegister(StringRef Token, Operand &Result) {
     return false;
   Token = Token.drop_front(File.size());
   Result.HighHalf = Token.consume_back(".h");
-  Token.consume_back(".l");
+  Result.LowHalf = Token.consume_back(".l");
   auto [FirstText, LastText] = unwrap(Token, "[", "]") ? Token.split(':') : std::pair(Token, Token);
   unsigned First = 0, Last = 0;
   if (FirstText.getAsInteger(10, First) || LastText.getAsInteger(10, Last))
@@ -97,6 +97,22 @@ std::optional<Operand> parseOperand(StringRef Token) {
 
 bool isAmong(StringRef Word, StringRef Words) { return is_contained(split(Words, ' '), Word); }
 
+std::string registerName(RegisterId Register) {
+  if (Register >= FirstVectorId + FirstAccumulator)
+    return "a" + utostr(Register - FirstVectorId - FirstAccumulator);
+  if (Register >= FirstVectorId)
+    return "v" + utostr(Register - FirstVectorId);
+  unsigned Pair = Register & ~1;
+  return Pair == Vcc ? "vcc" : Pair == Exec ? "exec" : Pair == M0 ? "m0" : "s" + utostr(Register);
+}
+
+SmallVector<RegisterId, 4> Operand::registers() const {
+  SmallVector<RegisterId, 4> Result;
+  for (unsigned Word = 0; Word < Words && (Kind == Scalar || Kind == Vector); ++Word)
+    Result.push_back((Kind == Vector ? FirstVectorId : 0) + Register + Word);
+  return Result;
+}
+
 Instruction Instruction::parse(StringRef Text) {
   Instruction Result;
   Result.Text = Text.trim();
@@ -110,6 +126,7 @@ Instruction Instruction::parse(StringRef Text) {
     Name.consume_back(Encoding);
   bool Dual = Name.consume_front("v_dual_");
   Result.Name = (Dual ? "v_" : "") + Name.str();
+  Result.Kind = kindOf(Result.Name);
 
   for (StringRef Token : drop_begin(Tokens)) {
     if (std::optional<Operand> Parsed = parseOperand(Token))

@@ -2,9 +2,12 @@
 // the only description of AMDGPU operands that LLVM makes public, and it is alike in all versions.
 #pragma once
 
+#include "executor/InstructionKind.h"
+
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -32,6 +35,12 @@ enum ScalarRegister : unsigned {
 /// Accumulation registers follow the vector registers.
 constexpr unsigned FirstAccumulator = 256, VectorRegisterCount = 512;
 
+/// One numbering for all registers: the scalar ones, then the vector ones.
+using RegisterId = uint16_t;
+constexpr unsigned FirstVectorId = ScalarRegisterCount;
+constexpr unsigned RegisterIdCount = FirstVectorId + VectorRegisterCount;
+std::string registerName(RegisterId Register);
+
 struct Operand {
   enum Kinds { Scalar, Vector, Integer, Literal, Real, Absent };
   Kinds Kind = Absent;
@@ -39,10 +48,25 @@ struct Operand {
   unsigned Words = 1;
   int64_t Value = 0;
   double RealValue = 0;
-  bool HighHalf = false, Negate = false, Absolute = false, SignExtend = false;
+  bool LowHalf = false, HighHalf = false, Negate = false, Absolute = false, SignExtend = false;
 
   static Operand scalar(unsigned Register, unsigned Words) { return {Scalar, Register, Words}; }
+  llvm::SmallVector<RegisterId, 4> registers() const;
 };
+
+/// The wait states that must pass between an earlier write of a register and an instruction.
+struct Spacing {
+  RegisterId Register;
+  unsigned States;
+  enum Causes { VectorWrite, PartialWrite, LastVectorInstruction } After;
+
+  /// Says that they are missing.
+  std::string str() const;
+};
+
+/// The ways by which loaded values arrive.
+enum Queue { VectorQueue, LdsQueue, ScalarQueue, QueueCount };
+enum Halves : uint8_t { LowHalf = 1, HighHalf, BothHalves };
 
 struct Instruction {
   std::string Text;
@@ -58,6 +82,24 @@ struct Instruction {
   unsigned Size = 0;
   /// Empty if the executor does not know the instruction.
   Behaviour Execute;
+  InstructionKind Kind = InstructionKind::Other;
+
+  /// How many of the first operands are written, and whether those are read as well.
+  unsigned Results = 0;
+  bool ReadsResults = false;
+  /// The registers of the operands. Exec is last among the Writes of v_cmpx.
+  llvm::SmallVector<RegisterId, 8> Reads, Writes;
+
+  llvm::SmallVector<Spacing, 2> Needs;
+  unsigned IdleStates = 0;
+  bool WritesPart = false;
+
+  /// A bit for each Queue that the instruction joins.
+  unsigned Queues = 0;
+  Halves MovedHalves = BothHalves;
+  bool Waits = false;
+  /// How many instructions a wait leaves in each Queue.
+  std::array<std::optional<unsigned>, QueueCount> WaitsUntil;
 
   static Instruction parse(llvm::StringRef Text);
 

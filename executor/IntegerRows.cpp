@@ -60,18 +60,38 @@ Number truthTable(unsigned Table, Number A, Number B, Number C) {
   return Result;
 }
 
-Number dot(Number A, Number B, Type Element) {
+Number dot(Number A, Number B, Type Left, Type Right) {
   Number Sum = 0;
-  for (unsigned Shift = 0; Shift < 32; Shift += Element.Bits)
-    Sum += Element.extend(A >> Shift) * Element.extend(B >> Shift);
+  for (unsigned Shift = 0; Shift < 32; Shift += Left.Bits)
+    Sum += Left.extend(A >> Shift) * Right.extend(B >> Shift);
+  return Sum;
+}
+Number dot(Number A, Number B, Type Element) { return dot(A, B, Element, Element); }
+Number mixedDot(Number A, Number B, unsigned Bits, unsigned Signs) {
+  return dot(A, B, {Signs & 1 ? Type::Signed : Type::Unsigned, Bits},
+             {Signs & 2 ? Type::Signed : Type::Unsigned, Bits});
+}
+
+/// With Masked, an element of B that is 0 adds nothing.
+Number distances(Number A, Number B, unsigned Bits, bool Masked = false) {
+  Number Sum = 0;
+  for (unsigned Shift = 0; Shift < 32; Shift += Bits)
+    if (Number Reference = B >> Shift & ones(Bits); Reference != 0 || !Masked)
+      Sum += magnitude((A >> Shift & ones(Bits)) - Reference);
   return Sum;
 }
 
-Number byteDistances(Number A, Number B) {
-  Number Sum = 0;
+/// The lowest bit of each byte of Rounding says whether that average rounds up.
+uint32_t byteAverages(uint32_t A, uint32_t B, uint32_t Rounding) {
+  uint32_t Result = 0;
   for (unsigned Shift = 0; Shift < 32; Shift += 8)
-    Sum += magnitude((A >> Shift & 0xff) - (B >> Shift & 0xff));
-  return Sum;
+    Result |= ((A >> Shift & 0xff) + (B >> Shift & 0xff) + (Rounding >> Shift & 1)) / 2 << Shift;
+  return Result;
+}
+
+Number saturatedBytes(Number Low, Number High, Type::Classes Class) {
+  Type Byte = {Class, 8};
+  return (Byte.saturate(High) & 0xff) << 8 | (Byte.saturate(Low) & 0xff);
 }
 
 Number pack(Number Low, Number High) { return (High & 0xffff) << 16 | (Low & 0xffff); }
@@ -116,7 +136,11 @@ const Row Rows[] = {
     {"s_abs_i32", COMPUTE(magnitude(A)), TestsResult},
     {"s_absdiff_i32", COMPUTE(magnitude(int32_t(A - B))), TestsResult},
     {"v_sad_u32", COMPUTE(magnitude(A - B) + C)},
-    {"v_sad_u8", COMPUTE(byteDistances(A, B) + C), 0, "u32"},
+    {"v_sad_u16", COMPUTE(distances(A, B, 16) + C), 0, "u32"},
+    {"v_sad_u8", COMPUTE(distances(A, B, 8) + C), 0, "u32"},
+    {"v_sad_hi_u8", COMPUTE((distances(A, B, 8) << 16) + C), 0, "u32"},
+    {"v_msad_u8", COMPUTE(distances(A, B, 8, true) + C), 0, "u32"},
+    {"v_lerp_u8", COMPUTE(byteAverages(A, B, C)), 0, "u32"},
 
     // Multiplication.
     {"s_mul_i32 v_mul_lo_u{16,32} v_mul_u32_u24 v_mul_i32_i24", COMPUTE(A * B)},
@@ -137,6 +161,12 @@ const Row Rows[] = {
     {"v_dot4c_i32_i8", COMPUTE(dot(A, B, {Signed, 8}) + C), Accumulates, "i32"},
     {"v_dot2_u32_u16", COMPUTE(dot(A, B, {Unsigned, 16}) + C), 0, "u32"},
     {"v_dot2_i32_i16", COMPUTE(dot(A, B, {Signed, 16}) + C), 0, "i32"},
+    {"v_dot2c_i32_i16", COMPUTE(dot(A, B, {Signed, 16}) + C), Accumulates, "i32"},
+    {"v_dot8_u32_u4", COMPUTE(dot(A, B, {Unsigned, 4}) + C), 0, "u32"},
+    {"v_dot8_i32_i4", COMPUTE(dot(A, B, {Signed, 4}) + C), 0, "i32"},
+    {"v_dot8c_i32_i4", COMPUTE(dot(A, B, {Signed, 4}) + C), Accumulates, "i32"},
+    {"v_dot4_i32_iu8", COMPUTE(mixedDot(A, B, 8, Table) + C), 0, "i32"},
+    {"v_dot8_i32_iu4", COMPUTE(mixedDot(A, B, 4, Table) + C), 0, "i32"},
 
     // Order.
     {"{s,v}_min_{u,i}{16,32}", COMPUTE(Flag = A < B, std::min(A, B))},
@@ -210,6 +240,9 @@ const Row Rows[] = {
     {"s_pack_hh_b32_b16", COMPUTE(pack(A >> 16, B >> 16)), 0, "b32"},
     {"v_cvt_pk_i16_i32", COMPUTE(packSaturated(A, B, {Signed, 16})), 0, "b32 i32"},
     {"v_cvt_pk_u16_u32", COMPUTE(packSaturated(A, B, {Unsigned, 16})), 0, "b32 u32"},
+    {"v_sat_pk_u8_i16", COMPUTE(saturatedBytes(int16_t(A), int16_t(A >> 16), Unsigned)), 0, "b16 b32"},
+    {"v_ashr_pk_i8_i32", COMPUTE(saturatedBytes(A >> (C & 31), B >> (C & 31), Signed)), 0, "b16 i32"},
+    {"v_ashr_pk_u8_i32", COMPUTE(saturatedBytes(A >> (C & 31), B >> (C & 31), Unsigned)), 0, "b16 i32"},
 };
 // clang-format on
 

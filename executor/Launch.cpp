@@ -1,6 +1,7 @@
 #include "executor/Launch.h"
 
 #include "executor/Abi.h"
+#include "executor/Step.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,19 +10,7 @@ using namespace llvm;
 namespace wavefold::executor {
 namespace {
 
-uint64_t &counterFor(StringRef Name, Counts &Total) {
-  auto StartsWith = [&](std::initializer_list<StringRef> Prefixes) {
-    return any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); });
-  };
-  if (Name.consume_front("s_")) {
-    if (StartsWith({"wait", "nop", "delay", "clause", "endpgm", "sendmsg"}))
-      return Total.Other;
-    return StartsWith({"branch", "cbranch", "setpc", "swappc"}) ? Total.Branch : Total.Scalar;
-  }
-  return StartsWith({"v_"}) ? Total.Vector : StartsWith({"ds_"}) ? Total.Lds : Total.Memory;
-}
-
-/// Runs a wave until it ends or reaches a barrier.
+/// Runs a wave until it ends, polls or reaches a barrier.
 Error advance(Wave &W, const CodeObject &Code, uint64_t &StepsLeft, Counts &Total) {
   for (W.State = Wave::Running; W.State == Wave::Running;) {
     uint64_t Address = W.Pc;
@@ -34,11 +23,10 @@ Error advance(Wave &W, const CodeObject &Code, uint64_t &StepsLeft, Counts &Tota
     else if (StepsLeft-- == 0)
       W.fail("the step limit was reached");
     else
-      I->Execute(W, *I);
+      step(W, *I, Total);
     if (W.State == Wave::Failed)
       return createStringError(W.Failure + ": '" + I->Text + "' at 0x" +
                                utohexstr(Address - CodeObject::Base, true));
-    counterFor(I->Name, Total) += I->Partner ? 2 : 1;
   }
   return Error::success();
 }
@@ -47,16 +35,22 @@ Error runBlock(const CodeObject &Code, Dispatch &Started, Dim3 BlockId, uint64_t
                Counts &Total) {
   LocalMemory Lds(Started.ldsSize(), 0);
   std::vector<std::unique_ptr<Wave>> Waves = Started.startBlock(BlockId, Lds);
-  // Each round takes every wave to its next barrier, which does not wait for ended waves.
-  for (bool Waiting = true; std::exchange(Waiting, false);)
-    for (auto [Index, W] : enumerate(Waves)) {
-      if (W->State == Wave::Ended)
-        continue;
-      if (Error Failure = advance(*W, Code, StepsLeft, Total))
-        return createStringError(toString(std::move(Failure)) + ", in wave " + Twine(Index) +
-                                 " of block " + BlockId.str());
-      Waiting |= W->State == Wave::AtBarrier;
-    }
+  WriteLog &Writes = Waves.front()->Global.Writes;
+  Writes.startBlock(Waves.size());
+  auto AnyIs = [&](Wave::States State) {
+    return any_of(Waves, [&](const auto &W) { return W->State == State; });
+  };
+  // Each round resumes the waves in one state. A barrier does not wait for ended waves.
+  for (Wave::States Resumed = Wave::Running; AnyIs(Resumed);
+       Resumed = AnyIs(Wave::Polling) ? Wave::Polling : Wave::AtBarrier) {
+    if (Resumed == Wave::AtBarrier)
+      Writes.passBarrier();
+    for (auto &W : Waves)
+      if (W->State == Resumed)
+        if (Error Failure = advance(*W, Code, StepsLeft, Total))
+          return createStringError(toString(std::move(Failure)) + ", in wave " + Twine(W->Index) +
+                                   " of block " + BlockId.str());
+  }
   return Error::success();
 }
 
@@ -85,7 +79,7 @@ Counts staticCounts(const CodeObject &Code, const Kernel &Which) {
   Counts Total;
   for (uint64_t Offset = 0; Offset < Which.CodeSize;) {
     const Instruction &I = *Code.instructionAt(Which.Entry + Offset);
-    counterFor(I.Name, Total) += I.Partner ? 2 : 1;
+    Total.add(I);
     Offset += std::max(I.Size, 4u); // An invalid encoding has no size.
   }
   return Total;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "executor/CodeObject.h"
+#include "executor/Counts.h"
 
 #include <type_traits>
 
@@ -56,14 +57,8 @@ private:
       : Kind(Kind), Bytes(static_cast<uint8_t *>(const_cast<void *>(Data)), Size) {}
 };
 
-/// Executed instructions, counted once for each wave. A dual issue is two, a scalar load is scalar,
-/// and waits and hints are Other.
-struct Counts {
-  uint64_t Vector = 0, Scalar = 0, Lds = 0, Memory = 0, Branch = 0, Other = 0;
-};
-
 /// Fails on a launch that the runtime would refuse, an unknown instruction, an access out of
-/// bounds, a trap, and the step limit.
+/// bounds, a trap, a missing wait, a stale scalar load, and the step limit.
 llvm::Expected<Counts> run(const CodeObject &Code, llvm::StringRef KernelName, const Launch &Shape,
                            llvm::ArrayRef<Argument> Arguments);
 

@@ -1,6 +1,8 @@
 // The memory of one launch.
 #pragma once
 
+#include "executor/WriteLog.h"
+
 #include "llvm/ADT/ArrayRef.h"
 
 #include <cstdint>
@@ -58,6 +60,8 @@ public:
       return nullptr;
     return &Buffers[Index].Bytes[Offset];
   }
+
+  WriteLog Writes;
 
 private:
   struct Buffer {

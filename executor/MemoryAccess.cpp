@@ -23,6 +23,8 @@ struct Addressing {
   /// The operands that are summed into the address.
   SmallVector<Operand, 3> Terms;
   int64_t Offset;
+  /// Whether a read is of a kind by which waves can signal to each other.
+  bool MaySynchronise;
 
   uint64_t address(Wave &W, unsigned Lane) const {
     uint64_t Sum = Offset;
@@ -48,17 +50,31 @@ struct Addressing {
     if (Kind == Space::Lds || Aperture == GlobalMemory::SharedAperture) {
       Found = W.Lds.find(uint32_t(Address), Size);
       Name = "LDS";
+      W.Answering |= 1 << LdsQueue;
     } else if (Kind == Space::Scratch || Kind == Space::Buffer ||
                Aperture == GlobalMemory::PrivateAperture) {
       Found = W.Scratch[Lane].find(uint32_t(Address), Size);
       Name = "scratch";
+      W.Answering |= 1 << VectorQueue;
     } else {
       Found = W.Global.find(Address, Size, Write);
+      W.Answering |= 1 << VectorQueue;
+      if (Found && Write)
+        W.Global.Writes.write(W.Index, Address, Size);
     }
     if (!Found)
       W.fail("lane " + Twine(Lane) + (Write ? " writes " : " reads ") + Twine(Size) +
              " bytes out of bounds, at " + Name + " address 0x" + utohexstr(Address, true));
     return Found;
+  }
+
+  void startRead(Wave &W) const {
+    if (Kind == Space::Flat)
+      W.Answering = 0;
+    if (MaySynchronise && W.exec()) {
+      W.Global.Writes.mayHaveReadFlag(W.Index);
+      W.noteRead(address(W, *W.activeLanes().begin()));
+    }
   }
 };
 
@@ -99,8 +115,23 @@ uint32_t &word(Wave &W, const Operand &Data, unsigned Index, unsigned Lane) {
 /// The extra offset of each element. Only LDS instructions have more than one.
 using Offsets = SmallVector<unsigned, 2>;
 
+void markStaleWords(Wave &W, const Operand &Result, uint64_t Address, Width Size) {
+  Address &= -uint64_t(std::min(Size.Bytes, 4u));
+  for (unsigned Index = 0; Index < Result.Words; ++Index, Address += 4) {
+    unsigned Bytes = W.Global.Writes.writtenBefore(W.Index, Address & -4) >> Address % 4;
+    uint32_t Bits = 0;
+    for (unsigned Byte = 0; Byte < std::min(Size.Bytes, 4u); ++Byte)
+      Bits |= (Bytes >> Byte & 1) * 0xff << 8 * Byte;
+    if (Bits != 0)
+      W.Stale.push_back({RegisterId(Result.Register + Index), Bits, Address});
+  }
+}
+
 Behaviour load(const Addressing &From, Width Size, const Offsets &Elements) {
   return [=](Wave &W, const Instruction &I) {
+    From.startRead(W);
+    if (From.Kind == Space::Scalar)
+      markStaleWords(W, I.Operands[0], From.address(W, 0), Size);
     for (unsigned Lane : lanes(From.Kind == Space::Scalar ? 1 : W.exec())) {
       // The destination may hold the address, so all is read before any is written.
       std::array<uint32_t, 16> Words{};
@@ -175,6 +206,7 @@ Behaviour atomic(StringRef Name, const Addressing &At, Operand Result, ArrayRef<
     Expected.Register += Expected.Words;
   }
   return [=](Wave &W, const Instruction &) {
+    At.startRead(W);
     for (unsigned Lane : W.activeLanes()) {
       uint8_t *Bytes = At.find(W, Lane, Kind.Bits / 8, true);
       if (!Bytes)
@@ -193,7 +225,7 @@ Behaviour atomic(StringRef Name, const Addressing &At, Operand Result, ArrayRef<
 
 } // namespace
 
-Behaviour bindMemory(const Instruction &I) {
+Behaviour bindMemory(Instruction &I) {
   auto [Prefix, Name] = StringRef(I.Name).split('_');
   std::optional<Space> Kind = StringSwitch<std::optional<Space>>(Prefix)
                                   .Case("s", Space::Scalar)
@@ -220,6 +252,7 @@ Behaviour bindMemory(const Instruction &I) {
   };
   bool Returns = Loads || (Atomic && (Name.contains("_rtn") || I.has("glc") || I.has("sc0") ||
                                       StringRef(I.Text).contains("_RETURN")));
+  I.Results = Returns;
   Operand Result = Returns ? Take(0) : Operand();
   SmallVector<Operand, 2> Data;
   if (!Loads && Kind == Space::Buffer)
@@ -227,7 +260,10 @@ Behaviour bindMemory(const Instruction &I) {
   else
     while (!Loads && Terms.size() > 1 && (Data.empty() || Kind == Space::Lds))
       Data.push_back(Take(1));
-  Addressing Place = {*Kind, Terms, I.number("offset")};
+  // An atomic load of a block's scope is a plain one on some GPUs.
+  bool MaySynchronise =
+      Returns && !is_contained({Space::Scalar, Space::Scratch, Space::Buffer}, *Kind);
+  Addressing Place = {*Kind, Terms, I.number("offset"), MaySynchronise};
   if (Atomic)
     return atomic(Kind == Space::Lds ? Name : Suffix, Place, Result, Data);
 

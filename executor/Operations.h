@@ -37,7 +37,7 @@ struct Inputs {
   /// The width of the widest source.
   unsigned Bits = 32;
   unsigned Lane = 0;
-  /// The truth table of a comparison or of v_bitop3.
+  /// The truth table of a comparison or of v_bitop3, or the signs of a dot product.
   unsigned Table = 0;
   /// SCC for a scalar instruction, the carry out for a vector one.
   bool Flag = false;

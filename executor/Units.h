@@ -1,13 +1,14 @@
 // Each unit gives the behaviour of the instructions that it knows, and nothing for the others.
+// It also sets the Results of those that it knows.
 #pragma once
 
 #include "executor/Wave.h"
 
 namespace wavefold::executor {
 
-Behaviour bindArithmetic(const Instruction &I, const Processor &Gpu);
-Behaviour bindControl(const Instruction &I);
-Behaviour bindCrossLane(const Instruction &I);
-Behaviour bindMemory(const Instruction &I);
+Behaviour bindArithmetic(Instruction &I, const Processor &Gpu);
+Behaviour bindControl(Instruction &I);
+Behaviour bindCrossLane(Instruction &I);
+Behaviour bindMemory(Instruction &I);
 
 } // namespace wavefold::executor

@@ -1,8 +1,9 @@
 // The registers of one wave, and the memory that it can reach.
 #pragma once
 
-#include "executor/Instruction.h"
 #include "executor/Memory.h"
+#include "executor/PendingLoads.h"
+#include "executor/WaitStates.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/ADT/bit.h"
@@ -15,16 +16,6 @@ namespace wavefold::executor {
 
 constexpr unsigned MaxLanes = 64;
 using VectorRegister = std::array<uint32_t, MaxLanes>;
-
-/// The facts about a GPU that change what an instruction or a launch does.
-struct Processor {
-  unsigned Generation = 9;
-  unsigned WaveSize = 64;
-  bool PackedWorkItemIds = false;
-  bool ArchitectedScratch = false;
-  /// Whether the second source of a DPP instruction may be other than a VGPR.
-  bool ScalarDppSource = false;
-};
 
 /// The first words of the buffer descriptor through which older GPUs reach scratch.
 constexpr uint64_t ScratchDescriptor = 0x8000'5000'0000'0000;
@@ -39,9 +30,16 @@ struct LaneIterator {
 
 inline llvm::iterator_range<LaneIterator> lanes(uint64_t Mask) { return {{Mask}, {0}}; }
 
+/// An SGPR with bytes that the scalar cache may hold an older value for.
+struct StaleWord {
+  RegisterId Register;
+  uint32_t Bits;
+  uint64_t Address;
+};
+
 class Wave {
 public:
-  enum States { Running, AtBarrier, Ended, Failed };
+  enum States { Running, Polling, AtBarrier, Ended, Failed };
 
   Wave(const Processor &Gpu, GlobalMemory &Global, LocalMemory &Lds, uint64_t ScratchSize,
        unsigned Index);
@@ -70,6 +68,13 @@ public:
   uint64_t readMask(Operand Source) const;
   void writeMask(Operand Target, uint64_t Mask);
 
+  /// Lets the block's other waves run, if this one keeps reading one address.
+  void noteRead(uint64_t Address) {
+    Repeats = Address == std::exchange(LastRead, Address) ? Repeats + 1 : 0;
+    if (Repeats % 64 == 63 && State == Running)
+      State = Polling;
+  }
+
   /// Stops the launch. The first reason stands.
   void fail(const llvm::Twine &Reason);
 
@@ -82,12 +87,21 @@ public:
   uint64_t Pc = 0;
   States State = Running;
   std::string Failure;
+  /// The wave's number in its block.
+  const unsigned Index;
+
+  WaitStates Spacings;
+  PendingLoads Loads;
+  /// The queues through which the result of the executing instruction comes.
+  unsigned Answering = 0;
+  llvm::SmallVector<StaleWord, 0> Stale;
 
 private:
   uint64_t readUniform(const Operand &Source) const;
   void fillWithGarbage(unsigned Register);
 
-  unsigned Index;
+  uint64_t LastRead = 0;
+  unsigned Repeats = 0;
   std::bitset<VectorRegisterCount> Touched;
   std::array<VectorRegister, VectorRegisterCount> Vectors;
 };

@@ -69,7 +69,7 @@ const Example Moves[] = {
     {"gfx900 gfx950 gfx1201_w64", "ds_bpermute_b32 %0, %2, %1", {{1, 132}, {3, 0}, {33, 100}}},
     {"gfx1030_w64 gfx1100 gfx1100_w64", "ds_bpermute_b32 %0, %2, %1", {{1, 100}, {33, 132}}},
     {All, "ds_bpermute_b32 %0, %2, %1 offset:132", {{0, 100}, {5, 105}}},
-    {All, "v_readlane_b32 vcc_lo, %1, 17\n v_mov_b32 %0, vcc_lo", {{0, 117}}},
+    {All, "v_readlane_b32 vcc_lo, %1, 17\n s_nop 1\n v_mov_b32 %0, vcc_lo", {{0, 117}}},
 };
 
 // a is 0x8142c384, b is 0x15f62778, and the destination starts as 0xaaaabbbb.
@@ -83,6 +83,18 @@ const Example Bytes[] = {
     {All, "s_pack_lh_b32_b16 vcc_lo, 5, 0x12345678\n v_mov_b32 %0, vcc_lo", {{0, 0x12340005}}},
     // A 32-bit literal in an unsigned 64-bit operand is extended with zeros.
     {All, "s_mov_b64 vcc, 0xfff00000\n v_mov_b32 %0, vcc_hi", {{0, 0}}},
+    {All, "v_lerp_u8 %0, %1, %2, %0", {{0, 0x4b9c757e}}},
+    {All, "v_lerp_u8 %0, %1, 1, 1", {{0, 0x40216143}}},
+    {All, "v_sad_hi_u8 %0, %1, %2, 5", {{0, 0x01c80005}}},
+    {All, "v_sad_u16 %0, %1, %2, 5", {{0, 0x1075d}}},
+    {All, "v_msad_u8 %0, %1, 64, 5", {{0, 0x49}}},
+    {Gfx9, "v_mov_b32 %0, 0x1230045\n v_sat_pk_u8_i16 %0, %0", {{0, 0xff45}}},
+    {Gfx9, "v_sat_pk_u8_i16 %0, %1", {{0, 0}}},
+    {"gfx950 gfx1030_w64", "v_dot8_i32_i4 %0, %1, %2, 5", {{0, 0xffffffbf}}},
+    {"gfx950 gfx1100", "v_dot8_u32_u4 %0, %1, %2, 5", {{0, 223}}},
+    {"gfx1100 gfx1201_w64", "v_dot4_i32_iu8 %0, %1, %2, 5", {{0, 42395}}},
+    {"gfx1100 gfx1201_w64", "v_dot4_i32_iu8 %0, %1, %2, 5 neg_lo:[1,0,0]", {{0, -3685u}}},
+    {"gfx1100 gfx1201_w64", "v_dot4_i32_iu8 %0, %1, %2, 5 neg_lo:[1,1,0]", {{0, -20581u}}},
     {All, "v_pk_add_u16 %0, %1, %2 op_sel:[1,0] op_sel_hi:[0,1]", {{0, 0xd97aa8ba}}},
     {Sdwa,
      "v_or_b32_sdwa %0, %1, %2 dst_unused:UNUSED_PAD src0_sel:BYTE_3 src1_sel:WORD_1",
@@ -122,8 +134,12 @@ protected:
         u32 d = own[0], a = own[1], b = own[2];
         asm volatile("" : "+v"(d), "+v"(a), "+v"(b));
         if (own[3])
-          asm volatile(R"asm()" +
-              Each.Assembly + R"()asm"
+          asm volatile(R"asm(v_mov_b32 v1, v1
+                             s_nop 4
+                             )" +
+              Each.Assembly + R"(
+                             s_waitcnt lgkmcnt(0)
+                             s_nop 4)asm"
                        : "+v"(d), "+v"(a), "+v"(b)::"vcc", "v1", "v2");
         out[threadIdx.x] = d;
       })";

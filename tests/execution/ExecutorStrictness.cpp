@@ -29,7 +29,8 @@ const Source Kernels = Source::hip(R"hip(
   KERNEL(unknown) { asm volatile("v_cubeid_f32 v0, v0, v0, v0" ::: "v0"); }
   KERNEL(counted) {
     for (u32 i = 0; i < in[0]; ++i)
-      asm volatile("v_mov_b32 v1, 0\n v_mov_b32 v2, 0\n ds_swizzle_b32 v1, v2" ::: "v1", "v2");
+      asm volatile("v_mov_b32 v1, 0\n v_mov_b32 v2, 0\n ds_swizzle_b32 v1, v2\n"
+ "s_waitcnt lgkmcnt(0)" ::: "v1", "v2");
   }
   KERNEL(block_ids) {
     out[blockIdx.x + 2 * (blockIdx.y + 3 * blockIdx.z)] =

@@ -90,5 +90,6 @@ int main(int Count, char **Arguments) {
   if (PrintCounts)
     errs() << "vector " << Total.Vector << ", scalar " << Total.Scalar << ", lds " << Total.Lds
            << ", memory " << Total.Memory << ", branch " << Total.Branch << ", other "
-           << Total.Other << '\n';
+           << Total.Other << ", wait-states " << Total.WaitStates << ", lds-round-trips "
+           << Total.LdsRoundTrips << '\n';
 }

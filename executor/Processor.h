@@ -1,0 +1,19 @@
+// The facts about a GPU that change what an instruction or a launch does.
+#pragma once
+
+namespace wavefold::executor {
+
+struct Processor {
+  unsigned Generation = 9;
+  unsigned WaveSize = 64;
+  bool PackedWorkItemIds = false;
+  bool ArchitectedScratch = false;
+  /// Whether the second source of a DPP instruction may be other than a VGPR.
+  bool ScalarDppSource = false;
+  /// Whether partial writes, and writes of SGPRs and for v_readlane, need wait states.
+  bool ForwardsLate = false;
+  /// Whether a permlane may not be the next vector instruction after v_cmpx.
+  bool PermlaneFollowsCompareLate = false;
+};
+
+} // namespace wavefold::executor

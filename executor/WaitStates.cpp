@@ -1,0 +1,79 @@
+// After the tables of wait states in AMD's ISA guides, and LLVM's GCNHazardRecognizer.
+#include "executor/WaitStates.h"
+
+#include "executor/Dpp.h"
+
+using namespace llvm;
+
+namespace wavefold::executor {
+namespace {
+
+void need(Instruction &I, ArrayRef<RegisterId> Registers, unsigned States,
+          Spacing::Causes After = Spacing::VectorWrite) {
+  for (RegisterId Register : Registers)
+    I.Needs.push_back({Register, States, After});
+}
+
+bool writesPart(const Instruction &I) {
+  if (std::optional<StringRef> Select = I.modifier("dst_sel"))
+    return *Select != "DWORD";
+  // op_sel has an item for each source, then one for the result.
+  SmallVector<unsigned, 8> High = I.list("op_sel");
+  return !High.empty() && High.size() == I.Operands.size() && High.back();
+}
+
+/// gfx942 and gfx950 forward results between vector instructions in fewer cases.
+void describeForwarding(Instruction &I, ArrayRef<RegisterId> Vectors) {
+  I.WritesPart = writesPart(I);
+  need(I, Vectors, 1, Spacing::PartialWrite);
+  // A lane mask may follow at once.
+  bool EndsInMask = startsWithAny(I.Name, {"v_cndmask", "v_addc", "v_subb"});
+  for (const Operand &Source : ArrayRef(I.Operands).drop_front(I.Results).drop_back(EndsInMask))
+    if (Source.Kind == Operand::Scalar)
+      need(I, Source.registers(), 2);
+  if (isAmong(I.Name, "v_readlane_b32 v_readfirstlane_b32"))
+    need(I, Vectors, 1);
+  if (isAmong(I.Name, "v_readlane_b32 v_readfirstlane_b32 v_writelane_b32"))
+    need(I, {Exec}, 4);
+  if (StringRef(I.Name).starts_with("v_permlane")) {
+    need(I, Vectors, 2);
+    need(I, {Exec}, 4);
+  }
+}
+
+} // namespace
+
+void describeWaitStates(Instruction &I, const Processor &Gpu) {
+  if (I.Name == "s_nop")
+    I.IdleStates = I.Field % (Gpu.Generation >= 12 ? 128 : 16) + 1;
+  if (Gpu.PermlaneFollowsCompareLate && StringRef(I.Name).starts_with("v_permlane"))
+    need(I, {Exec}, 1, Spacing::LastVectorInstruction);
+  if (Gpu.Generation > 9)
+    return;
+
+  SmallVector<RegisterId> Scalars, Vectors;
+  for (RegisterId Register : I.Reads)
+    (Register < FirstVectorId ? Scalars : Vectors).push_back(Register);
+  if (I.Kind == InstructionKind::Memory)
+    need(I, Scalars, 5);
+  if (I.Kind != InstructionKind::Vector)
+    return;
+  if (Dpp::of(I)) {
+    need(I, Vectors, 2);
+    need(I, {Exec}, 5);
+  }
+  if (isAmong(I.Name, "v_readlane_b32 v_writelane_b32"))
+    need(I, I.Operands[2].registers(), 4);
+  if (Gpu.ForwardsLate)
+    describeForwarding(I, Vectors);
+}
+
+std::string Spacing::str() const {
+  if (After == LastVectorInstruction)
+    return "a missing wait state: another vector instruction must come between v_cmpx and this";
+  return ("a missing wait state: " + Twine(States) + " must follow the " +
+          (After == PartialWrite ? "partial" : "vector") + " write of " + registerName(Register))
+      .str();
+}
+
+} // namespace wavefold::executor

@@ -1,0 +1,45 @@
+// The distances that the hardware needs between some instructions, and does not keep by itself.
+#pragma once
+
+#include "executor/Instruction.h"
+#include "executor/Processor.h"
+
+#include <array>
+
+namespace wavefold::executor {
+
+/// Sets what I needs of the instructions before it, and what it leaves to those after it.
+void describeWaitStates(Instruction &I, const Processor &Gpu);
+
+class WaitStates {
+public:
+  /// Notes that the wave issues I. Gives the need that is not met, or null.
+  const Spacing *issue(const Instruction &I) {
+    for (const Spacing &Need : I.Needs)
+      if (isTooClose(Need))
+        return &Need;
+    Clock += std::max(I.IdleStates, 1u);
+    bool IsVector = I.Kind == InstructionKind::Vector;
+    for (RegisterId Register : I.Writes)
+      Written[Register] = IsVector ? Clock << 1 | I.WritesPart : 0;
+    if (IsVector && !I.Writes.empty())
+      VectorWroteExec = I.Writes.back() == Exec;
+    return nullptr;
+  }
+
+private:
+  bool isTooClose(const Spacing &Need) const {
+    if (Need.After == Spacing::LastVectorInstruction)
+      return VectorWroteExec;
+    uint64_t Write = Written[Need.Register];
+    return Clock - (Write >> 1) < Need.States && (Need.After == Spacing::VectorWrite || Write & 1);
+  }
+
+  /// It starts later than any need looks back.
+  uint64_t Clock = 16;
+  /// Twice the time of the last write by a vector instruction, plus one if that was partial.
+  std::array<uint64_t, RegisterIdCount> Written{};
+  bool VectorWroteExec = false;
+};
+
+} // namespace wavefold::executor
