@@ -1,8 +1,9 @@
 #include "backend-passes/CodeGenHooks.h"
 
+#include "backend-passes/Rewritten.h"
 #include "backend-passes/Stages.h"
-#include "backend-passes/bits/BitRules.h"
 #include "backend-passes/machine/MachinePasses.h"
+#include "backend-passes/shields/Shields.h"
 #include "lowering/Compat.h"
 #include "lowering/Lowerings.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -15,11 +16,14 @@
 #if WAVEFOLD_HAS_PASS_CONFIG_CALLBACK
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 #endif
+#include <bitset>
 
 using namespace llvm;
 
 namespace wavefold {
 namespace {
+
+bool allHooksAreScheduled(const TargetMachine &Machine);
 
 struct CodeGenStagePass : FunctionPass {
   static inline char ID;
@@ -29,51 +33,91 @@ struct CodeGenStagePass : FunctionPass {
   bool runOnFunction(Function &F) override {
     auto *Config = getAnalysisIfAvailable<TargetPassConfig>();
     const TargetMachine *Machine = Config ? &Config->getTM<TargetMachine>() : nullptr;
-    const Target *GPU = Target::of(F, Machine);
+    const Target *GPU = Target::ofAnyGeneration(F, Machine);
     if (!GPU)
       return false;
-    bool Changed = runStage(CodeGen, F, *GPU, nullptr);
+    bool Changed = Machine && allHooksAreScheduled(*Machine) && withdrawDemand(F);
+    Changed |= runStage(CodeGen, F, *GPU, nullptr);
     if (compat::GlobalISelMistypesExec && Machine && Machine->Options.EnableGlobalISel)
-      Changed |= runRule(Rule::ExecMask, compareForExec, F, *GPU, nullptr);
+      Changed |= runStep({Rule::ExecMask, compareForExec, CodeGen}, F, *GPU, nullptr);
     return Changed;
   }
 };
 
 Pass *createCodeGenStagePass() { return new CodeGenStagePass(); }
 
+/// When LLVM runs a pass.
+enum Presence { Always, Optimising, Sometimes };
+
 struct Hook {
   /// The pass's name for `llc -run-pass`.
   StringLiteral Name;
+  Rule Owner;
   Pass *(*Create)();
   /// The pass of LLVM's that it follows. The AMDGPU back end must add that one by its ID.
   StringLiteral After;
-  /// Whether to run before all of the back end instead, where LLVM offers that.
-  bool PrefersFirst = false;
+  Presence AnchorRuns;
 };
 
+// clang-format off
 constexpr Hook Hooks[] = {
-    {"wavefold-lowerings", createCodeGenStagePass, "amdgpu-unify-divergent-exit-nodes", true},
-    {"wavefold-lane-shield", createLaneShieldPass, "finalize-isel"},
-    {"wavefold-late-lane-shield", createLateLaneShieldPass, "detect-dead-lanes"},
-    {"wavefold-scalar-loads", createScalarLoadGuardPass, "detect-dead-lanes"},
-    {"wavefold-mask-literals", createMaskLiteralPass, "fixup-statepoint-caller-saved"},
-    {"wavefold-dpp-fold", createDppFoldPass, "si-fold-operands"},
-    {"wavefold-perm-shield", createPermShieldPass, "amdgpu-unify-divergent-exit-nodes"},
-    {"wavefold-sdwa-shield", createSdwaShieldPass, "si-load-store-opt"},
-    {"wavefold-sdwa", createSdwaPass, "detect-dead-lanes"},
+  // Just before instruction selection. From LLVM 21, the first runs before all of the back end.
+  {"wavefold-lowerings",        Rule::WaveId,     createCodeGenStagePass,    "amdgpu-unify-divergent-exit-nodes", Always},
+  {"wavefold-perm-shield",      Rule::PermShield, createPermShieldPass,      "amdgpu-unify-divergent-exit-nodes", Always},
+  {"wavefold-lane-shield",      Rule::LaneShield, createLaneShieldPass,      "finalize-isel",                     Always},
+  // Before LLVM's DPP combiner, and around its SDWA peephole and the CSE that follows.
+  {"wavefold-dpp-fold",         Rule::DppFold,    createDppFoldPass,         "si-fold-operands",                  Optimising},
+  {"wavefold-sdwa-shield",      Rule::SdwaShield, createSdwaShieldPass,      "si-load-store-opt",                 Optimising},
+  {"wavefold-sdwa-mark",        Rule::SdwaShield, createSdwaMarkPass,        "si-peephole-sdwa",                  Sometimes},
+  // After the last folds, before control flow is lowered and registers are allocated.
+  {"wavefold-sdwa-unmark",      Rule::SdwaShield, createSdwaUnmarkPass,      "detect-dead-lanes",                 Optimising},
+  {"wavefold-late-lane-shield", Rule::LaneShield, createLateLaneShieldPass,  "detect-dead-lanes",                 Optimising},
+  {"wavefold-scalar-loads",     Rule::LaneShield, createScalarLoadGuardPass, "detect-dead-lanes",                 Optimising},
+  {"wavefold-sdwa",             Rule::Sdwa,       createSdwaPass,            "detect-dead-lanes",                 Optimising},
+  // After register allocation, when no pass creates another constant.
+  {"wavefold-mask-literals",    Rule::LaneShield, createMaskLiteralPass,     "fixup-statepoint-caller-saved",     Always},
+  // When the order of the instructions is final.
+  {"wavefold-assembly-waits",   Rule::LaneShield, createAssemblyWaitPass,    "post-RA-hazard-rec",                Always},
+  {"wavefold-sgpr-hazard",      Rule::LaneShield, createSgprHazardPass,      "post-RA-hazard-rec",                Always},
 };
+// clang-format on
+constexpr auto HookIndices = std::make_index_sequence<std::size(Hooks)>();
+
+/// The hooks in the code generator that this thread built last, which is the one that it runs.
+thread_local std::bitset<std::size(Hooks)> Scheduled;
+
+template <size_t Index> Pass *createScheduled() {
+  if (Index == 0)
+    Scheduled.reset();
+  Scheduled.set(Index);
+  return Hooks[Index].Create();
+}
 
 const PassInfo *findPass(StringRef Name) {
   return PassRegistry::getPassRegistry()->getPassInfo(Name);
 }
 
-/// Going on without a hook would leave out a correction that other rules rely on.
-const PassInfo &anchorOf(const Hook &H) {
-  if (const PassInfo *Anchor = findPass(H.After))
-    return *Anchor;
-  report_fatal_error("wavefold: this LLVM has no pass '" + H.After + "' to run " + H.Name +
-                         " after; use a release of LLVM 19 to 22",
-                     /*gen_crash_diag=*/false);
+bool allHooksAreScheduled(const TargetMachine &Machine) {
+  bool Optimises = Machine.getOptLevel() != CodeGenOptLevel::None;
+  for (auto [Index, H] : enumerate(Hooks))
+    // Where LLVM lacks the anchor altogether, the rules that need the hook are off.
+    if (!Scheduled[Index] &&
+        (H.AnchorRuns == Always || (H.AnchorRuns == Optimising && Optimises)) && findPass(H.After))
+      return false;
+  return true;
+}
+
+template <size_t Index> void registerHook() {
+  const Hook &H = Hooks[Index];
+  const void *Id = std::unique_ptr<Pass>(H.Create())->getPassID();
+  PassRegistry::getPassRegistry()->registerPass(
+      *new PassInfo(H.Name, H.Name, Id, createScheduled<Index>, /*isCFGOnly=*/false,
+                    /*is_analysis=*/false),
+      /*ShouldFree=*/true);
+}
+
+template <size_t... Index> void registerHooks(std::index_sequence<Index...>) {
+  (registerHook<Index>(), ...);
 }
 
 #if WAVEFOLD_HAS_PASS_CONFIG_CALLBACK
@@ -83,11 +127,10 @@ void attachHooks() {
       [](TargetMachine &Machine, PassManagerBase &Passes, TargetPassConfig *Config) {
         if (!Machine.getTargetTriple().isAMDGCN())
           return;
-        for (const Hook &H : Hooks)
-          if (H.PrefersFirst)
-            Passes.add(H.Create());
-          else
-            Config->insertPass(anchorOf(H).getTypeInfo(), findPass(H.Name)->getTypeInfo());
+        Passes.add(createScheduled<0>());
+        for (const Hook &H : drop_begin(Hooks))
+          if (const PassInfo *Anchor = findPass(H.After))
+            Config->insertPass(Anchor->getTypeInfo(), findPass(H.Name)->getTypeInfo());
       });
 }
 
@@ -97,7 +140,7 @@ void attachHooks() {
 /// anchor, and scheduling it schedules the real anchor and then our pass.
 template <size_t Index> struct StandIn : FunctionPass {
   static inline PassInfo::NormalCtor_t CreateAnchor;
-  static const PassInfo *anchor() { return &anchorOf(Hooks[Index]); }
+  static const PassInfo *anchor() { return findPass(Hooks[Index].After); }
 
   // Sharing the anchor's ID keeps -stop-after and -start-before working.
   StandIn() : FunctionPass(*static_cast<char *>(const_cast<void *>(anchor()->getTypeInfo()))) {}
@@ -107,11 +150,13 @@ template <size_t Index> struct StandIn : FunctionPass {
   void preparePassManager(PMStack &Stack) override {
     PMTopLevelManager *Manager = Stack.top()->getTopLevelManager();
     Manager->schedulePass(CreateAnchor());
-    Manager->schedulePass(Hooks[Index].Create());
+    Manager->schedulePass(createScheduled<Index>());
   }
 
   static void attach() {
     auto *Anchor = const_cast<PassInfo *>(anchor());
+    if (!Anchor)
+      return;
     CreateAnchor = Anchor->getNormalCtor();
     Anchor->setNormalCtor([]() -> Pass * { return new StandIn(); });
   }
@@ -122,12 +167,9 @@ template <size_t... Index> void attachStandIns(std::index_sequence<Index...>) {
 }
 
 void attachHooks() {
-  // Without the AMDGPU back end there is nothing to hook.
-  if (!findPass(Hooks[0].After))
-    return;
   // Clang registers the target-independent anchors only when it starts to generate code.
   initializeCodeGen(*PassRegistry::getPassRegistry());
-  attachStandIns(std::make_index_sequence<std::size(Hooks)>());
+  attachStandIns(HookIndices);
 }
 
 #endif
@@ -137,13 +179,18 @@ void attachHooks() {
 void installCodeGenHooks() {
   if (findPass(Hooks[0].Name))
     return;
-  for (const Hook &H : Hooks) {
-    const void *Id = std::unique_ptr<Pass>(H.Create())->getPassID();
-    PassRegistry::getPassRegistry()->registerPass(
-        *new PassInfo(H.Name, H.Name, Id, H.Create, /*isCFGOnly=*/false, /*is_analysis=*/false),
-        /*ShouldFree=*/true);
-  }
+  registerHooks(HookIndices);
   attachHooks();
+}
+
+void forEachAnchor(function_ref<void(Rule, StringRef)> Visit) {
+  for (const Hook &H : drop_begin(Hooks))
+    Visit(H.Owner, H.After);
+}
+
+bool hasCodeGenPass(StringRef Name) {
+  initializeCodeGen(*PassRegistry::getPassRegistry());
+  return findPass(Name);
 }
 
 } // namespace wavefold

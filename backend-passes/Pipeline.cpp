@@ -1,5 +1,6 @@
 #include "backend-passes/Pipeline.h"
 
+#include "backend-passes/Rewritten.h"
 #include "backend-passes/Stages.h"
 #include "lowering/Annotations.h"
 #include "lowering/CalleeFacts.h"
@@ -29,7 +30,7 @@ struct StagePass : PassInfoMixin<StagePass> {
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
-    const Target *GPU = Target::of(F);
+    const Target *GPU = Target::ofAnyGeneration(F);
     bool Changed = GPU && runStage(When, F, *GPU, &Analyses);
     // Nothing of LLVM's follows to tidy up. A function that no rule touched stays as it is.
     if (Changed && When == Late) {
@@ -48,8 +49,11 @@ struct SingleRulePass : PassInfoMixin<SingleRulePass> {
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
-    const Target *GPU = Target::of(F);
-    return preservedUnless(GPU && runRule(Chosen.Id, Chosen.Run, F, *GPU, &Analyses));
+    const Target *GPU = Target::ofAnyGeneration(F);
+    bool Changed = GPU && runStep(Chosen, F, *GPU, &Analyses);
+    if (Changed)
+      demandShields(F);
+    return preservedUnless(Changed);
   }
 };
 

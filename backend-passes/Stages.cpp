@@ -1,7 +1,10 @@
 #include "backend-passes/Stages.h"
 
+#include "backend-passes/Rewritten.h"
+#include "backend-passes/Toolchain.h"
 #include "backend-passes/bits/BitRules.h"
 #include "backend-passes/lanes/LaneRules.h"
+#include "backend-passes/shields/Shields.h"
 #include "backend-passes/waves/WaveRules.h"
 #include "lowering/Lowerings.h"
 
@@ -13,9 +16,9 @@ ArrayRef<Step> allSteps() {
   static constexpr Step Steps[] = {
       {Rule::ExecMask, lowerExecMask, Start | CodeGen},
       {Rule::WaveId, lowerWaveId, BeforeAttributor | CodeGen},
-      {Rule::ShuffleShield, hideShuffleOperandsInKernel, Inlined},
-      {Rule::ShuffleShield, hideShuffleOperands, BeforeAttributor | Link},
-      {Rule::ShuffleShield, revealShuffleOperands, Late | CodeGen},
+      {Rule::ShuffleShield, hideShufflesInKernel, Inlined},
+      {Rule::ShuffleShield, hideShuffles, BeforeAttributor | Link},
+      {Rule::ShuffleShield, revealShuffles, Late | CodeGen},
       // Before the other late rules, which trust LLVM's uniformity analysis.
       {Rule::ShapeShield, shieldShape, Start | Inlined | Late | Final | CodeGen},
       {Rule::BlockSize, foldBlockSizeInKernel, Inlined},
@@ -38,10 +41,26 @@ ArrayRef<Step> allSteps() {
       {Rule::SaturatePack, foldSaturatingPacks, Late},
       {Rule::BitReverse, foldBitReversals, Late},
       {Rule::Permute, foldPermutes, Late},
+      // After every rule that can make a value uniform.
+      {Rule::ShuffleShield, hideShufflesForLinker, Final},
+      {Rule::LaneShield, hidePartlySetValues, Inlined | Final | CodeGen},
+      {Rule::LoadShield, keepLoadsOffScalarCache, Final},
+      {Rule::DotShield, shieldDotProducts, CodeGen},
       {Rule::Mbcnt, lowerMbcnt, Final},
       {Rule::ShapeGuard, insertShapeGuard, Final},
   };
   return Steps;
+}
+
+bool runStep(const Step &S, Function &F, const Target &GPU, FunctionAnalysisManager *Analyses) {
+  RuleKind Kind = infoOf(S.Id).Kind;
+  if ((!GPU.isSupported() && Kind != RuleKind::Essential) || !Toolchain::get().mayRun(S.Id, F) ||
+      !runRule(S.Id, S.Run, F, GPU, Analyses))
+    return false;
+  // What runs at -O0 too needs no shield.
+  if (Kind == RuleKind::Optional && !(S.Stages & Final))
+    noteRewrite(F, S.Id);
+  return true;
 }
 
 bool runStage(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager *Analyses) {
@@ -54,7 +73,9 @@ bool runStage(Stage When, Function &F, const Target &GPU, FunctionAnalysisManage
   bool Changed = false;
   for (const Step &S : allSteps())
     if (S.Stages & When)
-      Changed |= runRule(S.Id, S.Run, F, GPU, Analyses);
+      Changed |= runStep(S, F, GPU, Analyses);
+  if (When == Late)
+    Changed |= demandShields(F);
   return Changed;
 }
 

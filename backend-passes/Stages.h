@@ -30,7 +30,9 @@ struct Step {
 
 llvm::ArrayRef<Step> allSteps();
 
-/// Returns whether the function changed.
+/// Runs the step if its rule may run in \p F. Both return whether the function changed.
+bool runStep(const Step &S, llvm::Function &F, const Target &GPU,
+             llvm::FunctionAnalysisManager *Analyses);
 bool runStage(Stage When, llvm::Function &F, const Target &GPU,
               llvm::FunctionAnalysisManager *Analyses);
 

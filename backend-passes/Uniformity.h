@@ -11,7 +11,10 @@ namespace wavefold {
 /// turns, each with another value.
 bool leavesLoop(const llvm::Value *V, const llvm::Instruction &At, const llvm::CycleInfo &Cycles);
 
-/// LLVM also calls a variable uniform that only some lanes have set. The others hold anything.
+/// The variables that only some lanes may have set, and what is computed from them in those lanes.
+llvm::DenseSet<const llvm::Value *> partlySetValues(const llvm::Function &F);
+
+/// LLVM calls those uniform too, although the other lanes hold anything.
 class SureUniformity {
 public:
   explicit SureUniformity(RuleContext &Context);

@@ -22,12 +22,6 @@
 
 namespace wavefold::compat {
 
-/// Whether LLVM draws conclusions about waves from a required block size of several dimensions.
-inline constexpr bool TrustsMultiDimensionalShapes = LLVM_VERSION_MAJOR >= 22;
-
-/// Whether InstCombine folds a ds_bpermute that has a uniform operand.
-inline constexpr bool FoldsUniformShuffles = LLVM_VERSION_MAJOR >= 21;
-
 /// Whether GlobalISel leaves the result of ballot(true) without a register class.
 inline constexpr bool GlobalISelMistypesExec = LLVM_VERSION_MAJOR < 20;
 
@@ -43,18 +37,23 @@ inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
 
 inline llvm::Triple tripleOf(const llvm::Module &M) { return llvm::Triple(M.getTargetTriple()); }
 
+#if LLVM_VERSION_MAJOR >= 22
+inline const llvm::Triple &asArgument(const llvm::Triple &Triple) { return Triple; }
+#else
+inline const std::string &asArgument(const llvm::Triple &Triple) { return Triple.str(); }
+#endif
+
 /// Null if this LLVM was built without the target.
+inline const llvm::Target *findBackend(const llvm::Triple &Triple) {
+  std::string Error;
+  return llvm::TargetRegistry::lookupTarget(asArgument(Triple), Error);
+}
+
 inline std::unique_ptr<llvm::MCSubtargetInfo>
 createSubtargetInfo(const llvm::Triple &Triple, llvm::StringRef CPU, llvm::StringRef Features) {
-#if LLVM_VERSION_MAJOR >= 22
-  const llvm::Triple &Name = Triple;
-#else
-  const std::string &Name = Triple.str();
-#endif
-  std::string Error;
-  const llvm::Target *Backend = llvm::TargetRegistry::lookupTarget(Name, Error);
+  const llvm::Target *Backend = findBackend(Triple);
   return std::unique_ptr<llvm::MCSubtargetInfo>(
-      Backend ? Backend->createMCSubtargetInfo(Name, CPU, Features) : nullptr);
+      Backend ? Backend->createMCSubtargetInfo(asArgument(Triple), CPU, Features) : nullptr);
 }
 
 /// A template, so that only its user parses SCEVExpander.

@@ -11,6 +11,5 @@ void compareForExec(RuleContext &Context);
 void lowerWaveId(RuleContext &Context);
 void lowerMbcnt(RuleContext &Context);
 void insertShapeGuard(RuleContext &Context);
-void shieldShape(RuleContext &Context);
 
 } // namespace wavefold

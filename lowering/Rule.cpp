@@ -50,12 +50,6 @@ bool isEnabled(Rule Id, const Function &F) {
   // Nobody vouches for an inferred shape.
   if (Id == Rule::ShapeGuard && F.hasFnAttribute(InferredAttribute))
     return true;
-  // What these emit is right only if the machine passes mend LLVM's handling of it.
-  if ((Id == Rule::Shuffle || Id == Rule::LaneMask) &&
-      (!isEnabled(Rule::LaneShield, F) || !isEnabled(Rule::DppFold, F)))
-    return false;
-  if (Id == Rule::UniformWave && !isEnabled(Rule::LaneShield, F))
-    return false;
   // GlobalISel gives every lane the last value of a scalar that leaves a divergent loop, and in
   // LLVM 19 it misjudges inverse ballots and the range of mbcnt.
   if (is_contained({Rule::Shuffle, Rule::Rank, Rule::LaneMask, Rule::MbcntBase, Rule::UniformWave},

@@ -32,8 +32,6 @@ void RuleContext::eraseIfUnused(Value *I) { MaybeUnused.emplace_back(I); }
 
 bool runRule(Rule Id, RuleFunction Run, Function &F, const Target &GPU,
              FunctionAnalysisManager *Analyses) {
-  if (!isEnabled(Id, F))
-    return false;
   TimeTraceScope Timer("wavefold", infoOf(Id).Name);
   RuleContext Context(Id, F, GPU, Analyses);
   Run(Context);

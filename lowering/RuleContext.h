@@ -15,7 +15,7 @@ namespace wavefold {
 class RuleContext;
 using RuleFunction = void (*)(RuleContext &);
 
-/// Runs a rule on \p F if it is enabled there, and returns whether the function changed.
+/// Runs a rule on \p F, and returns whether the function changed.
 /// \p Analyses may be null for the rules in this folder, which need none.
 bool runRule(Rule Id, RuleFunction Run, llvm::Function &F, const Target &GPU,
              llvm::FunctionAnalysisManager *Analyses);

@@ -30,22 +30,25 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
     return Result ? &*Result : nullptr;
 
   AMDGPU::IsaVersion Version = AMDGPU::getIsaVersion(CPU);
-  // gfx125x shares a major version with RDNA 4, but is another architecture.
-  if (Version.Major < 9 || Version.Major > 12 || (Version.Major == 12 && Version.Minor != 0))
+  if (!Version.Major)
     return nullptr;
   auto Info = compat::createSubtargetInfo(Triple("amdgcn-amd-amdhsa"), CPU, Features);
   if (!Info)
     return nullptr;
   // Device libraries hold functions for the other wave size, which the back end discards.
   bool Wave32 = Features.contains("+wavefrontsize32");
-  bool Wave64 = Features.contains("+wavefrontsize64") || Version.Major == 9;
+  bool Wave64 = Features.contains("+wavefrontsize64") || Version.Major <= 9;
   if (Wave32 && Wave64)
     return nullptr;
 
   Result.emplace();
   Result->Generation = Version.Major;
+  // gfx125x shares a major version with RDNA 4, but is another architecture.
+  Result->Supported =
+      (Version.Major >= 9 && Version.Major < 12) || (Version.Major == 12 && Version.Minor == 0);
   Result->WaveSize = Wave64 ? 64 : 32;
   Result->ArchitectedSGPRs = hasFeature(*Info, "architected-sgprs");
+  Result->Dot4 = hasFeature(*Info, "dot7-insts");
   Result->RowNewBroadcast = hasFeature(*Info, "gfx90a-insts");
   Result->PermlaneSwap = hasFeature(*Info, "permlane32-swap");
   Result->PartialWriteHazard = hasFeature(*Info, "gfx940-insts");
@@ -54,6 +57,11 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
 }
 
 const Target *Target::of(const Function &F, const TargetMachine *Machine) {
+  const Target *GPU = ofAnyGeneration(F, Machine);
+  return GPU && GPU->isSupported() ? GPU : nullptr;
+}
+
+const Target *Target::ofAnyGeneration(const Function &F, const TargetMachine *Machine) {
   auto Setting = [&](StringRef Name, StringRef Default) {
     Attribute Value = F.getFnAttribute(Name);
     return Value.isValid() ? Value.getValueAsString() : Default;

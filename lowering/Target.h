@@ -16,8 +16,12 @@ public:
   /// The GPU that \p F is built for. Null for host code, for GPUs outside GFX9 to GFX12, and while
   /// the wave size is unknown. \p Machine stands in where the function names no processor.
   static const Target *of(const llvm::Function &F, const llvm::TargetMachine *Machine = nullptr);
+  /// The same for an AMD GPU of any generation. Unless it isSupported(), only its waves are described.
+  static const Target *ofAnyGeneration(const llvm::Function &F,
+                                       const llvm::TargetMachine *Machine = nullptr);
   static const Target *get(llvm::StringRef CPU, llvm::StringRef Features);
 
+  bool isSupported() const { return Supported; }
   unsigned waveSize() const { return WaveSize; }
   unsigned waveSizeLog2() const { return llvm::Log2_32(WaveSize); }
   /// One bit for each lane.
@@ -50,15 +54,23 @@ public:
   bool hasPermlane16() const { return Generation >= 10; }
   bool hasPermlane64() const { return Generation >= 11; }
   bool hasPermlaneSwap() const { return PermlaneSwap; }
-  /// Whether a move between lanes may need a wait that LLVM leaves out after inline assembly.
-  bool hasHazardsAfterAssembly() const { return PartialWriteHazard || Generation == 11; }
+  /// v_dot4 on bytes.
+  bool hasDot4() const { return Dot4; }
+
+  /// Whether dependent instructions must be kept apart with s_nop.
+  bool needsWaitStates() const { return Generation == 9; }
+  /// Whether the result of v_exp and its like needs a wait before the next vector instruction.
+  bool hasTranscendentalHazard() const { return Generation == 11; }
+  bool hasSgprReadHazard() const { return Generation == 12; }
   /// How many neighbouring lanes ds_bpermute can reach.
   unsigned bpermuteSpan() const { return Generation == 10 || Generation == 11 ? 32 : WaveSize; }
 
 private:
   unsigned Generation = 0;
   unsigned WaveSize = 0;
+  bool Supported = false;
   bool ArchitectedSGPRs = false;
+  bool Dot4 = false;
   bool PermlaneSwap = false;
   bool PartialWriteHazard = false;
   bool RowNewBroadcast = false;

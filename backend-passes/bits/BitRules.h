@@ -12,7 +12,4 @@ void foldSaturatingPacks(RuleContext &Context);
 void foldBitReversals(RuleContext &Context);
 void foldPermutes(RuleContext &Context);
 
-/// Runs just before instruction selection, where it sees what the selector will.
-llvm::Pass *createPermShieldPass();
-
 } // namespace wavefold

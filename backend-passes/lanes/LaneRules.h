@@ -5,9 +5,6 @@ namespace wavefold {
 
 class RuleContext;
 
-void hideShuffleOperands(RuleContext &Context);
-void hideShuffleOperandsInKernel(RuleContext &Context);
-void revealShuffleOperands(RuleContext &Context);
 void foldWaveSize(RuleContext &Context);
 void boundLaneIds(RuleContext &Context);
 void boundLaneIdsInKernel(RuleContext &Context);

@@ -159,7 +159,9 @@ Value *emitMove(WaveBuilder &B, const Move &Chosen, Value *Word, WriteMask Writt
                                               : Intrinsic::amdgcn_permlanex16,
         {Old, Word, B.getInt32(Lo_32(P)), B.getInt32(Hi_32(P)), FetchInactive, BoundControl});
   case K::ReadLane: {
-    Value *IsActive = B.CreateIsNotNull(B.CreateAnd(B.ballot(B.getTrue()), laneBit(P)));
+    // One half of exec takes one s_bitcmp, and no constant.
+    Value *Half = B.CreateTrunc(B.CreateLShr(B.ballot(B.getTrue()), P & 32), B.getInt32Ty());
+    Value *IsActive = B.CreateIsNotNull(B.CreateAnd(Half, laneBit(P % 32)));
     return B.CreateSelect(IsActive, Call(Intrinsic::amdgcn_readlane, {Word, B.getInt32(P)}),
                           B.getInt32(0));
   }

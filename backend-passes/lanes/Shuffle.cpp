@@ -3,8 +3,6 @@
 #include "backend-passes/lanes/LaneDemand.h"
 #include "backend-passes/lanes/LaneRules.h"
 #include "backend-passes/lanes/MovePlan.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include <map>
 
@@ -14,33 +12,12 @@ using namespace llvm::PatternMatch;
 namespace wavefold {
 namespace {
 
-/// The values that are, or may be kept in the same register as, a result of the user's assembly.
-DenseSet<const Value *> resultsOfAssembly(Function &F) {
-  SmallVector<const Value *> Pending;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I);
-        Call && Call->isInlineAsm() &&
-        !StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString()).empty())
-      Pending.push_back(Call);
-  DenseSet<const Value *> Results;
-  while (!Pending.empty())
-    if (const Value *V = Pending.pop_back_val(); Results.insert(V).second)
-      copy_if(V->users(), std::back_inserter(Pending), [](const User *U) {
-        return isa<CastInst, ExtractValueInst, ExtractElementInst, InsertElementInst, FreezeInst,
-                   PHINode>(U) ||
-               match(U, m_LShr(m_Value(), m_SpecificInt(32)));
-      });
-  return Results;
-}
-
 class ShuffleRewriter {
 public:
   explicit ShuffleRewriter(RuleContext &Context)
       : Context(Context), Tables(Context), Demands(Context, Tables) {}
 
   void rewrite(IntrinsicInst &Shuffle) {
-    if (std::optional<int> Source = soleSource(Shuffle))
-      return broadcast(Shuffle, *Source);
     Demand Lanes = Demands.of(Shuffle);
     std::optional<Permutation> Wanted = permutationOf(Shuffle, Lanes.Read, Tables, Context.GPU);
     if (!Wanted) {
@@ -93,24 +70,6 @@ private:
     return Lanes;
   }
 
-  /// The lane that every lane of the wave reads, if there is one.
-  std::optional<int> soleSource(const IntrinsicInst &Shuffle) const {
-    auto Sources = permutationOf(Shuffle, Context.GPU.allLanes(), Tables, Context.GPU);
-    if (!Sources || !all_equal(ArrayRef(*Sources).take_front(Context.GPU.waveSize())))
-      return std::nullopt;
-    return Sources->front();
-  }
-
-  /// The one rewrite that needs its source lane active. LLVM makes it too, from 21.
-  void broadcast(IntrinsicInst &Shuffle, int Source) {
-    IRBuilder<> Builder(&Shuffle);
-    Context.rewritten(Shuffle,
-                      "using v_readlane, for which lane " + Twine(Source) + " must be active");
-    Context.replace(Shuffle,
-                    Builder.CreateIntrinsic(Shuffle.getType(), Intrinsic::amdgcn_readlane,
-                                            {Shuffle.getArgOperand(1), Builder.getInt32(Source)}));
-  }
-
   /// (lane & (W - 1)) << 2 --> lane << 2, as the hardware wraps the address itself.
   void trimAddress(IntrinsicInst &Shuffle) {
     Value *Address = Shuffle.getArgOperand(0), *Unmasked;
@@ -158,14 +117,8 @@ void rewriteShuffles(RuleContext &Context) {
   if (Context.usesWholeWaveMode())
     return Context.missed(*Shuffles.front(), "stays in LDS: the function uses whole-wave mode");
   ShuffleRewriter Rewriter(Context);
-  DenseSet<const Value *> Hazardous;
-  if (Context.GPU.hasHazardsAfterAssembly())
-    Hazardous = resultsOfAssembly(Context.F);
   for (IntrinsicInst *Shuffle : Shuffles)
-    if (Hazardous.contains(Shuffle->getArgOperand(1)))
-      Context.missed(*Shuffle, "stays in LDS: LLVM cannot tell which waits inline assembly needs");
-    else
-      Rewriter.rewrite(*Shuffle);
+    Rewriter.rewrite(*Shuffle);
   Rewriter.dropSelectsOfZero();
 }
 

@@ -1,7 +1,7 @@
 // Makes a machine pass of a function that rewrites machine code.
 #pragma once
 
-#include "lowering/Rule.h"
+#include "backend-passes/Toolchain.h"
 #include "lowering/Target.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -21,7 +21,7 @@ struct MachineRule : llvm::MachineFunctionPass {
 
   bool runOnMachineFunction(llvm::MachineFunction &MF) override {
     const Target *GPU = Target::of(MF.getFunction(), &MF.getTarget());
-    return GPU && isEnabled(Id, MF.getFunction()) && Run(MF, *GPU);
+    return GPU && Toolchain::get().mayRun(Id, MF.getFunction()) && Run(MF, *GPU);
   }
 };
 

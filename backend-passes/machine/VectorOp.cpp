@@ -76,8 +76,6 @@ const Opcodes &Opcodes::get(const TargetInstrInfo &Info) {
 Opcodes::Opcodes(const TargetInstrInfo &Info) {
   for (unsigned Opcode = 0; Opcode < Info.getNumOpcodes(); ++Opcode) {
     StringRef Name = Info.getName(Opcode);
-    if (Name == "S_MOV_B32")
-      ScalarMove = Opcode;
     bool Long = Name.consume_back("_e64"), Sdwa = !Long && Name.consume_back("_sdwa");
     if (!Long && !Sdwa && !Name.consume_back("_e32"))
       continue;
@@ -136,7 +134,7 @@ std::optional<uint32_t> Opcodes::constantOf(const MachineOperand &Value,
     return std::nullopt;
   const MachineInstr *Move = Registers.getUniqueVRegDef(Value.getReg());
   const Operation *Op = Move ? Operations.lookup(Move->getOpcode()) : nullptr;
-  bool IsMove = Op ? Op->Does == Kind::Move : Move && Move->getOpcode() == ScalarMove;
+  bool IsMove = Op ? Op->Does == Kind::Move : Move && Move->getOpcode() == scalarMove();
   if (!IsMove || Move->getNumExplicitOperands() != 2 || !Move->getOperand(1).isImm())
     return std::nullopt;
   return Move->getOperand(1).getImm();

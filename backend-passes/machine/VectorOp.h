@@ -1,6 +1,7 @@
 // Reads and writes integer vector instructions without AMDGPU's private headers, by opcode name.
 #pragma once
 
+#include "backend-passes/Toolchain.h"
 #include "lowering/Target.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -66,7 +67,7 @@ public:
   const Operation &named(llvm::StringRef Name) const;
   std::optional<VectorOp> decode(const llvm::MachineInstr &MI) const;
 
-  unsigned scalarMove() const { return ScalarMove; }
+  unsigned scalarMove() const { return Toolchain::get().numberOf(Opcode::ScalarMove); }
   /// These give 0 if there is no such form.
   unsigned longForm(const Operation &Op) const { return Forms.lookup(&Op).Long; }
   unsigned sdwaForm(const Operation &Op) const { return Forms.lookup(&Op).Sdwa; }
@@ -87,7 +88,6 @@ private:
   llvm::DenseMap<unsigned, const Operation *> Operations;
   llvm::DenseMap<const Operation *, Encodings> Forms;
   llvm::DenseSet<llvm::StringRef> WithSdwa;
-  unsigned ScalarMove = 0;
 };
 
 /// Whether \p MF is optimised SSA code for a GPU that has SDWA.

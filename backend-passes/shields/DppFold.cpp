@@ -1,8 +1,8 @@
 // dpp-fold: LLVM folds a DPP move into its consumers, and some of those folds give wrong values or
 // instructions that do not exist. This puts a copy between the move and such a consumer.
-#include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/shields/CopyBefore.h"
+#include "backend-passes/shields/Shields.h"
 #include <map>
 
 using namespace llvm;
@@ -15,8 +15,7 @@ enum { Result, Old, Source, Control };
 
 class FoldChecker {
 public:
-  FoldChecker(MachineFunction &MF, const Target &GPU)
-      : Registers(MF.getRegInfo()), Info(*MF.getSubtarget().getInstrInfo()), GPU(GPU) {
+  FoldChecker(MachineFunction &MF, const Target &GPU) : Registers(MF.getRegInfo()), GPU(GPU) {
     for (MachineBasicBlock &Block : MF)
       for (MachineInstr &MI : Block)
         if (isDppMove(MI))
@@ -46,11 +45,9 @@ private:
   using Pairing = std::tuple<int64_t, Word, Word>;
 
   bool isDppMove(const MachineInstr &MI) const {
-    return MI.isConvergent() && nameOf(MI) == "V_MOV_B32_dpp" && MI.getNumOperands() > Control &&
+    return MI.isConvergent() && is(MI, Opcode::DppMove) && MI.getNumOperands() > Control &&
            MI.getOperand(Source).isReg() && MI.getOperand(Control).isImm();
   }
-
-  StringRef nameOf(const MachineInstr &MI) const { return Info.getName(MI.getOpcode()); }
 
   /// The operands of the consumer that are values rather than modifiers.
   static SmallVector<const MachineOperand *, 3> sourcesOf(const MachineInstr &Consumer) {
@@ -84,18 +81,16 @@ private:
   }
 
   /// Of these, the combiner misplaces the operands of some, and others have no DPP encoding.
-  bool isDotProduct(const MachineInstr &Consumer) const {
-    return nameOf(Consumer).starts_with("V_DOT");
-  }
+  bool isDotProduct(const MachineInstr &Consumer) const { return is(Consumer, Opcode::Dot); }
 
   /// In v_subrev and the v_*rev shifts, the hardware applies DPP to the other operand.
   bool becomesReversed(const MachineOperand &Use) const {
     const MachineInstr &Consumer = *Use.getParent();
-    StringRef Name = nameOf(Consumer);
-    if (!Name.starts_with("V_SUB"))
-      return Name.contains("REV_") && !Name.starts_with("V_BFREV");
+    if (!is(Consumer, Opcode::Subtract))
+      return isAnyOf(Consumer, {Opcode::ShiftLeft, Opcode::ShiftRight, Opcode::ShiftSigned});
     // The combiner commutes a subtraction to make the moved value its first source.
-    return (sourcesOf(Consumer).front() == &Use) == Name.contains("REV_");
+    return (sourcesOf(Consumer).front() == &Use) ==
+           isAnyOf(Consumer, {Opcode::SubtractFrom, Opcode::BorrowFrom});
   }
 
   /// Whether \p Operand is an SGPR or a constant, or a copy of one that LLVM may yet fold.
@@ -104,7 +99,7 @@ private:
       return true;
     const MachineInstr *Definition =
         Operand.getReg().isVirtual() ? Registers.getUniqueVRegDef(Operand.getReg()) : nullptr;
-    return !Definition || Definition->isMoveImmediate() || nameOf(*Definition) == "V_MOV_B32_e32" ||
+    return !Definition || Definition->isMoveImmediate() || is(*Definition, Opcode::VectorMove) ||
            (Definition->isCopy() && !vectorClassOf(Definition->getOperand(1).getReg()));
   }
 
@@ -152,7 +147,6 @@ private:
   }
 
   const MachineRegisterInfo &Registers;
-  const TargetInstrInfo &Info;
   const Target &GPU;
   std::vector<Fold> Folds;
   std::map<Pairing, SmallPtrSet<const MachineInstr *, 2>> Consumers;

@@ -1,7 +1,7 @@
 // lane-shield: mends what LLVM gets wrong about lane moves and constant lane masks.
-#include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/shields/CopyBefore.h"
+#include "backend-passes/shields/Shields.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -14,15 +14,12 @@ using namespace llvm::PatternMatch;
 namespace wavefold {
 namespace {
 
-using Mend = function_ref<bool(MachineInstr &, const TargetInstrInfo &)>;
-
-/// Whether \p Apply changed any instruction.
-bool mendEach(MachineFunction &MF, Mend Apply) {
-  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
+/// Whether \p Mend changed any instruction.
+bool mendEach(MachineFunction &MF, function_ref<bool(MachineInstr &)> Mend) {
   bool Changed = false;
   for (MachineBasicBlock &Block : MF)
     for (MachineInstr &MI : Block)
-      Changed |= Apply(MI, Info);
+      Changed |= Mend(MI);
   return Changed;
 }
 
@@ -41,26 +38,23 @@ bool pin(MachineInstr &MI) {
 
 /// LLVM does not know that DPP8 and permlane depend on which lanes are active, and moves them across
 /// divergent branches.
-bool pinLaneMove(MachineInstr &MI, StringRef Name) {
-  return !MI.isConvergent() && (Name.starts_with("V_PERMLANE") || Name.contains("_dpp")) && pin(MI);
+bool pinLaneMove(MachineInstr &MI) {
+  return !MI.isConvergent() && isAnyOf(MI, {Opcode::Permlane, Opcode::Dpp, Opcode::Dpp8}) &&
+         pin(MI);
 }
 
 /// The hardware extends the 32-bit literal of s_mov_b64 with zeros, so a mask such as -32 would lose
 /// its upper lanes. The pseudo instruction takes any constant.
-bool widenLiteral(MachineInstr &MI, const TargetInstrInfo &Info) {
+bool widenLiteral(MachineInstr &MI) {
   constexpr int64_t LowestInlineConstant = -16;
-  if (!MI.isMoveImmediate() || Info.getName(MI.getOpcode()) != "S_MOV_B64" ||
-      !MI.getOperand(1).isImm())
+  if (!MI.isMoveImmediate() || !is(MI, Opcode::MaskMove) || !MI.getOperand(1).isImm())
     return false;
   int64_t Mask = MI.getOperand(1).getImm();
   if (isUInt<32>(Mask) || (Mask >= LowestInlineConstant && Mask < 0))
     return false;
-  for (unsigned Opcode = 0; Opcode < Info.getNumOpcodes(); ++Opcode)
-    if (Info.getName(Opcode) == "S_MOV_B64_IMM_PSEUDO") {
-      MI.setDesc(Info.get(Opcode));
-      return true;
-    }
-  return false;
+  const TargetInstrInfo &Info = *MI.getMF()->getSubtarget().getInstrInfo();
+  MI.setDesc(Info.get(Toolchain::get().numberOf(Opcode::AnyMaskMove)));
+  return true;
 }
 
 /// The peephole optimiser merges a copied constant with an equal one, and keeps the copy's kill flag.
@@ -82,38 +76,102 @@ bool hasLaneMasks(MachineFunction &MF) {
   });
 }
 
-bool shieldLanes(MachineFunction &MF, const Target &) {
-  bool HasMasks = hasLaneMasks(MF);
-  return mendEach(MF, [&](MachineInstr &MI, const TargetInstrInfo &Info) {
-    return pinLaneMove(MI, Info.getName(MI.getOpcode())) ||
-           (HasMasks && clearKillsOfCopiedConstant(MI, MF.getRegInfo()));
-  });
-}
-
 /// Rather than keep a result in a register, LLVM may repeat the instruction at a use, where other
 /// lanes are active. That changes a DPP instruction, and an mbcnt whose mask turns out to be exec.
-bool pinAgainstRepeating(MachineInstr &MI, StringRef Name) {
+bool pinAgainstRepeating(MachineInstr &MI) {
   return MI.getDesc().isRematerializable() &&
-         (Name.contains("_dpp") || (Name.starts_with("V_MBCNT") && MI.getOperand(1).isReg())) &&
+         (isAnyOf(MI, {Opcode::Dpp, Opcode::Dpp8}) ||
+          (is(MI, Opcode::CountBelow) && MI.getOperand(1).isReg())) &&
          pin(MI);
 }
 
 /// LLVM takes any vector instruction for a compare, which leaves inactive lanes' bits clear. A loop
 /// that exits on a mask from v_readfirstlane would then switch those lanes on.
-bool hideMaskOfLoopExit(MachineInstr &MI, const TargetInstrInfo &Info) {
-  if (Info.getName(MI.getOpcode()) != "SI_IF_BREAK" || !MI.getOperand(1).isReg())
+bool hideMaskOfLoopExit(MachineInstr &MI) {
+  if (!is(MI, Opcode::LoopExit) || !MI.getOperand(1).isReg())
     return false;
   const MachineInstr *Mask = MI.getMF()->getRegInfo().getUniqueVRegDef(MI.getOperand(1).getReg());
-  if (!Mask || !Info.getName(Mask->getOpcode()).starts_with("V_READ"))
+  if (!Mask || !isAnyOf(*Mask, {Opcode::ReadLane, Opcode::ReadFirstLane}))
     return false;
   copyBefore(MI.getOperand(1));
   return true;
 }
 
-bool shieldForAllocation(MachineFunction &MF, const Target &) {
-  return mendEach(MF, [](MachineInstr &MI, const TargetInstrInfo &Info) {
-    return pinAgainstRepeating(MI, Info.getName(MI.getOpcode())) || hideMaskOfLoopExit(MI, Info);
+/// Where LLVM shortens a register's life around an else, it takes an undefined operand for a read of
+/// the register. This gives such an operand a register of its own.
+bool detachUndefinedUses(MachineInstr &MI) {
+  MachineRegisterInfo &Registers = MI.getMF()->getRegInfo();
+  // LLVM has yet to follow the others to their users, and remove them.
+  auto HoldsValue = [](const MachineInstr *Definition) {
+    return Definition && (!Definition->isTransient() ||
+                          any_of(Definition->all_uses(), [](auto &Use) { return !Use.isUndef(); }));
+  };
+  bool Changed = false;
+  for (MachineOperand &Use : MI.all_uses())
+    if (Use.isUndef() && !Use.isTied() && !MI.isPHI() && Use.getReg().isVirtual() &&
+        HoldsValue(Registers.getUniqueVRegDef(Use.getReg()))) {
+      Use.setReg(Registers.cloneVirtualRegister(Use.getReg()));
+      Changed = true;
+    }
+  return Changed;
+}
+
+bool reachesPhi(Register Value, const MachineRegisterInfo &Registers) {
+  return Value.isVirtual() &&
+         any_of(Registers.use_nodbg_instructions(Value), [&](const MachineInstr &User) {
+           return User.isPHI() ||
+                  (User.isCopy() && reachesPhi(User.getOperand(0).getReg(), Registers));
+         });
+}
+
+/// LLVM renames a copy of exec that has one reader to exec, even if a phi gives that register other
+/// values too. It leaves a move alone.
+bool moveExecForPhi(MachineInstr &MI) {
+  MachineFunction &MF = *MI.getMF();
+  const TargetRegisterInfo &Registers = *MF.getSubtarget().getRegisterInfo();
+  if (!MI.isFullCopy() || !MI.getOperand(1).getReg().isPhysical() ||
+      !StringRef(Registers.getName(MI.getOperand(1).getReg())).starts_with("EXEC") ||
+      !reachesPhi(MI.getOperand(0).getReg(), MF.getRegInfo()))
+    return false;
+  const TargetRegisterClass *Class = MF.getRegInfo().getRegClass(MI.getOperand(0).getReg());
+  bool IsWide = Registers.getRegSizeInBits(*Class) == 64;
+  Opcode Move = Registers.isDivergentRegClass(Class)
+                    ? (IsWide ? Opcode::VectorMove64 : Opcode::VectorMove)
+                    : (IsWide ? Opcode::MaskMove : Opcode::ScalarMove);
+  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
+  // gfx90a's phis may be of a class that takes in AGPRs, which a move cannot write.
+  if (StringRef Name = Registers.getRegClassName(Class); Name.consume_front("AV_")) {
+    std::string Narrower = IsWide ? ("VReg_" + Name).str() : "VGPR_32";
+    MF.getRegInfo().setRegClass(MI.getOperand(0).getReg(),
+                                *find_if(Registers.regclasses(), [&](auto *Other) {
+                                  return Registers.getRegClassName(Other) == Narrower;
+                                }));
+  }
+  MI.setDesc(Info.get(Toolchain::get().numberOf(Move)));
+  while (MI.getNumOperands() > 2)
+    MI.removeOperand(MI.getNumOperands() - 1);
+  MI.addImplicitDefUseOperands(MF);
+  return true;
+}
+
+bool shieldLanes(MachineFunction &MF, const Target &) {
+  bool HasMasks = hasLaneMasks(MF);
+  // Without optimisation, the later pass does not run.
+  bool IsLast = MF.getTarget().getOptLevel() == CodeGenOptLevel::None;
+  return mendEach(MF, [&](MachineInstr &MI) {
+    return pinLaneMove(MI) || (HasMasks && clearKillsOfCopiedConstant(MI, MF.getRegInfo())) ||
+           (IsLast && hideMaskOfLoopExit(MI));
   });
+}
+
+bool shieldForAllocation(MachineFunction &MF, const Target &) {
+  bool HasElse = any_of(MF, [](const MachineBasicBlock &Block) {
+    return any_of(Block.terminators(), [](auto &MI) { return is(MI, Opcode::Else); });
+  });
+  bool Changed = HasElse && mendEach(MF, detachUndefinedUses);
+  Changed |= mendEach(MF, moveExecForPhi);
+  Changed |= mendEach(MF, pinAgainstRepeating);
+  return mendEach(MF, hideMaskOfLoopExit) || Changed;
 }
 
 bool widenLiterals(MachineFunction &MF, const Target &) { return mendEach(MF, widenLiteral); }

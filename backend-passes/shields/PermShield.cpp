@@ -1,8 +1,9 @@
 // perm-shield: when LLVM makes a v_perm_b32 of an or, it follows each byte back through right shifts
 // without asking whether the shift filled that byte in. A byte of sign bits then counts as zero, or
 // as some byte of the shifted value. This hides such bytes.
-#include "backend-passes/bits/BitRules.h"
+#include "backend-passes/shields/Shields.h"
 #include "lowering/OpaqueCopy.h"
+#include "lowering/RuleContext.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/UniformityAnalysis.h"

@@ -1,8 +1,8 @@
 // sdwa-shield: keeps LLVM's SDWA peephole from the folds that it gets wrong.
-#include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/machine/VectorOp.h"
 #include "backend-passes/shields/CopyBefore.h"
+#include "backend-passes/shields/Shields.h"
 #include "lowering/Remarks.h"
 
 using namespace llvm;
@@ -20,7 +20,7 @@ public:
     bool Changed = false;
     for (MachineBasicBlock &Block : MF)
       for (MachineInstr &User : Block) {
-        if (!nameOf(User).starts_with("V_"))
+        if (!is(User, Opcode::Vector))
           continue;
         for (MachineOperand &Use : User.explicit_uses())
           if (const char *Fault = faultOf(Use)) {
@@ -45,23 +45,21 @@ private:
 
   /// Whether the peephole takes \p MI for a select with sign extension.
   bool extendsSign(const MachineInstr &MI) const {
-    StringRef Name = nameOf(MI);
-    if (Name == "V_BFE_I32")
+    if (is(MI, Opcode::ExtractSigned))
       return constantAt(MI, 2).value_or(1) % 8 == 0 && constantAt(MI, 3).value_or(1) % 8 == 0;
-    if (Name == "V_ASHRREV_I32")
+    if (is(MI, Opcode::ShiftSigned32))
       return constantAt(MI, 1) == 16u || constantAt(MI, 1) == 24u;
-    return Name == "V_ASHRREV_I16" && constantAt(MI, 1) == 8u;
+    return is(MI, Opcode::ShiftSigned16) && constantAt(MI, 1) == 8u;
   }
 
   /// An opcode's name ends in the type of its sources.
   bool readsOnlyLowHalf(const MachineOperand &Use) const {
     const MachineInstr &User = *Use.getParent();
-    StringRef Name = nameOf(User);
-    if (Name == "V_AND_B32")
+    if (is(User, Opcode::And32))
       return constantAt(User, 1).value_or(constantAt(User, 2).value_or(~0u)) <= 0xffff;
-    if (Name == "V_LSHLREV_B32")
+    if (is(User, Opcode::ShiftLeft32))
       return Use.getOperandNo() == 1 || constantAt(User, 1).value_or(0) % 32 >= 16;
-    return Name.ends_with("16");
+    return nameOf(User).ends_with("16");
   }
 
   const char *faultOf(const MachineOperand &Use) const {
@@ -70,10 +68,10 @@ private:
     const MachineInstr *Definition = Registers.getUniqueVRegDef(Use.getReg());
     if (!Definition)
       return nullptr;
-    StringRef Made = nameOf(*Definition), Reader = nameOf(*Use.getParent());
+    StringRef Reader = nameOf(*Use.getParent());
 
     // The peephole reads the dst_sel of both operands of an or, and a comparison has none.
-    if (Reader == "V_OR_B32" && Made.starts_with("V_CMP"))
+    if (is(*Use.getParent(), Opcode::Or32) && is(*Definition, Opcode::Compare))
       return "kept LLVM from crashing on an or of a lane mask";
     if (!extendsSign(*Definition))
       return nullptr;
@@ -81,7 +79,7 @@ private:
     if (Reader.ends_with("_F32") || Reader.ends_with("_F16"))
       return "kept LLVM from folding a sign extension into a float operand";
     // Instruction selection has counted on the zeros above the 16 bits.
-    if (Made == "V_ASHRREV_I16" && GPU.zeroesHighHalf() && !readsOnlyLowHalf(Use))
+    if (is(*Definition, Opcode::ShiftSigned16) && GPU.zeroesHighHalf() && !readsOnlyLowHalf(Use))
       return "kept LLVM from extending a 16-bit shift's sign to 32 bits";
     return nullptr;
   }

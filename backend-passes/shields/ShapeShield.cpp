@@ -1,6 +1,6 @@
 // shape-shield: LLVM concludes too much from reqd_work_group_size. This hides the values concerned.
-#include "lowering/Compat.h"
-#include "lowering/Lowerings.h"
+#include "backend-passes/shields/Faults.h"
+#include "backend-passes/shields/Shields.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -11,11 +11,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace wavefold {
-
-static bool isShield(const User *U) {
-  const auto *Call = dyn_cast<CallInst>(U);
-  return Call && Call->isInlineAsm();
-}
 
 /// LLVM calls x & Mask uniform whenever the mask clears the lane bits, even if the mask diverges.
 static void shieldVariableMasks(RuleContext &Context) {
@@ -35,10 +30,10 @@ static void shieldVariableMasks(RuleContext &Context) {
 /// LLVM takes rows to be whole: it calls y and x / W uniform, and turns the lane id into x % W.
 static void shieldPartialRows(RuleContext &Context) {
   for (IntrinsicInst *Id : Context.callsOf(WorkItemIds)) {
-    if (all_of(Id->users(), isShield))
+    if (all_of(Id->users(), isOwnAssembly))
       continue;
     Instruction *Hidden = opaqueCopy(Id, Id->getNextNode());
-    Id->replaceUsesWithIf(Hidden, [](Use &U) { return !isShield(U.getUser()); });
+    Id->replaceUsesWithIf(Hidden, [](Use &U) { return !isOwnAssembly(U.getUser()); });
     Context.rewritten(*Id, "keeping a work-item id per lane, as blocks may be partial");
   }
   for (IntrinsicInst *Count : Context.callsOf(Intrinsic::amdgcn_mbcnt_lo))
@@ -58,8 +53,8 @@ void shieldShape(RuleContext &Context) {
     Context.F.setMetadata("reqd_work_group_size", nullptr);
     return Context.markChanged();
   }
-  if (compat::TrustsMultiDimensionalShapes && Required->MayBePartial &&
-      !Required->isOneDimensional() && isPowerOf2_32(Required->Size[0]))
+  if (hasFault(Fault::PartialRows) && Required->MayBePartial && !Required->isOneDimensional() &&
+      isPowerOf2_32(Required->Size[0]))
     shieldPartialRows(Context);
   else
     shieldVariableMasks(Context);

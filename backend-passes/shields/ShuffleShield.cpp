@@ -1,11 +1,13 @@
-// shuffle-shield: LLVM replaces a shuffle of a constant with that constant, although an inactive
-// source reads as 0, and a shuffle from a constant lane with v_readlane, although ds_bpermute may
-// not reach that lane. block-size and lane-range make more values constant, so this hides the
-// operands from when those rules run until LLVM is done.
-#include "backend-passes/lanes/LaneRules.h"
-#include "lowering/Compat.h"
+// shuffle-shield: LLVM replaces a shuffle of a constant with that constant, and a shuffle from a
+// constant lane with v_readlane, although an inactive source reads as 0. block-size and lane-range
+// make more values constant, so from when those rules run until LLVM is done, each ds_bpermute goes
+// as a marked ds_permute. LLVM folds none of those, and weighs them the same when it unrolls.
+#include "backend-passes/shields/Faults.h"
+#include "backend-passes/shields/Shields.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/RuleContext.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -13,22 +15,71 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace wavefold {
+namespace {
 
+constexpr StringLiteral DisguiseAttribute = "wavefold-bpermute";
+/// Its value, where stock LLVM would make the address a constant too.
+constexpr StringLiteral FixedLane = "fixed";
+/// On an opaque copy. Objects built with -fgpu-rdc hold these.
 constexpr StringLiteral HiddenAttribute = "wavefold-hidden";
 
-static bool isHidden(const Value *V) {
+bool isHidden(const Value *V) {
   const auto *Call = dyn_cast<CallInst>(V);
   return Call && Call->hasFnAttr(HiddenAttribute);
 }
 
-/// Stock LLVM folds these too, and the user's code may count on that.
-static bool isPlainlyUniform(Value *V, const Function &F) {
-  return isa<Constant>(V) || (isa<Argument>(V) && isKernel(F)) ||
-         match(V, m_CombineOr(m_Intrinsic<Intrinsic::amdgcn_readfirstlane>(),
-                              m_Intrinsic<Intrinsic::amdgcn_readlane>()));
+void hide(Use &Operand) {
+  if (isHidden(Operand))
+    return;
+  CallInst *Hidden = opaqueCopy(Operand, cast<Instruction>(Operand.getUser()));
+  Hidden->addFnAttr(Attribute::get(Hidden->getContext(), HiddenAttribute));
+  Operand.set(Hidden);
 }
 
-static bool mayGainConstants(const RuleContext &Context) {
+void setIntrinsic(CallInst &Shuffle, Intrinsic::ID Id) {
+  CallInst *Model = IRBuilder<>(&Shuffle).CreateIntrinsic(
+      Shuffle.getType(), Id, {Shuffle.getArgOperand(0), Shuffle.getArgOperand(1)});
+  Shuffle.setCalledFunction(Model->getCalledFunction());
+  Model->eraseFromParent();
+}
+
+/// Whether \p V follows from constants alone, as the counter of a loop with fixed bounds does.
+bool followsFromConstants(Value *V, RuleContext &Context) {
+  constexpr unsigned MaxSteps = 32;
+  SmallSetVector<Value *, 8> Seen;
+  Seen.insert(V);
+  for (unsigned Next = 0; Next < Seen.size(); ++Next) {
+    if (isa<Constant, BasicBlock>(Seen[Next]))
+      continue;
+    auto *I = dyn_cast<Instruction>(Seen[Next]);
+    if (Value *Word;
+        I && match(I, m_Intrinsic<Intrinsic::amdgcn_ds_bpermute>(m_Value(), m_Value(Word))))
+      Seen.insert(Word);
+    else if (I && Next < MaxSteps && !isa<CallBase>(I) && !I->mayReadOrWriteMemory())
+      Seen.insert(I->value_op_begin(), I->value_op_end());
+    else
+      return false;
+    auto *Phi = dyn_cast<PHINode>(I);
+    if (!Phi)
+      continue;
+    // A loop's exit test decides how far it counts, and whether it is unrolled.
+    const Loop *Counted = Context.analysis<LoopAnalysis>().getLoopFor(Phi->getParent());
+    BasicBlock *Exiting = Counted ? Counted->getExitingBlock() : nullptr;
+    if (!Exiting || Counted->getHeader() != Phi->getParent())
+      return false;
+    Seen.insert(Exiting->getTerminator());
+  }
+  return true;
+}
+
+/// Stock LLVM folds a shuffle of these too, and the user's code may count on that.
+bool isPlainlyUniform(Value *Word, RuleContext &Context) {
+  return (isa<Argument>(Word) && isKernel(Context.F)) || followsFromConstants(Word, Context) ||
+         match(Word, m_CombineOr(m_Intrinsic<Intrinsic::amdgcn_readfirstlane>(),
+                                 m_Intrinsic<Intrinsic::amdgcn_readlane>()));
+}
+
+bool mayGainConstants(const RuleContext &Context) {
   // The linker may inline the function into another file's kernel.
   if (Context.F.hasFnAttribute(LinkTimeAttribute))
     return true;
@@ -36,33 +87,69 @@ static bool mayGainConstants(const RuleContext &Context) {
          (Context.Shape.saysAnything() || !Context.callsOf(Intrinsic::amdgcn_mbcnt_lo).empty());
 }
 
-void hideShuffleOperands(RuleContext &Context) {
-  if (!compat::FoldsUniformShuffles || Context.F.hasOptNone())
+/// Takes the disguises off, and gives the shuffles that remain.
+SmallVector<CallInst *> undisguise(RuleContext &Context) {
+  SmallVector<CallInst *> Shuffles;
+  for (IntrinsicInst *Call : Context.callsOf(Intrinsic::amdgcn_ds_permute)) {
+    if (!Call->hasFnAttr(DisguiseAttribute))
+      continue;
+    Context.markChanged();
+    bool IsFixed = Call->getFnAttr(DisguiseAttribute).getValueAsString() == FixedLane;
+    if (uint64_t Address; IsFixed && match(Call->getArgOperand(0), m_ConstantInt(Address))) {
+      IRBuilder<> Builder(Call);
+      Value *Lane = Builder.getInt32(Address / 4 % Context.GPU.waveSize());
+      Context.replace(*Call, Builder.CreateIntrinsic(Call->getType(), Intrinsic::amdgcn_readlane,
+                                                     {Call->getArgOperand(1), Lane}));
+      continue;
+    }
+    Call->removeFnAttr(DisguiseAttribute);
+    setIntrinsic(*Call, Intrinsic::amdgcn_ds_bpermute);
+    Shuffles.push_back(Call);
+  }
+  return Shuffles;
+}
+
+} // namespace
+
+void hideShuffles(RuleContext &Context) {
+  if (!hasFault(Fault::ConstantWord) && !hasFault(Fault::ConstantLane))
     return;
   SmallVector<IntrinsicInst *> Shuffles = Context.callsOf(Intrinsic::amdgcn_ds_bpermute);
-  if (Shuffles.empty() || !mayGainConstants(Context))
+  if (Shuffles.empty() || Context.F.hasOptNone() || !mayGainConstants(Context))
     return;
-  // Each copy counts against LLVM's limit for unrolling, so the address stays in sight wherever
-  // the rule `shuffle` would make the same v_readlane.
-  bool ShowsAddress =
-      Context.GPU.bpermuteSpan() == Context.GPU.waveSize() && isEnabled(Rule::Shuffle, Context.F);
-  for (IntrinsicInst *Shuffle : Shuffles)
-    for (Use &Operand : drop_begin(Shuffle->args(), ShowsAddress)) {
-      if (isHidden(Operand) || isPlainlyUniform(Operand, Context.F))
-        continue;
-      CallInst *Hidden = opaqueCopy(Operand, Shuffle);
-      Hidden->addFnAttr(Attribute::get(Hidden->getContext(), HiddenAttribute));
-      Operand.set(Hidden);
-      Context.markChanged();
+  Context.markChanged();
+  for (IntrinsicInst *Shuffle : Shuffles) {
+    Use &Address = Shuffle->getArgOperandUse(0), &Word = Shuffle->getArgOperandUse(1);
+    if (isPlainlyUniform(Word, Context)) {
+      if (!isa<Constant>(Address))
+        hide(Address);
+      continue;
     }
+    bool IsFixed = followsFromConstants(Address, Context);
+    setIntrinsic(*Shuffle, Intrinsic::amdgcn_ds_permute);
+    Shuffle->addFnAttr(
+        Attribute::get(Shuffle->getContext(), DisguiseAttribute, IsFixed ? FixedLane.data() : ""));
+    for (Use &Operand : Shuffle->args())
+      if (Value *Copy = Operand; isHidden(Copy)) {
+        Operand.set(cast<CallInst>(Copy)->getArgOperand(0));
+        Context.eraseIfUnused(Copy);
+      }
+  }
 }
 
-void hideShuffleOperandsInKernel(RuleContext &Context) {
+void hideShufflesInKernel(RuleContext &Context) {
   if (isKernel(Context.F))
-    hideShuffleOperands(Context);
+    hideShuffles(Context);
 }
 
-void revealShuffleOperands(RuleContext &Context) {
+// A linker without wavefold would take a disguise at its word.
+void hideShufflesForLinker(RuleContext &Context) {
+  for (CallInst *Shuffle : undisguise(Context))
+    for_each(Shuffle->args(), hide);
+}
+
+void revealShuffles(RuleContext &Context) {
+  undisguise(Context);
   for (Instruction &I : instructions(Context.F))
     if (isHidden(&I))
       Context.replace(I, I.getOperand(0));

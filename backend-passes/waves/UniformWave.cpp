@@ -1,6 +1,7 @@
 // uniform-wave: f(id) --> f(readfirstlane(id)), where the block shape proves f equal in all lanes.
 // The rewrite is tried, LLVM's uniformity analysis shows what follows from it, and whatever does
 // not pay is taken back.
+#include "backend-passes/StaleLoads.h"
 #include "backend-passes/Uniformity.h"
 #include "backend-passes/waves/ScalarGain.h"
 #include "backend-passes/waves/VaryingBits.h"
@@ -20,25 +21,6 @@ constexpr unsigned MaxClonedSteps = 8;
 
 bool isReadFirstLane(const User *U) {
   return match(U, m_Intrinsic<Intrinsic::amdgcn_readfirstlane>());
-}
-
-/// Such an acquire refreshes the vector cache but not the scalar one.
-bool acquiresFromOtherBlocks(const Instruction &I) {
-  AtomicOrdering Order = AtomicOrdering::NotAtomic;
-  if (const auto *Fence = dyn_cast<FenceInst>(&I))
-    Order = Fence->getOrdering();
-  else if (const auto *Load = dyn_cast<LoadInst>(&I))
-    Order = Load->getOrdering();
-  else if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    Order = Update->getOrdering();
-  else if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
-    Order = Exchange->getMergedOrdering();
-  if (!isAcquireOrStronger(Order))
-    return false;
-  SmallVector<StringRef> Scopes;
-  I.getContext().getSyncScopeNames(Scopes);
-  StringRef Scope = Scopes[*getAtomicSyncScopeID(&I)].split('-').first;
-  return !is_contained({"singlethread", "wavefront", "workgroup"}, Scope);
 }
 
 /// Builds the scalar twins of uniform values.
@@ -133,9 +115,6 @@ SmallVector<Instruction *> takeGroup(Instruction *Start, InstructionSet &Pending
 void scalarizeUniformValues(RuleContext &Context) {
   if (!Context.Shape.saysAnything() || Context.callsOf(WorkItemIds).empty())
     return;
-  auto Code = instructions(Context.F);
-  if (auto Acquire = find_if(Code, acquiresFromOtherBlocks); Acquire != Code.end())
-    return Context.missed(*Acquire, "a scalar load might not see what this acquires");
   InstructionSet WereDivergent =
       divergentInstructions(Context.F, Context.analysis<UniformityInfoAnalysis>());
   VaryingBits Bits(
@@ -164,12 +143,14 @@ void scalarizeUniformValues(RuleContext &Context) {
   for (auto [Twin, Root] : RootOf)
     Gained.insert(Twin);
 
+  const StaleLoads Stale(Context);
   SmallVector<Instruction *> Unprofitable;
   for (auto [First, FirstRoot] : RootOf) {
     SmallVector<Instruction *> Group = takeGroup(First, Gained);
     ScalarGain Gain;
     for (Instruction *I : Group)
-      Gain.add(*I, After);
+      if (auto *Load = dyn_cast<LoadInst>(I); !Load || !Stale.contains(*Load))
+        Gain.add(*I, After);
     if (Group.empty())
       continue;
     if (Gain.pays()) {

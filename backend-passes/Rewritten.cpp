@@ -1,0 +1,71 @@
+#include "backend-passes/Rewritten.h"
+
+#include "backend-passes/Toolchain.h"
+#include "lowering/WaveBuilder.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace wavefold {
+
+/// It lists the rules, separated by commas.
+constexpr StringLiteral RewrittenAttribute = "wavefold-rewritten";
+constexpr StringLiteral Demand =
+    ".error \"wavefold rewrote this code, and it would be wrong without wavefold's machine passes. "
+    "Give Clang wavefold's --config file, llc -load=wavefold-llvm-N.so and no -enable-new-pm, or "
+    "lld --load-pass-plugin=wavefold-llvm-N.so\"";
+
+static StringRef rewriters(const Function &F) {
+  return F.getFnAttribute(RewrittenAttribute).getValueAsString();
+}
+
+static bool isDemand(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->isInlineAsm() &&
+         StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString()) == Demand;
+}
+
+void noteRewrite(Function &F, Rule By) {
+  StringRef List = rewriters(F), Name = infoOf(By).Name;
+  if (!is_contained(split(List, ','), Name))
+    F.addFnAttr(RewrittenAttribute, List.empty() ? Name.str() : (List + "," + Name).str());
+}
+
+bool isRewritten(const Function &F) { return F.hasFnAttribute(RewrittenAttribute); }
+
+bool demandShields(Function &F) {
+  if (!isRewritten(F) || any_of(instructions(F), isDemand))
+    return false;
+  IRBuilder<> Builder(WaveBuilder::startOf(F));
+  CallInst *Call = Builder.CreateCall(InlineAsm::get(FunctionType::get(Builder.getVoidTy(), false),
+                                                     Demand, "", /*hasSideEffects=*/true));
+  // It stands in the way of no pass, and stays only because it is not known to return.
+  Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  return true;
+}
+
+bool withdrawDemand(Function &F) {
+  bool Found = false;
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (isDemand(I)) {
+      I.eraseFromParent();
+      Found = true;
+    }
+  if (!Found)
+    return false;
+  // A second round of optimisation may have inlined the function that had the attribute.
+  F.addFnAttr(RewrittenAttribute, rewriters(F));
+  for (StringRef Name : split(rewriters(F), ','))
+    if (const RuleInfo *By = findRule(Name); By && !Toolchain::get().mayRun(By->Id, F))
+      F.getContext().diagnose(DiagnosticInfoUnsupported(
+          F, "wavefold: " + Name +
+                 " rewrote this code, but this code generator cannot shield it. " +
+                 "Optimise and generate code with the same LLVM and the same -global-isel"));
+  return true;
+}
+
+} // namespace wavefold

@@ -1,0 +1,28 @@
+// Which loads may read what another wave has written during the launch. No fence refreshes the
+// scalar cache, so those must stay vector loads however uniform their address becomes.
+#pragma once
+
+#include "lowering/RuleContext.h"
+
+namespace wavefold {
+
+class StaleLoads {
+public:
+  explicit StaleLoads(RuleContext &Context);
+
+  /// A quick test: if it holds, no load is at risk.
+  bool isEmpty() const { return Acquires.empty(); }
+  /// Whether \p Load could give old data if LLVM made it scalar.
+  bool contains(const llvm::LoadInst &Load) const;
+
+private:
+  bool mayFollow(const llvm::Instruction *Earlier, const llvm::Instruction *Later) const;
+  bool isSeenByLLVM(const llvm::Instruction &Write, const llvm::LoadInst &Load) const;
+
+  RuleContext &Context;
+  llvm::SmallVector<const llvm::Instruction *> Acquires, Releases, Writes;
+  /// Whether waves can signal to each other by other means than barriers.
+  bool HasFlags = false;
+};
+
+} // namespace wavefold

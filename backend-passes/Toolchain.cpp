@@ -1,0 +1,99 @@
+#include "backend-passes/Toolchain.h"
+
+#include "backend-passes/CodeGenHooks.h"
+#include "backend-passes/shields/Faults.h"
+#include "lowering/Compat.h"
+#include "llvm/CodeGen/MachineInstr.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/MC/MCInstrInfo.h"
+
+using namespace llvm;
+
+namespace wavefold {
+namespace {
+
+struct OpcodeInfo {
+  StringLiteral Name;
+  SmallVector<Rule, 2> Users;
+
+  bool matches(StringRef Candidate) const {
+    if (Name.front() == '*')
+      return Candidate.ends_with(Name.drop_front());
+    return Name.back() == '*' ? Candidate.starts_with(Name.drop_back()) : Candidate == Name;
+  }
+};
+
+SmallVector<OpcodeInfo, 0> allOpcodes() {
+  // The table names rules without their scope.
+#define WAVEFOLD_RULE(Id, ...) [[maybe_unused]] constexpr Rule Id = Rule::Id;
+#include "lowering/Rules.def"
+  return {
+#define WAVEFOLD_OPCODE(Id, Name, ...) {Name, {__VA_ARGS__}},
+#include "backend-passes/Opcodes.def"
+  };
+}
+
+std::vector<StringRef> opcodeNames() {
+  std::vector<StringRef> Names;
+  // The names lie in LLVM's static tables, and outlive Info.
+  if (const llvm::Target *Backend = compat::findBackend(Triple("amdgcn-amd-amdhsa"))) {
+    std::unique_ptr<MCInstrInfo> Info(Backend->createMCInstrInfo());
+    for (unsigned Number = 0; Info && Number < Info->getNumOpcodes(); ++Number)
+      Names.push_back(Info->getName(Number));
+  }
+  return Names;
+}
+
+} // namespace
+
+const Toolchain &Toolchain::get() {
+  static const Toolchain Loaded(opcodeNames(), hasCodeGenPass);
+  return Loaded;
+}
+
+Toolchain::Toolchain(ArrayRef<StringRef> OpcodeNames, function_ref<bool(StringRef)> HasPass)
+    : Families(OpcodeNames.size()), Missing(allRules().size()), Warned(allRules().size()) {
+  auto Lacks = [&](Rule User, const Twine &What) { Missing[unsigned(User)] = What.str(); };
+  for (auto [Index, Wanted] : enumerate(allOpcodes())) {
+    assert(Index < 64 && "Families has a bit for each opcode");
+    std::optional<unsigned> Found;
+    for (auto [Number, Name] : enumerate(OpcodeNames))
+      if (Wanted.matches(Name)) {
+        Families[Number] |= uint64_t(1) << Index;
+        Found = Number;
+      }
+    Numbers.push_back(Found.value_or(0));
+    if (!Found)
+      for (Rule User : Wanted.Users)
+        Lacks(User, "instruction " + Wanted.Name);
+  }
+  forEachAnchor([&](Rule User, StringRef Anchor) {
+    if (!HasPass(Anchor))
+      Lacks(User, "pass " + Anchor);
+  });
+  for (const FaultInfo &Info : allFaults())
+    if (std::string What = Missing[unsigned(Info.Shield)]; Info.isPresent() && !What.empty())
+      for (Rule Dependent : Info.Dependents)
+        Lacks(Dependent, What + ", which " + infoOf(Info.Shield).Name + " needs");
+}
+
+bool Toolchain::mayRun(Rule Id, const Function &F) const {
+  auto ShieldIsOff = [&](const FaultInfo &Info) {
+    return is_contained(Info.Dependents, Id) && Info.isPresent() && !isEnabled(Info.Shield, F);
+  };
+  if (!isEnabled(Id, F) || (F.hasFnAttribute(DisableAttribute) && any_of(allFaults(), ShieldIsOff)))
+    return false;
+  const std::string &What = Missing[unsigned(Id)];
+  if (!What.empty() && !Warned[unsigned(Id)].exchange(true))
+    F.getContext().diagnose(DiagnosticInfoUnsupported(
+        F, "wavefold: " + infoOf(Id).Name + " is off, because this LLVM has no " + What, {},
+        DS_Warning));
+  return What.empty();
+}
+
+bool isAnyOf(const MachineInstr &MI, ArrayRef<Opcode> Families) {
+  const Toolchain &Known = Toolchain::get();
+  return any_of(Families, [&](Opcode Family) { return Known.belongsTo(MI.getOpcode(), Family); });
+}
+
+} // namespace wavefold

@@ -1,0 +1,33 @@
+// load-shield: LLVM makes a load scalar if its address is uniform and its own wave has not written
+// there, whatever other waves have. This runs after every rule, and hides each such address.
+#include "backend-passes/Rewritten.h"
+#include "backend-passes/StaleLoads.h"
+#include "backend-passes/shields/Shields.h"
+#include "lowering/OpaqueCopy.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace wavefold {
+
+void keepLoadsOffScalarCache(RuleContext &Context) {
+  if (!isRewritten(Context.F) || Context.F.hasOptNone())
+    return;
+  StaleLoads Stale(Context);
+  if (Stale.isEmpty())
+    return;
+  const UniformityInfo &Uniformity = Context.analysis<UniformityInfoAnalysis>();
+  SmallVector<LoadInst *> AtRisk;
+  for (Instruction &I : instructions(Context.F))
+    if (auto *Load = dyn_cast<LoadInst>(&I);
+        Load && !Uniformity.isDivergent(Load->getPointerOperand()) && Stale.contains(*Load))
+      AtRisk.push_back(Load);
+  for (LoadInst *Load : AtRisk) {
+    Load->setOperand(LoadInst::getPointerOperandIndex(),
+                     opaqueCopy(Load->getPointerOperand(), Load));
+    Context.rewritten(*Load, "kept this load off the scalar cache, which no fence refreshes");
+  }
+}
+
+} // namespace wavefold

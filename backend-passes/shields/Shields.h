@@ -1,0 +1,34 @@
+// The work-arounds for the faults in Faults.def. Each is described in its own file.
+#pragma once
+
+namespace llvm {
+class Pass;
+} // namespace llvm
+
+namespace wavefold {
+
+class RuleContext;
+
+void shieldShape(RuleContext &Context);
+void hideShuffles(RuleContext &Context);
+void hideShufflesInKernel(RuleContext &Context);
+void hideShufflesForLinker(RuleContext &Context);
+void revealShuffles(RuleContext &Context);
+void hidePartlySetValues(RuleContext &Context);
+void keepLoadsOffScalarCache(RuleContext &Context);
+void shieldDotProducts(RuleContext &Context);
+
+// CodeGenHooks.cpp puts each of these in its place.
+llvm::Pass *createPermShieldPass();
+llvm::Pass *createLaneShieldPass();
+llvm::Pass *createDppFoldPass();
+llvm::Pass *createSdwaShieldPass();
+llvm::Pass *createSdwaMarkPass();
+llvm::Pass *createSdwaUnmarkPass();
+llvm::Pass *createLateLaneShieldPass();
+llvm::Pass *createScalarLoadGuardPass();
+llvm::Pass *createMaskLiteralPass();
+llvm::Pass *createAssemblyWaitPass();
+llvm::Pass *createSgprHazardPass();
+
+} // namespace wavefold
