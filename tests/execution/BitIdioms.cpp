@@ -104,7 +104,7 @@ TEST_P(BitIdiomsAtOtherLevels, GiveTheHostsValues) {
 }
 
 TEST_P(BitIdiomsAtOtherLevels, ShiftOfHalfIsZeroExtended) {
-  Program Code = program(Source::file("tests/execution/kernels/sdwa-sign-extension.ll"));
+  Program Code = program(Source::file("tests/shields/sdwa-sign-extension.ll"));
   EXPECT_EQ(Code.run("k", {1, 1}, {0x8000, 0}, 1)[0], 0xff80u);
 }
 

@@ -15,7 +15,7 @@ Words inputs(unsigned Seed, unsigned ActiveInEight, unsigned WaveSize) {
     // Small values too, so that clamps and comparisons go both ways.
     if (Thread % 3 == 0)
       In[Thread] = int32_t(In[Thread]) >> 15;
-    // `broadcast` reads lane 5, and is unspecified if that lane is inactive.
+    // `broadcast` reads lane 5, and its twin needs that lane active.
     uint32_t &Active = In[3 * Threads + Thread];
     Active = Active % 8 < ActiveInEight || Thread % WaveSize == 5;
   }

@@ -11,14 +11,14 @@ TEST_P(StockFaults, PermuteLosesTheSignByte) {
   Build How = GetParam();
   for (bool GlobalISel : {false, true}) {
     How.GlobalISel = GlobalISel;
-    Program Code(Source::file("tests/execution/kernels/perm-sign-byte.hip"), How);
+    Program Code(Source::file("tests/shields/perm-sign-byte.hip"), How);
     EXPECT_EQ(Code.run("k", {1, 1}, {0x1122b344, 0x556677c8}, 1)[0],
               GlobalISel ? 0xc8556600 : 0xc8556644);
   }
 }
 
 TEST_P(StockFaults, SdwaExtendsTheSignTooFar) {
-  Program Code = program(Source::file("tests/execution/kernels/sdwa-sign-extension.ll"));
+  Program Code = program(Source::file("tests/shields/sdwa-sign-extension.ll"));
   EXPECT_EQ(Code.run("k", {1, 1}, {0x8000, 0}, 1)[0],
             gpu().generation() == 9 ? 0xffffff80 : 0x0000ff80);
 }

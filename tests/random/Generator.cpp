@@ -37,7 +37,7 @@ std::string fill(StringRef Pattern, ArrayRef<Spelling> Operands) {
   return Text + ")";
 }
 
-Generator::Generator(const Recipe &Wanted) : Random(Wanted.Seed), WaveSize(Wanted.WaveSize) {
+Generator::Generator(const Recipe &Wanted) : Random(Wanted.Seed), WaveSize(Wanted.Target.WaveSize) {
   Kernel.From = Wanted;
 }
 
@@ -94,7 +94,7 @@ Value Generator::let(const Value &X, StringRef Type) {
   unsigned Index = Kernel.VariableCount++;
   std::string Name = "t" + utostr(Index);
   line(Type.str() + " " + Name + " = " + X.Text + ";");
-  uint64_t Mask = Type == "u64" ? ~0ull : ~0u;
+  uint64_t Mask = Type == "u32" ? ~0u : ~0ull;
   Current.push_back({Statement::Assign, MEANS(X(T) & Mask), Index});
   return {Name, variable(Index)};
 }
@@ -112,7 +112,7 @@ std::vector<Statement> Generator::nested(const std::string &Opening,
 
 void Generator::storeIf(const Value &OnIds, const Value &X) {
   line("if " + OnIds.Text + " results[" + utostr(WordCount) + "] = " + X.Text + ";");
-  Current.push_back({Statement::Branch, OnIds.Of, 0, true, {{Statement::Assign, X.Of, Stored}}});
+  Current.push_back({Statement::Branch, OnIds.Of, 0, {{Statement::Assign, X.Of, Stored}}});
 }
 
 Value Generator::idiom() {
@@ -142,11 +142,9 @@ void Generator::assign() {
 }
 
 void Generator::branch(unsigned Depth) {
-  bool OnIds = oneIn(3);
-  Value Condition = OnIds ? idCondition() : condition();
+  Value Condition = oneIn(3) ? idCondition() : condition();
   auto Arm = [&] { statements(1 + below(2), Depth + 1); };
-  Statement Result = {Statement::Branch, Condition.Of, 0, OnIds,
-                      nested("if " + Condition.Text, Arm)};
+  Statement Result = {Statement::Branch, Condition.Of, 0, nested("if " + Condition.Text, Arm)};
   if (oneIn(2))
     Result.Otherwise = nested("else", Arm);
   Current.push_back(std::move(Result));
@@ -157,11 +155,49 @@ void Generator::loop(unsigned Depth) {
   Value Rounds = let({fill("$0 % 4", {From}), MEANS(From(T) % 4)});
   std::vector<Statement> Body = nested("for (u32 i = 0; i < " + Rounds.Text + "; ++i)",
                                        [&] { statements(1 + below(2), Depth + 1); });
-  Current.push_back({Statement::Loop, Rounds.Of, 0, false, std::move(Body)});
+  Current.push_back({Statement::Loop, Rounds.Of, 0, std::move(Body)});
+}
+
+void Generator::exitIf(const Value &Condition) {
+  line("if " + Condition.Text + " return;");
+  Current.push_back({Statement::Exit, Condition.Of});
+}
+
+/// Each thread gets the salt of another, through LDS or from the first wave through global memory.
+void Generator::passBetweenWaves() {
+  unsigned Threads = block().volume(), Size = WaveSize, Step = below(Threads);
+  auto SaltOf = [=](Thread T, unsigned Flat) {
+    return T.Wave.In[(T.block() * Threads + Flat) * RandomKernel::InputsPerThread + Salt];
+  };
+  if (oneIn(2)) {
+    line("lds[flat] = salt, __syncthreads();");
+    line("v0 += lds[" + fill("(flat + $0) % $1", {Step, Threads}) + "], __syncthreads();");
+    Current.push_back({Statement::Assign,
+                       MEANS(uint32_t(variable(0)(T) + SaltOf(T, (T.flat() + Step) % Threads))),
+                       0});
+    return;
+  }
+  // The barriers lie in different branches, so LLVM sees no store before the load.
+  std::string Slot = utostr(WordCount + 1), Stride = utostr(RandomKernel::OutputsPerThread);
+  std::string Sender = pick({"flat / warpSize", "__shfl(flat, 0) / warpSize"});
+  line("if (flat < warpSize) results[" + Slot +
+       "] = salt, __syncthreads(), __builtin_amdgcn_s_sleep(0);");
+  line("else __syncthreads(), v0 += out[(index - flat + " + Sender + ") * " + Stride + " + " +
+       Slot + "];");
+  Current.push_back(
+      {Statement::Branch,
+       MEANS(T.flat() < Size),
+       0,
+       {{Statement::Assign, variable(Salt), Mailed}},
+       {{Statement::Assign, MEANS(uint32_t(variable(0)(T) + SaltOf(T, T.flat() / Size))), 0}}});
 }
 
 void Generator::statements(unsigned Count, unsigned Depth) {
   while (Count--) {
+    if (Depth == 0 && oneIn(16))
+      exitIf(oneIn(2) ? idCondition() : condition());
+    else if (Depth == 0 && oneIn(16))
+      line("__syncthreads();");
     if (Depth >= 2 || !oneIn(4))
       assign();
     else if (oneIn(3))
@@ -206,7 +242,10 @@ RandomKernel Generator::generate() {
   line("u32 *results = out + index * " + utostr(RandomKernel::OutputsPerThread) + ";");
   line("u32 v0 = own[0], v1 = own[1], v2 = own[2], v3 = own[3], salt = own[4];");
   line("u32 u0 = shared[0], u1 = shared[1];");
-  line("if (!own[5]) return;");
+  line("__shared__ u32 lds[" + Size + "];");
+  if (oneIn(5))
+    passBetweenWaves();
+  exitIf({"(!own[5])", MEANS(!variable(IsActive)(T))});
   statements(3 + below(4), 0);
   line("results[0] = v0, results[1] = v1, results[2] = v2, results[3] = v3;");
   Kernel.Text += "}\n";

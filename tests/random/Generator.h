@@ -31,6 +31,8 @@ public:
   RandomKernel generate();
 
   unsigned waveSize() const { return WaveSize; }
+  /// How many neighbouring lanes a shuffle can reach.
+  unsigned reach() const { return Kernel.From.Target.permuteSource(0, WaveSize - 1) + 1; }
   Dim3 block() const { return Kernel.Block; }
 
   unsigned below(unsigned Limit) { return Random() % Limit; }
@@ -54,8 +56,10 @@ public:
   Value idCondition();
 
   /// Evaluates X once, here, into a new variable. Anything that reads other lanes goes through
-  /// this before it is used in `?:`. The Type is u32, u64, or float for small whole numbers.
+  /// this before it is used in `?:`. A value of another Type than u32 or u64 means its bits.
   Value let(const Value &X, llvm::StringRef Type = "u32");
+  /// A line that changes no variable of the host's.
+  void line(const std::string &Text);
   /// Stores X to memory in the lanes where a condition on ids holds.
   void storeIf(const Value &OnIds, const Value &X);
 
@@ -66,7 +70,8 @@ private:
   void branch(unsigned Depth);
   void loop(unsigned Depth);
   std::vector<Statement> nested(const std::string &Opening, llvm::function_ref<void()> Contents);
-  void line(const std::string &Text);
+  void exitIf(const Value &Condition);
+  void passBetweenWaves();
 
   std::mt19937 Random;
   unsigned WaveSize;

@@ -38,26 +38,28 @@ uint64_t ballot(Thread T, const Meaning &Condition);
 uint64_t permute(Thread T, const Meaning &X, const Meaning &Source);
 
 struct Statement {
-  enum Kinds { Assign, Branch, Loop } Kind;
+  enum Kinds { Assign, Branch, Loop, Exit } Kind;
   /// The value to assign, the condition, or the number of rounds.
   Meaning Operand;
   unsigned Target = 0;
-  /// The condition depends on ids alone, so the compiler may learn from it which lanes run.
-  bool OnIds = false;
   std::vector<Statement> Body = {}, Otherwise = {};
 };
 
-/// The first variables of every kernel. A thread loads all but the last from `in`, and its
-/// results are those before Salt and the last.
+/// The first variables of every kernel. A thread loads those before Stored from `in`, and its
+/// results are those before Salt, and Stored and Mailed.
 enum Variables : unsigned {
   WordCount = 4,
   /// Never assigned, so that an expression with it can be neither constant nor uniform.
   Salt = WordCount,
+  /// A thread in which it is 0 returns near the start.
+  IsActive,
   /// The same in every thread.
   FirstUniform,
   SecondUniform,
   /// A word of `out` that statements store to directly.
   Stored,
+  /// A word of `out` through which waves pass a value.
+  Mailed,
   FirstTemporary
 };
 
@@ -69,15 +71,13 @@ struct HostWave {
   Dim3 Block;
   unsigned BlockId, FirstThread;
   uint64_t Exec = 0;
-  /// The lanes that could be active here, as far as a compiler can tell.
-  uint64_t Possible = 0;
-  /// The wave did something whose result is not specified, so its output is not compared.
-  bool Unspecified = false;
+  uint64_t Exited = 0;
   std::vector<std::array<uint64_t, 64>> Variables = {};
 };
 
 struct Recipe {
-  unsigned Seed, WaveSize;
+  unsigned Seed;
+  Gpu Target;
   /// The names of the idioms to draw from.
   llvm::ArrayRef<llvm::StringRef> Idioms;
   /// One bit for each assignment to leave out. The others stay as they were.
@@ -88,13 +88,13 @@ struct RandomKernel {
   static constexpr unsigned Blocks = 2;
   /// For each thread: the words, the salt and "is active". The two uniform words follow them all.
   static constexpr unsigned InputsPerThread = WordCount + 2;
-  static constexpr unsigned OutputsPerThread = WordCount + 1;
+  static constexpr unsigned OutputsPerThread = WordCount + 2;
 
   std::string name() const { return "k" + std::to_string(From.Seed); }
   unsigned threads() const { return Blocks * Block.volume(); }
-  /// What `out` must hold; empty for an unspecified word. Untouched is what it starts as.
-  std::vector<std::optional<uint32_t>> expected(const Gpu &Target, llvm::ArrayRef<uint32_t> In,
-                                                uint32_t Untouched) const;
+  /// What `out` must hold. Untouched is what it starts as.
+  std::vector<uint32_t> expected(const Gpu &Target, llvm::ArrayRef<uint32_t> In,
+                                 uint32_t Untouched) const;
 
   Recipe From;
   Dim3 Block;

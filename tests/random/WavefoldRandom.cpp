@@ -38,7 +38,7 @@ cl::list<std::string> Flags("flag", cl::desc("One more compiler flag"), cl::cat(
 cl::opt<bool> PrintOnly("print", cl::desc("Print the kernels and stop"), cl::cat(Category));
 
 struct Tally {
-  uint64_t Failed = 0, Compared = 0, Unspecified = 0;
+  uint64_t Failed = 0, Compared = 0;
 };
 
 std::string sourceOf(ArrayRef<RandomKernel> Kernels) {
@@ -49,36 +49,43 @@ std::string sourceOf(ArrayRef<RandomKernel> Kernels) {
   return Text;
 }
 
-std::vector<uint32_t> inputs(const RandomKernel &Kernel, unsigned ActiveInEight) {
+/// Threads are active or not in runs of this length.
+struct Activity {
+  unsigned InEight, Run;
+};
+
+std::vector<uint32_t> inputs(const RandomKernel &Kernel, Activity Active) {
   const uint32_t Edges[] = {0, 1, 0x7f, 0x80, 0x8000, 0xffff, 0x7fffffff, 0x80000000, ~0u};
-  std::mt19937 Random(Kernel.From.Seed * 8 + ActiveInEight);
+  std::mt19937 Random(Kernel.From.Seed * 8 + Active.InEight);
   std::vector<uint32_t> In(Kernel.threads() * RandomKernel::InputsPerThread + 2);
-  for (auto [Index, Word] : enumerate(In)) {
-    if ((Index + 1) % RandomKernel::InputsPerThread == 0)
-      Word = Random() % 8 < ActiveInEight;
-    else
-      Word = Random() % 8 == 0 ? Edges[Random() % std::size(Edges)] : Random();
+  for (uint32_t &Word : In)
+    Word = Random() % 8 == 0 ? Edges[Random() % std::size(Edges)] : Random();
+  bool Runs = true;
+  for (unsigned Thread = 0; Thread < Kernel.threads(); ++Thread) {
+    if (Thread % Kernel.Block.volume() % Active.Run == 0)
+      Runs = Random() % 8 < Active.InEight;
+    In[Thread * RandomKernel::InputsPerThread + IsActive] = Runs;
   }
   return In;
 }
 
-/// Runs with a full exec mask and two random ones.
+/// Runs with a full exec mask, two random ones, and one of whole groups of lanes.
 Error check(const CodeObject &Code, const RandomKernel &Kernel, const Gpu &Target, Tally &Total) {
-  for (unsigned ActiveInEight : {8, 7, 3}) {
-    const std::vector<uint32_t> In = inputs(Kernel, ActiveInEight);
-    std::vector<std::optional<uint32_t>> Expected = Kernel.expected(Target, In, Untouched);
+  for (Activity Active : {Activity{8, 1}, {7, 1}, {3, 1}, {5, 8u << Kernel.From.Seed % 3}}) {
+    const std::vector<uint32_t> In = inputs(Kernel, Active);
+    std::vector<uint32_t> Expected = Kernel.expected(Target, In, Untouched);
     std::vector<uint32_t> Out(Expected.size(), Untouched);
     if (Error Failure =
             executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block}, {Out, In})
                 .takeError())
       return Failure;
     for (auto [Index, Right, Actual] : enumerate(Expected, Out)) {
-      ++(Right ? Total.Compared : Total.Unspecified);
-      if (Right && *Right != Actual)
+      ++Total.Compared;
+      if (Right != Actual)
         return createStringError("result " + Twine(Index % RandomKernel::OutputsPerThread) +
                                  " of thread " + Twine(Index / RandomKernel::OutputsPerThread) +
                                  " is 0x" + utohexstr(Actual, true) + ", not 0x" +
-                                 utohexstr(*Right, true) + ", with " + Twine(ActiveInEight) +
+                                 utohexstr(Right, true) + ", with " + Twine(Active.InEight) +
                                  " in 8 lanes active");
     }
   }
@@ -176,7 +183,7 @@ int main(int ArgumentCount, char **Arguments) {
                  GlobalISel, Flags};
     std::vector<RandomKernel> Kernels;
     for (uint64_t Index = First; Index < std::min<uint64_t>(Count, First + BatchSize); ++Index)
-      Kernels.push_back(generateKernel({unsigned(FirstSeed + Index), How.Target.WaveSize, Idioms}));
+      Kernels.push_back(generateKernel({unsigned(FirstSeed + Index), How.Target, Idioms}));
     if (PrintOnly)
       outs() << sourceOf(Kernels);
     else
@@ -184,6 +191,6 @@ int main(int ArgumentCount, char **Arguments) {
   }
   if (!PrintOnly)
     outs() << Total.Failed << " of " << Count << " kernels failed; " << Total.Compared
-           << " words compared, " << Total.Unspecified << " unspecified\n";
+           << " words compared\n";
   return Total.Failed != 0;
 }

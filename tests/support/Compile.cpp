@@ -98,12 +98,22 @@ std::vector<std::string> compileCommand(const Source &Input, const Build &How) {
   return Command;
 }
 
+static Finished runClang(const Source &Input, std::vector<std::string> Command,
+                         const std::string &Output) {
+  TemporaryFile Written(Input.Extension, Input.Text);
+  Command.insert(Command.end(), {Input.Path.empty() ? Written.path() : Input.Path, "-o", Output});
+  return execute(Command);
+}
+
+std::string assemblyOf(const Source &Input, Build How) {
+  How.Flags.emplace_back("-S");
+  return runClang(Input, compileCommand(Input, How), "-").Output;
+}
+
 Expected<CodeObject> compile(const Source &Input, const Build &How, std::string *Messages) {
-  TemporaryFile Written(Input.Extension, Input.Text), Output("co");
+  TemporaryFile Output("co");
   std::vector<std::string> Command = compileCommand(Input, How);
-  Command.insert(Command.end(),
-                 {Input.Path.empty() ? Written.path() : Input.Path, "-o", Output.path()});
-  Finished Clang = execute(Command);
+  Finished Clang = runClang(Input, Command, Output.path());
   if (Clang.Status != 0)
     return createStringError("compilation failed: " + join(Command, " ") + "\n" + Clang.Output);
   if (Messages)

@@ -64,6 +64,9 @@ struct Source {
 llvm::Expected<CodeObject> compile(const Source &Input, const Build &How,
                                    std::string *Messages = nullptr);
 
+/// The assembly, or the compiler's output if it fails.
+std::string assemblyOf(const Source &Input, Build How);
+
 /// The compiler's arguments, without input and output.
 std::vector<std::string> compileCommand(const Source &Input, const Build &How);
 

@@ -83,3 +83,40 @@ template <class T> INLINE T __shfl_xor(T value, int mask, int width = warpSize) 
 }
 
 #endif
+
+/// Shuffles any type a word at a time. As in HIP 7, lanes that are not read may leave it unset.
+template <class T, class Move> INLINE T eachWord(__attribute__((maybe_undef)) T value, Move move) {
+  u32 words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof(T));
+  for (u32 &word : words)
+    word = move(word);
+  __builtin_memcpy(&value, words, sizeof(T));
+  return value;
+}
+
+/// The value of lane ^ 1. It waits for its operand only where that may come from the stack.
+INLINE u32 neighbourByAssembly(u32 x) {
+#ifdef __OPTIMIZE__
+#define WAIT ""
+#else
+#define WAIT "s_nop 1\n"
+#endif
+  u32 y;
+  asm volatile(WAIT
+               "v_mov_b32_dpp %0, %1 quad_perm:[1,0,3,2] row_mask:0xf bank_mask:0xf bound_ctrl:1"
+               : "=v"(y)
+               : "v"(x));
+#undef WAIT
+  return y;
+}
+
+template <class To, class From> INLINE To as(From bits) { return __builtin_bit_cast(To, bits); }
+
+using u16 = unsigned short;
+using f16 = _Float16;
+using f16x2 = _Float16 __attribute__((ext_vector_type(2)));
+struct Mixed {
+  u16 low;
+  f16 middle;
+  float high;
+};

@@ -4,6 +4,7 @@
 
 int main(int Count, char **Arguments) {
   LLVMInitializeAMDGPUTargetInfo();
+  LLVMInitializeAMDGPUTarget();
   LLVMInitializeAMDGPUTargetMC();
   testing::InitGoogleTest(&Count, Arguments);
   return RUN_ALL_TESTS();

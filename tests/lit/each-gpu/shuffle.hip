@@ -84,9 +84,9 @@ KERNEL(constant_word) { out[threadIdx.x] = __shfl_xor(7, 1); }
 KERNEL(hidden_word) { out[threadIdx.x] = __shfl(__lane_id(), in[threadIdx.x]); }
 
 // CHECK-LABEL: {{^}}after_assembly:
-// GFX10: quad_perm
-// GFX11: ds_bpermute
-// GFX12: quad_perm
+// CHECK: v_exp_f32
+// GFX11: s_waitcnt_depctr
+// CHECK: quad_perm
 KERNEL(after_assembly) {
   float power;
   asm("v_exp_f32 %0, %1" : "=v"(power) : "v"(in[threadIdx.x]));

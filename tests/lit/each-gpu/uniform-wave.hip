@@ -68,9 +68,9 @@ SHAPED(users_own, block(256)) { out[tx()] = in[u32(__builtin_amdgcn_readfirstlan
 // CHECK-NOT: v_readfirstlane
 // CHECK: .amdhsa_kernel
 SHAPED(after_acquire, block(256)) {
-  // MISSED: uniform-wave.hip:[[@LINE+1]]:{{.*}} a scalar load might not see what this acquires
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
-  out[tx()] = in[tx() / 64];
+  // MISSED: uniform-wave.hip:[[@LINE+1]]:{{.*}} no load, branch or longer computation
+  out[tx()] = out[512 + tx() / 64];
 }
 
 // CHECK-LABEL: {{^}}after_barrier:

@@ -5,6 +5,7 @@ __device__ __attribute__((noinline)) unsigned agreed() { return blockDim.x + thr
 __device__ __attribute__((noinline)) unsigned disputed() { return blockDim.x + threadIdx.z; }
 
 // CHECK-LABEL: define {{.*}}agreed
+// CHECK-NEXT: asm sideeffect
 // CHECK-NEXT: ret i32 64
 
 // CHECK-LABEL: define {{.*}}disputed
@@ -12,7 +13,7 @@ __device__ __attribute__((noinline)) unsigned disputed() { return blockDim.x + t
 // CHECK: load i16
 
 // CHECK-LABEL: define {{.*}}@first(
-// CHECK-NOT: load
+// CHECK-NOT: = load
 // CHECK: store i32 256
 extern "C" [[wavefold::block(64, 4)]] __global__ void first(unsigned *out) {
   out[0] = blockDim.x * blockDim.y * blockDim.z + threadIdx.z + (threadIdx.y >= 4);

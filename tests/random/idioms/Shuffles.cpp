@@ -1,36 +1,13 @@
-// Shuffles with constant distances and widths, and the reductions and scans made of them.
-#include "tests/random/Generator.h"
+// Single shuffles, and what stands beside them.
+#include "tests/random/idioms/Shuffled.h"
 
 namespace wavefold::test {
 namespace {
-
-enum Direction { Up, Down, Xor };
-
-unsigned sourceLane(Direction Way, unsigned Lane, unsigned Distance, unsigned Width) {
-  unsigned Position = Lane % Width;
-  if (Way == Up)
-    return Position >= Distance ? Lane - Distance : Lane;
-  if (Way == Down)
-    return Position + Distance < Width ? Lane + Distance : Lane;
-  return (Lane ^ Distance) / Width <= Lane / Width ? Lane ^ Distance : Lane;
-}
-
-Value shuffled(Direction Way, const Value &X, unsigned Distance, unsigned Width) {
-  const char *Names[] = {"__shfl_up", "__shfl_down", "__shfl_xor"};
-  return {fill("$0($1, $2, $3)", {Names[Way], X, Distance, Width}),
-          MEANS(permute(T, X.Of, MEANS(sourceLane(Way, T.Lane, Distance, Width))))};
-}
 
 /// __shfl. Position is below Width.
 Value picked(const Value &X, const Value &Position, unsigned Width) {
   return {fill("__shfl($0, $1, $2)", {X, Position, Width}),
           MEANS(permute(T, X.Of, MEANS(T.Lane - T.Lane % Width + Position(T))))};
-}
-
-Value anyShuffle(Generator &G, const Value &X) {
-  Direction Way = G.pick({Up, Down, Xor});
-  unsigned Width = G.width();
-  return shuffled(Way, X, G.below(G.oneIn(5) ? G.waveSize() : Width), Width);
 }
 
 enum Combiner { Add, Max, Min, Or };
@@ -41,16 +18,6 @@ Value combined(Combiner How, const Value &X, const Value &Y) {
                        {fill("$0 < $1 ? $0 : $1", {X, Y}), MEANS(std::min(X(T), Y(T)))},
                        {fill("$0 | $1", {X, Y}), MEANS(X(T) | Y(T))}};
   return All[How];
-}
-
-Value reduced(Generator &G, Value X, Direction Way, unsigned Width, Combiner How,
-              const char *Type) {
-  bool Rising = G.oneIn(3);
-  for (unsigned Step = 1; Step < Width; Step *= 2) {
-    Value Other = G.let(shuffled(Way, X, Rising ? Step : Width / 2 / Step, Width), Type);
-    X = G.let(combined(How, X, Other), Type);
-  }
-  return X;
 }
 
 IDIOM(shuffleOnce) { return anyShuffle(G, G.varying()); }
@@ -99,29 +66,6 @@ IDIOM(shuffleByData) {
   return picked(X, {fill("$0 % $1", {Index, Width}), MEANS(Index(T) % Width)}, Width);
 }
 
-IDIOM(shuffleButterfly) {
-  return reduced(G, G.varying(), Xor, G.width(), G.pick({Add, Max, Min, Or}), "u32");
-}
-
-// The sum of 64 numbers below 2^16 is exact as a float.
-IDIOM(shuffleFloatSum) {
-  Value X = G.varying();
-  X = G.let({fill("$0 & 0xffff", {X}), MEANS(X(T) & 0xffff)}, "float");
-  Value Sum = reduced(G, X, G.pick({Xor, Down}), G.width(), Add, "float");
-  return {fill("u32($0)", {Sum}), Sum.Of};
-}
-
-IDIOM(shuffleReduceToLeader) {
-  unsigned Width = G.width();
-  Value Total = reduced(G, G.varying(), Down, Width, G.pick({Add, Max, Min}), "u32");
-  Value Lane = G.laneLike(), Other = G.word();
-  Value Leads = {fill("$0 % $1 == 0", {Lane, Width}), MEANS(Lane(T) % Width == 0)};
-  if (G.oneIn(2))
-    return {fill("$0 ? $1 : $2", {Leads, Total, Other}), MEANS(Leads(T) ? Total(T) : Other(T))};
-  G.storeIf(Leads, Total);
-  return Other;
-}
-
 IDIOM(shuffleReadBySome) {
   Value Moved = G.let(anyShuffle(G, G.varying())), Reads = G.idCondition(), Other = G.word();
   if (G.oneIn(3))
@@ -129,18 +73,56 @@ IDIOM(shuffleReadBySome) {
   return {fill("$0 ? $1 : $2", {Reads, Moved, Other}), MEANS(Reads(T) ? Moved(T) : Other(T))};
 }
 
-// Now and then the guard is off by one, so that a lane without a source uses its own value.
-IDIOM(shuffleGuardedScan) {
-  Value X = G.varying(), Lane = G.laneLike();
-  unsigned Width = G.width(), Slack = G.oneIn(6);
-  Combiner How = G.pick({Add, Add, Max, Min});
-  for (unsigned Distance = 1; Distance < Width; Distance *= 2) {
-    Value Step = combined(How, X, G.let(shuffled(Up, X, Distance, Width)));
-    unsigned First = Distance - Slack;
-    X = G.let({fill("$0 % $1 >= $2 ? $3 : $4", {Lane, Width, First, Step, X}),
-               MEANS(Lane(T) % Width >= First ? Step(T) : X(T))});
-  }
-  return X;
+IDIOM(shuffleOtherType) {
+  const Type &Kind = anyType(G, /*WithStruct=*/true);
+  return Kind.toWord(G.let(anyShuffle(G, Kind.random(G), Kind.isWord()), Kind.Name));
+}
+
+// Only the lanes that are read set the variable, to what may be uniform.
+IDIOM(shuffleFromLeader) {
+  const Type &Kind = anyType(G, /*WithStruct=*/true);
+  Value Word = G.oneIn(3) ? G.word() : Value{"u0", variable(FirstUniform)};
+  if (G.oneIn(3))
+    Word = {"__atomic_load_n(shared, __ATOMIC_RELAXED)", variable(FirstUniform)};
+  Value Set = Kind.fromWords(Word, Word);
+  unsigned Width = std::min(G.oneIn(2) ? G.waveSize() : G.width(), G.reach());
+  unsigned Leader = G.oneIn(2) ? 0 : G.below(Width), Half = Width / 2;
+  bool FromHalf = G.oneIn(3);
+  Value Lane = G.pick<Value>({{"__lane_id()", MEANS(T.Lane)}, {"flat", MEANS(T.flat())}});
+  Value Sets = FromHalf
+                   ? Value{fill("$0 % $1 < $2", {Lane, Width, Half}), MEANS(T.Lane % Width < Half)}
+                   : Value{fill("$0 % $1 == $2", {Lane, Width, Leader}), nullptr};
+  std::string Move =
+      FromHalf ? fill("__shfl_xor(w, $0)", {Half}) : fill("__shfl(w, $0, $1)", {Leader, Width});
+  Meaning Source = MEANS(FromHalf ? T.Lane ^ Half : T.Lane - T.Lane % Width + Leader);
+  Value Got =
+      Kind.toWord(G.let({fill("{ $0 x; if $1 x = $2; eachWord(x, [](u32 w) { return $3; }); }",
+                              {Kind.Name, Sets, Set, Move}),
+                         MEANS(permute(T, Set.Of, Source))},
+                        Kind.Name));
+  return FromHalf ? Value{fill("$0 ? 1 : $1", {Sets, Got}), MEANS(Sets(T) ? 1 : Got(T))} : Got;
+}
+
+IDIOM(shuffleInCalledFunction) {
+  Value X = G.varying(), Moved = anyShuffle(G, {"x", X.Of});
+  return G.let({fill("[](u32 x) __attribute__((noinline)) { return x + $0; }($1)", {Moved, X}),
+                MEANS(X(T) + Moved(T))});
+}
+
+// The assembly has no wait states of its own, as a value from LDS needs none.
+IDIOM(shuffleIntoAssembly) {
+  Value Moved = G.let(shuffled(Xor, G.varying(), 1 + G.below(15), G.waveSize()));
+  return G.let(
+      {fill("neighbourByAssembly($0)", {Moved}), MEANS(permute(T, Moved.Of, MEANS(T.Lane ^ 1)))});
+}
+
+IDIOM(shuffleOutOfAssembly) {
+  Value X = G.varying();
+  X = G.let(
+      {fill(R"({ u32 y; asm("v_not_b32 %0, %1" : "=v"(y) : "v"($0)); y; })", {X}), MEANS(~X(T))});
+  unsigned Position = G.below(G.waveSize());
+  return G.oneIn(2) ? anyShuffle(G, X)
+                    : picked(X, {fill("$0", {Position}), MEANS(Position)}, G.waveSize());
 }
 
 } // namespace

@@ -1,4 +1,8 @@
 ; On GFX9, stock LLVM folds the 16-bit shift into an SDWA select that extends to 32 bits.
+; GPU: gfx900 gfx942
+; Block: 1
+; In: 0x8000 0
+; Out: 0xff80
 target triple = "amdgcn-amd-amdhsa"
 
 define internal i32 @add_high_byte(i32 %a, i32 %b) noinline {

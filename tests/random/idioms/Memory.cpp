@@ -1,0 +1,47 @@
+// LDS, atomics and fences within a wave. Generator::passBetweenWaves has those between waves.
+#include "tests/random/Generator.h"
+
+using wavefold::executor::lanes;
+
+namespace wavefold::test {
+namespace {
+
+constexpr char WaveBarrier[] = "wavefold::wave_barrier();";
+
+IDIOM(memoryExchangeInLds) {
+  Value X = G.varying();
+  unsigned Flip = G.below(G.waveSize());
+  Value Active = G.let({"__ballot(1)", MEANS(T.exec())}, "u64");
+  G.line("lds[flat] = " + X.Text + "; " + WaveBarrier);
+  Value Got = G.let({fill("$0 >> (__lane_id() ^ $1) & 1 ? lds[flat ^ $1] : 5", {Active, Flip}),
+                     MEANS(T.exec() >> (T.Lane ^ Flip) & 1 ? X(T.at(T.Lane ^ Flip)) : 5)});
+  G.line(WaveBarrier);
+  return Got;
+}
+
+IDIOM(memoryAtomicSum) {
+  Value X = G.word();
+  std::string Slot = "lds[flat / warpSize * warpSize]";
+  G.line(Slot + " = 0; " + WaveBarrier);
+  G.line("__atomic_fetch_add(&" + Slot + ", " + X.Text + ", __ATOMIC_RELAXED); " + WaveBarrier);
+  Value Sum = G.let({Slot, [X](Thread T) {
+                       uint64_t Total = 0;
+                       for (unsigned Lane : lanes(T.exec()))
+                         Total += X(T.at(Lane));
+                       return Total;
+                     }});
+  G.line(WaveBarrier);
+  return Sum;
+}
+
+IDIOM(memoryLoadAfterFence) {
+  Value X = G.varying();
+  unsigned Leader = G.below(G.reach());
+  G.line(G.pick({R"(__builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");)",
+                 R"(__builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");)"}));
+  return G.let({fill("in[__shfl($0, $1) % 8]", {X, Leader}),
+                MEANS(T.Wave.In[permute(T, X.Of, MEANS(Leader)) % 8])});
+}
+
+} // namespace
+} // namespace wavefold::test
