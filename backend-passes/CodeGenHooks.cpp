@@ -2,6 +2,7 @@
 
 #include "backend-passes/Rewritten.h"
 #include "backend-passes/Stages.h"
+#include "backend-passes/machine/Fallback.h"
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/shields/Shields.h"
 #include "lowering/Compat.h"
@@ -66,6 +67,7 @@ constexpr Hook Hooks[] = {
   {"wavefold-perm-shield",      Rule::PermShield, createPermShieldPass,      "amdgpu-unify-divergent-exit-nodes", Always},
   {"wavefold-lane-shield",      Rule::LaneShield, createLaneShieldPass,      "finalize-isel",                     Always},
   // Before LLVM's DPP combiner, and around its SDWA peephole and the CSE that follows.
+  {"wavefold-min-max",          Rule::MinMax,     createQuietMovePass,       "si-fold-operands",                  Optimising},
   {"wavefold-dpp-fold",         Rule::DppFold,    createDppFoldPass,         "si-fold-operands",                  Optimising},
   {"wavefold-sdwa-shield",      Rule::SdwaShield, createSdwaShieldPass,      "si-load-store-opt",                 Optimising},
   {"wavefold-sdwa-mark",        Rule::SdwaShield, createSdwaMarkPass,        "si-peephole-sdwa",                  Sometimes},
@@ -74,10 +76,12 @@ constexpr Hook Hooks[] = {
   {"wavefold-late-lane-shield", Rule::LaneShield, createLateLaneShieldPass,  "detect-dead-lanes",                 Optimising},
   {"wavefold-scalar-loads",     Rule::LaneShield, createScalarLoadGuardPass, "detect-dead-lanes",                 Optimising},
   {"wavefold-sdwa",             Rule::Sdwa,       createSdwaPass,            "detect-dead-lanes",                 Optimising},
+  {"wavefold-fallbacks",        Rule::Reduce,     createFallbackPass,        "detect-dead-lanes",                 Optimising},
   // After register allocation, when no pass creates another constant.
   {"wavefold-mask-literals",    Rule::LaneShield, createMaskLiteralPass,     "fixup-statepoint-caller-saved",     Always},
   // When the order of the instructions is final.
   {"wavefold-assembly-waits",   Rule::LaneShield, createAssemblyWaitPass,    "post-RA-hazard-rec",                Always},
+  {"wavefold-call-hazard",      Rule::LaneShield, createCallHazardPass,      "post-RA-hazard-rec",                Always},
   {"wavefold-sgpr-hazard",      Rule::LaneShield, createSgprHazardPass,      "post-RA-hazard-rec",                Always},
 };
 // clang-format on

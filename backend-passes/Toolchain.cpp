@@ -3,7 +3,9 @@
 #include "backend-passes/CodeGenHooks.h"
 #include "backend-passes/shields/Faults.h"
 #include "lowering/Compat.h"
-#include "llvm/CodeGen/MachineInstr.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/MC/MCInstrInfo.h"
 
@@ -89,6 +91,14 @@ bool Toolchain::mayRun(Rule Id, const Function &F) const {
         F, "wavefold: " + infoOf(Id).Name + " is off, because this LLVM has no " + What, {},
         DS_Warning));
   return What.empty();
+}
+
+const TargetRegisterClass *registerClassNamed(StringRef Name, const MachineFunction &MF) {
+  const TargetRegisterInfo &Registers = *MF.getSubtarget().getRegisterInfo();
+  for (const TargetRegisterClass *Class : Registers.regclasses())
+    if (Registers.getRegClassName(Class) == Name)
+      return Class;
+  report_fatal_error("wavefold: this LLVM has no register class " + Name, /*gen_crash_diag=*/false);
 }
 
 bool isAnyOf(const MachineInstr &MI, ArrayRef<Opcode> Families) {

@@ -9,7 +9,9 @@
 #include <vector>
 
 namespace llvm {
+class MachineFunction;
 class MachineInstr;
+class TargetRegisterClass;
 } // namespace llvm
 
 namespace wavefold {
@@ -28,6 +30,7 @@ public:
   /// Whether the user leaves the rule on in \p F, and the rule and every shield that it depends on
   /// can run. The first time that something is missing for a rule, this warns.
   bool mayRun(Rule Id, const llvm::Function &F) const;
+  bool lacksNothingFor(Rule Id) const { return Missing[static_cast<unsigned>(Id)].empty(); }
 
   bool belongsTo(unsigned Number, Opcode Family) const {
     return Families[Number] >> static_cast<unsigned>(Family) & 1;
@@ -43,6 +46,9 @@ private:
   std::vector<std::string> Missing;
   mutable std::vector<std::atomic<bool>> Warned;
 };
+
+const llvm::TargetRegisterClass *registerClassNamed(llvm::StringRef Name,
+                                                    const llvm::MachineFunction &MF);
 
 bool isAnyOf(const llvm::MachineInstr &MI, llvm::ArrayRef<Opcode> Families);
 inline bool is(const llvm::MachineInstr &MI, Opcode Family) { return isAnyOf(MI, Family); }

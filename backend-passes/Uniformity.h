@@ -22,9 +22,15 @@ public:
   bool holdsFor(const llvm::Value *V) const {
     return !Analysis.isDivergent(V) && !PartlySet.contains(V);
   }
+  /// Whether lanes may leave \p Block by different edges.
+  bool mayPartAt(const llvm::BasicBlock &Block) const {
+    return Analysis.hasDivergentTerminator(Block) ||
+           (Block.getTerminator()->getNumSuccessors() > 1 &&
+            PartlySet.contains(Block.getTerminator()));
+  }
 
 private:
-  const llvm::UniformityInfo &Analysis;
+  llvm::UniformityInfo &Analysis;
   llvm::DenseSet<const llvm::Value *> PartlySet;
 };
 

@@ -49,6 +49,8 @@ Expected<Options> Options::parse(ArrayRef<std::string> Arguments) {
       Chosen.Help = true;
     } else if (Argument == "checks-only") {
       Chosen.ChecksOnly = true;
+    } else if (Argument == "reorder-floats") {
+      Chosen.ReorderFloats = true;
     } else if (Name == "disable") {
       if (Error Problem = disableRules(Chosen, Value))
         return std::move(Problem);
@@ -86,6 +88,7 @@ Options, each given as -fplugin-arg-wavefold-OPTION:
   enable=CHECK,...       turn these checks on (default bugs)
   check-gpu=GPU          run the checks for this --offload-arch alone
   checks-only            diagnose, and leave the code as stock Clang builds it
+  reorder-floats         let float reductions and scans change their order
   shape-guard=on|off     trap when a launch contradicts a declared shape (default on)
   shapes=declared|infer  also take shapes from this file's launches (default declared)
 

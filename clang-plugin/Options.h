@@ -12,6 +12,7 @@ namespace wavefold {
 struct Options {
   bool Help = false;
   bool ChecksOnly = false;
+  bool ReorderFloats = false;
   bool InferShapes = false;
   std::set<std::string> DisabledRules;
   CheckSet Checks = checksNamed("bugs");

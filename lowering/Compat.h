@@ -2,6 +2,7 @@
 #pragma once
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -33,6 +34,23 @@ inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
 #else
   llvm_unreachable("no target of this LLVM has permlane swaps");
 #endif
+}
+
+inline bool isWaveShuffle([[maybe_unused]] llvm::Intrinsic::ID Id) {
+#if LLVM_VERSION_MAJOR >= 22
+  return Id == llvm::Intrinsic::amdgcn_wave_shuffle;
+#else
+  return false;
+#endif
+}
+
+/// The float minima and maxima that prefer a number to a NaN.
+inline bool isMinOrMaxNumber(llvm::Intrinsic::ID Id) {
+#if LLVM_VERSION_MAJOR >= 20
+  if (Id == llvm::Intrinsic::minimumnum || Id == llvm::Intrinsic::maximumnum)
+    return true;
+#endif
+  return Id == llvm::Intrinsic::minnum || Id == llvm::Intrinsic::maxnum;
 }
 
 inline llvm::Triple tripleOf(const llvm::Module &M) { return llvm::Triple(M.getTargetTriple()); }

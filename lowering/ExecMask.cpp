@@ -2,29 +2,12 @@
 // instruction selectors handle, followed by a truncation, a shift or an extension.
 #include "lowering/Lowerings.h"
 #include "lowering/WaveBuilder.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace wavefold {
-
-static StringRef registerName(const IntrinsicInst &Access) {
-  auto *Node = cast<MDNode>(cast<MetadataAsValue>(Access.getArgOperand(0))->getMetadata());
-  auto *Name = Node->getNumOperands() ? dyn_cast<MDString>(Node->getOperand(0)) : nullptr;
-  return Name ? Name->getString() : "";
-}
-
-/// A register read keeps its place among such writes; a ballot would not.
-static bool mayWriteExec(const Instruction &I) {
-  if (match(&I, m_Intrinsic<Intrinsic::write_register>()))
-    return registerName(cast<IntrinsicInst>(I)).starts_with("exec");
-  const auto *Call = dyn_cast<CallBase>(&I);
-  const auto *Assembly = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
-  return Assembly && StringRef(Assembly->getAsmString()).contains("exec");
-}
 
 /// Takes the casts of \p Old along, which nothing else folds at -O0.
 static void replaceWithZero(RuleContext &Context, Instruction &Old) {
@@ -87,8 +70,9 @@ void lowerExecMask(RuleContext &Context) {
     if (Register != "exec" &&
         (!is_contained({"exec_lo", "exec_hi"}, Register) || !Call->getType()->isIntegerTy(32)))
       continue;
+    // A register read keeps its place among such writes; a ballot would not.
     if (!WritesExec)
-      WritesExec = any_of(instructions(Context.F), mayWriteExec);
+      WritesExec = Context.mayWriteExec();
     if (*WritesExec)
       Context.missed(*Call, "the function writes exec itself");
     else

@@ -6,8 +6,10 @@
 
 namespace wavefold {
 
-/// All of wavefold's inline assembly is this comment, which tells it from the user's.
+/// All of wavefold's inline assembly starts with this comment, which tells it from the user's.
 inline constexpr llvm::StringLiteral AssemblyTag = "; wavefold";
+/// In a block that only a partial wave runs. wavefold-report counts those apart.
+inline constexpr llvm::StringLiteral FallbackTag = "; wavefold fallback";
 
 inline bool isOwnAssembly(const llvm::Value *V) {
   const auto *Call = llvm::dyn_cast<llvm::CallInst>(V);
@@ -16,17 +18,24 @@ inline bool isOwnAssembly(const llvm::Value *V) {
              .starts_with(AssemblyTag);
 }
 
-/// Empty inline assembly, whose result LLVM must treat as unknown and, in a VGPR, as divergent.
-inline llvm::CallInst *opaqueCopy(llvm::Value *V, llvm::Instruction *Before, bool InSGPR = false) {
-  auto *Type = llvm::FunctionType::get(V->getType(), V->getType(), /*isVarArg=*/false);
-  llvm::CallInst *Call = llvm::IRBuilder<>(Before).CreateCall(
-      llvm::InlineAsm::get(Type, AssemblyTag, InSGPR ? "=s,0" : "=v,0", /*hasSideEffects=*/false),
-      V);
-  // Otherwise it might write memory, and no later load could use the scalar unit.
+/// As a pure function. Otherwise it might write memory, and no later load could use the scalar unit.
+inline llvm::CallInst *callAssembly(llvm::IRBuilderBase &Builder, llvm::InlineAsm *Assembly,
+                                    llvm::ArrayRef<llvm::Value *> Operands) {
+  llvm::CallInst *Call = Builder.CreateCall(Assembly, Operands);
   Call->setDoesNotAccessMemory();
   Call->setDoesNotThrow();
   Call->addFnAttr(llvm::Attribute::WillReturn);
   return Call;
+}
+
+/// Empty inline assembly, whose result LLVM must treat as unknown and, in a VGPR, as divergent.
+inline llvm::CallInst *opaqueCopy(llvm::Value *V, llvm::Instruction *Before, bool InSGPR = false,
+                                  llvm::StringRef Tag = AssemblyTag) {
+  auto *Type = llvm::FunctionType::get(V->getType(), V->getType(), /*isVarArg=*/false);
+  llvm::IRBuilder<> Builder(Before);
+  return callAssembly(
+      Builder, llvm::InlineAsm::get(Type, Tag, InSGPR ? "=s,0" : "=v,0", /*hasSideEffects=*/false),
+      V);
 }
 
 } // namespace wavefold

@@ -52,7 +52,8 @@ bool isEnabled(Rule Id, const Function &F) {
     return true;
   // GlobalISel gives every lane the last value of a scalar that leaves a divergent loop, and in
   // LLVM 19 it misjudges inverse ballots and the range of mbcnt.
-  if (is_contained({Rule::Shuffle, Rule::Rank, Rule::LaneMask, Rule::MbcntBase, Rule::UniformWave},
+  if (is_contained({Rule::Shuffle, Rule::Reduce, Rule::Rank, Rule::LaneMask, Rule::MbcntBase,
+                    Rule::UniformWave},
                    Id) &&
       selectsWithGlobalISel())
     return false;

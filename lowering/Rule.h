@@ -41,6 +41,9 @@ inline constexpr llvm::StringLiteral AllRules = "all";
 /// In that list: every optional rule.
 inline constexpr llvm::StringLiteral OptionalRules = "optional";
 
+/// Lets float reductions and scans change their order.
+inline constexpr llvm::StringLiteral ReorderFloatsAttribute = "wavefold-reorder-floats";
+
 /// Marks a function whose code the linker will generate. Late rules wait for the linker, because they
 /// need our machine passes, and only a linker that has loaded the module runs those.
 inline constexpr llvm::StringLiteral LinkTimeAttribute = "wavefold-link-time";

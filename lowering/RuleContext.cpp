@@ -1,5 +1,6 @@
 #include "lowering/RuleContext.h"
 
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -20,6 +21,33 @@ bool RuleContext::usesWholeWaveMode() const {
   return !callsOf({Intrinsic::amdgcn_strict_wwm, Intrinsic::amdgcn_wwm, Intrinsic::amdgcn_wqm,
                    Intrinsic::amdgcn_strict_wqm})
               .empty();
+}
+
+StringRef registerName(const IntrinsicInst &Access) {
+  auto *Node = cast<MDNode>(cast<MetadataAsValue>(Access.getArgOperand(0))->getMetadata());
+  auto *Name = Node->getNumOperands() ? dyn_cast<MDString>(Node->getOperand(0)) : nullptr;
+  return Name ? Name->getString() : "";
+}
+
+bool RuleContext::mayWriteExec() const {
+  return any_of(instructions(F), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (Call && Call->getIntrinsicID() == Intrinsic::write_register)
+      return registerName(cast<IntrinsicInst>(I)).starts_with("exec");
+    const auto *Assembly = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+    return Assembly && StringRef(Assembly->getAsmString()).contains("exec");
+  });
+}
+
+unsigned RuleContext::maxThreads() const {
+  unsigned Threads = Shape.threads();
+  // The runtime refuses a launch above __launch_bounds__, which is the second number here.
+  if (!Threads && isKernel(F))
+    F.getFnAttribute("amdgpu-flat-work-group-size")
+        .getValueAsString()
+        .split(',')
+        .second.getAsInteger(10, Threads);
+  return Threads ? Threads : MaxBlockThreads;
 }
 
 void RuleContext::replace(Instruction &Old, Value *New) {

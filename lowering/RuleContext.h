@@ -20,6 +20,9 @@ using RuleFunction = void (*)(RuleContext &);
 bool runRule(Rule Id, RuleFunction Run, llvm::Function &F, const Target &GPU,
              llvm::FunctionAnalysisManager *Analyses);
 
+/// The register that llvm.read_register or llvm.write_register names.
+llvm::StringRef registerName(const llvm::IntrinsicInst &Access);
+
 class RuleContext {
 public:
   llvm::Function &F;
@@ -38,6 +41,11 @@ public:
 
   /// In that mode, lanes run that the control flow says are inactive, or that the block lacks.
   bool usesWholeWaveMode() const;
+
+  /// Whether the function sets exec itself, through a register write or inline assembly.
+  bool mayWriteExec() const;
+  /// The most threads that a block can have, by its shape or __launch_bounds__.
+  unsigned maxThreads() const;
 
   /// Gives the users of \p Old the value \p New. Old, and all that only it needed, is erased once
   /// the rule returns, so a rule's pointers and memoised results stay valid while it runs.

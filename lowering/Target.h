@@ -61,6 +61,7 @@ public:
   bool needsWaitStates() const { return Generation == 9; }
   /// Whether the result of v_exp and its like needs a wait before the next vector instruction.
   bool hasTranscendentalHazard() const { return Generation == 11; }
+  bool hasCmpxPermlaneHazard() const { return Generation >= 10; }
   bool hasSgprReadHazard() const { return Generation == 12; }
   /// How many neighbouring lanes ds_bpermute can reach.
   unsigned bpermuteSpan() const { return Generation == 10 || Generation == 11 ? 32 : WaveSize; }

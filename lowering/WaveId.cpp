@@ -8,17 +8,6 @@ using namespace llvm;
 
 namespace wavefold {
 
-static bool fitsOneWave(const RuleContext &Context) {
-  unsigned Threads = Context.Shape.threads();
-  // The runtime refuses a launch above __launch_bounds__, which is the second number here.
-  if (!Threads && isKernel(Context.F))
-    Context.F.getFnAttribute("amdgpu-flat-work-group-size")
-        .getValueAsString()
-        .split(',')
-        .second.getAsInteger(10, Threads);
-  return Threads && Threads <= Context.GPU.waveSize();
-}
-
 static Value *computeWaveId(const RuleContext &Context) {
   WaveBuilder Builder(Context, WaveBuilder::startOf(Context.F));
   Value *Flat = nullptr;
@@ -36,7 +25,7 @@ void lowerWaveId(RuleContext &Context) {
   SmallVector<IntrinsicInst *> Calls = Context.callsOf(Intrinsic::amdgcn_wave_id);
   if (Calls.empty())
     return;
-  bool IsZero = fitsOneWave(Context);
+  bool IsZero = Context.maxThreads() <= Context.GPU.waveSize();
   // Only HSA says where the block's size is.
   if (!IsZero && (Context.GPU.hasWaveIdRegister() ||
                   compat::tripleOf(*Context.F.getParent()).getOS() != Triple::AMDHSA))

@@ -67,8 +67,8 @@ LaneMask LaneDemand::readAcrossLanes(const Use &U) const {
   uint64_t Lane;
   if (match(Call, m_Intrinsic<Intrinsic::amdgcn_readlane>(m_Value(), m_ConstantInt(Lane))))
     return laneBit(Lane % GPU.waveSize());
-  if (Call->getIntrinsicID() == Intrinsic::amdgcn_ds_bpermute && U.getOperandNo() == 1)
-    if (auto Sources = permutationOf(*cast<IntrinsicInst>(Call), of(*Call).Read, Tables, GPU)) {
+  if (auto *Shuffle = dyn_cast<ShuffleCall>(Call); Shuffle && U != Shuffle->address())
+    if (auto Sources = permutationOf(*Shuffle, of(*Call).Read, Tables, GPU)) {
       LaneMask Lanes = 0;
       for (int Source : *Sources)
         Lanes |= Source == ReadsAnything ? 0 : laneBit(Source);

@@ -42,15 +42,15 @@ static KnownBits countBelowIn(unsigned Lane, bool HighHalf, ArrayRef<KnownBits> 
                                      Operands[1]);
 }
 
-LaneTables::LaneTables(const RuleContext &Context)
+LaneTables::LaneTables(const RuleContext &Context, const BlockShape &Shape)
     : WaveSize(Context.GPU.waveSize()), Existing(Context.GPU.allLanes()) {
-  if (unsigned Threads = Context.Shape.threads();
+  if (unsigned Threads = Shape.threads();
       Threads && Threads < WaveSize && !Context.usesWholeWaveMode())
     Existing = laneBit(Threads) - 1;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Context.F))
     for (Instruction &I : *Block)
       if (isTrackedInteger(I.getType()))
-        compute(I, Context.Shape);
+        compute(I, Shape);
 }
 
 void LaneTables::compute(Instruction &I, const BlockShape &Shape) {

@@ -17,7 +17,9 @@ using LaneTable = llvm::SmallVector<llvm::KnownBits, 0>;
 
 class LaneTables {
 public:
-  explicit LaneTables(const RuleContext &Context);
+  explicit LaneTables(const RuleContext &Context) : LaneTables(Context, Context.Shape) {}
+  /// For the launches that have \p Shape.
+  LaneTables(const RuleContext &Context, const BlockShape &Shape);
 
   /// Null for a value about which the lane's number says nothing.
   const LaneTable *find(const llvm::Value *V) const;

@@ -1,6 +1,8 @@
 #include "backend-passes/lanes/MovePlan.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include <map>
+#include <mutex>
 
 using namespace llvm;
 
@@ -38,6 +40,16 @@ public:
     for (unsigned Length = 0; Length <= MaxVectorInstructions && !Best; ++Length)
       search(Matter, Length, 0);
     return Best ? Best : swizzle();
+  }
+
+  /// The last resort: it uses the LDS pipe, but needs no address.
+  std::optional<MovePlan> swizzle() {
+    const MoveKind &Kind = allMoves().back();
+    for (uint64_t P = Kind.Parameters.First; P <= Kind.Parameters.Last && !Best; ++P)
+      if (unsigned First = countr_zero(Matter);
+          Kind.Source(P, First) == Wanted[First] && served({&Kind, P}) == Matter)
+        record({&Kind, P}, (MaxVectorInstructions + 3) * InstructionCost);
+    return Best;
   }
 
 private:
@@ -164,16 +176,6 @@ private:
     append_range(Best->Layers, reverse(Stack));
   }
 
-  /// The last resort: it uses the LDS pipe, but needs no address.
-  std::optional<MovePlan> swizzle() {
-    const MoveKind &Kind = allMoves().back();
-    for (uint64_t P = Kind.Parameters.First; P <= Kind.Parameters.Last && !Best; ++P)
-      if (unsigned First = countr_zero(Matter);
-          Kind.Source(P, First) == Wanted[First] && served({&Kind, P}) == Matter)
-        record({&Kind, P}, (MaxVectorInstructions + 3) * InstructionCost);
-    return Best;
-  }
-
   const Permutation &Wanted;
   const LaneMask Matter;
   const Target &GPU;
@@ -182,17 +184,48 @@ private:
   std::optional<MovePlan> Best;
 };
 
+const MovePlan *findOnce(const Permutation &Wanted, const Target &GPU, bool OnlySwizzle) {
+  // A linker may optimise on several threads.
+  static std::mutex Lock;
+  static std::map<std::tuple<const Target *, bool, Permutation>, std::optional<MovePlan>> Known;
+  std::lock_guard<std::mutex> Guard(Lock);
+  auto [Entry, IsNew] = Known.try_emplace({&GPU, OnlySwizzle, Wanted});
+  std::optional<MovePlan> &Plan = Entry->second;
+  if (IsNew) {
+    Planner Search(Wanted, GPU);
+    Plan = OnlySwizzle ? Search.swizzle() : Search.run();
+    // The search is not trusted with the user's values.
+    if (Plan &&
+        !std::equal(Wanted.begin(), Wanted.end(), Plan->performs().begin(),
+                    [](int Asked, int Given) { return Asked == ReadsAnything || Asked == Given; }))
+      Plan.reset();
+  }
+  return Plan ? &*Plan : nullptr;
+}
+
 } // namespace
 
-std::optional<MovePlan> MovePlan::find(const Permutation &Wanted, const Target &GPU) {
-  std::optional<MovePlan> Plan = Planner(Wanted, GPU).run();
-  if (!Plan)
-    return std::nullopt;
-  // The search is not trusted with the user's values.
-  bool IsExact =
-      std::equal(Wanted.begin(), Wanted.end(), Plan->performs().begin(),
-                 [](int Asked, int Given) { return Asked == ReadsAnything || Asked == Given; });
-  return IsExact ? Plan : std::nullopt;
+const MovePlan *MovePlan::find(const Permutation &Wanted, const Target &GPU) {
+  return findOnce(Wanted, GPU, /*OnlySwizzle=*/false);
+}
+
+const MovePlan *MovePlan::findSwizzle(const Permutation &Wanted, const Target &GPU) {
+  return findOnce(Wanted, GPU, /*OnlySwizzle=*/true);
+}
+
+Price MovePlan::price(bool Folds, bool IsFull) const {
+  if (isOnly(MoveKind::Swizzle))
+    return OneLds;
+  // A select merges each layer but the first, unless it is written over a word that a move produced.
+  unsigned Count =
+      Layers.size() > 1 && Layers[1].Written && !Layers[0].Chosen.Kind->vectorInstructions();
+  for (const Layer &L : Layers) {
+    const MoveKind &Kind = *L.Chosen.Kind;
+    bool SavesZeroing =
+        IsFull && (Kind.Emitted == MoveKind::Permlane64 || Kind.Emitted == MoveKind::Swap);
+    Count += Kind.vectorInstructions() - SavesZeroing + (&L != Layers.begin() && !L.Written);
+  }
+  return OneVector * (Count - (Folds && (isOnly(MoveKind::DPP16) || isOnly(MoveKind::ReadLane))));
 }
 
 Permutation MovePlan::performs() const {
@@ -202,13 +235,13 @@ Permutation MovePlan::performs() const {
   return Result;
 }
 
-Value *MovePlan::emit(WaveBuilder &Builder, Value *Word) const {
-  Value *Result = emitMove(Builder, Layers.front().Chosen, Word);
+Value *MovePlan::emit(WaveBuilder &Builder, Value *Word, bool IsFull) const {
+  Value *Result = emitMove(Builder, Layers.front().Chosen, Word, IsFull);
   for (const Layer &L : drop_begin(Layers)) {
     if (L.Written) {
-      Result = emitMove(Builder, L.Chosen, Word, *L.Written, Result);
+      Result = emitMove(Builder, L.Chosen, Word, IsFull, *L.Written, Result);
     } else {
-      Value *Moved = emitMove(Builder, L.Chosen, Word);
+      Value *Moved = emitMove(Builder, L.Chosen, Word, IsFull);
       Result = Builder.CreateSelect(Builder.isLaneIn(L.Lanes), Moved, Result);
     }
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend-passes/lanes/Moves.h"
+#include "backend-passes/lanes/Price.h"
 
 namespace wavefold {
 
@@ -24,11 +25,20 @@ struct MovePlan {
   /// The cost of a select on a constant lane mask.
   static constexpr unsigned SelectCost = 11;
 
-  static std::optional<MovePlan> find(const Permutation &Wanted, const Target &GPU);
+  /// Null if there is none. Plans are kept for as long as the process runs.
+  static const MovePlan *find(const Permutation &Wanted, const Target &GPU);
+  static const MovePlan *findSwizzle(const Permutation &Wanted, const Target &GPU);
+
+  bool isOnly(MoveKind::Form Form) const {
+    return Layers.size() == 1 && Layers.front().Chosen.Kind->Emitted == Form;
+  }
+  /// \p Folds if the result's one user can read another lane, or an SGPR, itself.
+  Price price(bool Folds, bool IsFull = false) const;
 
   /// What the plan does, derived from its moves alone.
   Permutation performs() const;
-  llvm::Value *emit(WaveBuilder &Builder, llvm::Value *Word) const;
+  /// With \p IsFull, every source lane must be active.
+  llvm::Value *emit(WaveBuilder &Builder, llvm::Value *Word, bool IsFull) const;
   std::string describe() const;
 };
 

@@ -66,6 +66,13 @@ constexpr MoveKind Moves[] = {
 };
 // clang-format on
 
+Value *zeroUnlessActive(WaveBuilder &B, Value *Word, unsigned Lane) {
+  // One half of exec takes one s_bitcmp, and no constant.
+  Value *Half = B.CreateTrunc(B.CreateLShr(B.ballot(B.getTrue()), Lane & 32), B.getInt32Ty());
+  return B.CreateSelect(B.CreateIsNotNull(B.CreateAnd(Half, laneBit(Lane % 32))), Word,
+                        B.getInt32(0));
+}
+
 /// For the moves that ignore exec: 0 wherever lane ^ Distance is inactive.
 Value *zeroIfPartnerInactive(WaveBuilder &B, Value *Moved, unsigned Distance) {
   uint64_t Lower = Distance == 16 ? 0x0000ffff0000ffff : 0x00000000ffffffff;
@@ -132,7 +139,8 @@ LaneMask WriteMask::lanes() const {
   return Lanes;
 }
 
-Value *emitMove(WaveBuilder &B, const Move &Chosen, Value *Word, WriteMask Written, Value *Old) {
+Value *emitMove(WaveBuilder &B, const Move &Chosen, Value *Word, bool IsFull, WriteMask Written,
+                Value *Old) {
   uint64_t P = Chosen.Parameter;
   auto Call = [&](Intrinsic::ID Id, ArrayRef<Value *> Arguments) {
     return B.CreateIntrinsic(Word->getType(), Id, Arguments);
@@ -159,16 +167,15 @@ Value *emitMove(WaveBuilder &B, const Move &Chosen, Value *Word, WriteMask Writt
                                               : Intrinsic::amdgcn_permlanex16,
         {Old, Word, B.getInt32(Lo_32(P)), B.getInt32(Hi_32(P)), FetchInactive, BoundControl});
   case K::ReadLane: {
-    // One half of exec takes one s_bitcmp, and no constant.
-    Value *Half = B.CreateTrunc(B.CreateLShr(B.ballot(B.getTrue()), P & 32), B.getInt32Ty());
-    Value *IsActive = B.CreateIsNotNull(B.CreateAnd(Half, laneBit(P % 32)));
-    return B.CreateSelect(IsActive, Call(Intrinsic::amdgcn_readlane, {Word, B.getInt32(P)}),
-                          B.getInt32(0));
+    Value *Read = Call(Intrinsic::amdgcn_readlane, {Word, B.getInt32(P)});
+    return IsFull ? Read : zeroUnlessActive(B, Read, P);
   }
   case K::Permlane64:
-    return zeroIfPartnerInactive(B, Call(Intrinsic::amdgcn_permlane64, {Word}), P);
-  case K::Swap:
-    return zeroIfPartnerInactive(B, swapParts(B, Word, P), P);
+  case K::Swap: {
+    Value *Moved = Chosen.Kind->Emitted == K::Swap ? swapParts(B, Word, P)
+                                                   : Call(Intrinsic::amdgcn_permlane64, {Word});
+    return IsFull ? Moved : zeroIfPartnerInactive(B, Moved, P);
+  }
   case K::Swizzle:
     // The offset holds an and mask, an or mask and an xor mask.
     return Call(Intrinsic::amdgcn_ds_swizzle, {Word, B.getInt32((P & 31) | P >> 5 << 10)});

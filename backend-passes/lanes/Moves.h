@@ -58,8 +58,8 @@ struct WriteMask {
   LaneMask lanes() const;
 };
 
-/// Lanes outside \p Written get \p Old.
-llvm::Value *emitMove(WaveBuilder &Builder, const Move &Chosen, llvm::Value *Word,
+/// Lanes outside \p Written get \p Old. With \p IsFull, every source lane must be active.
+llvm::Value *emitMove(WaveBuilder &Builder, const Move &Chosen, llvm::Value *Word, bool IsFull,
                       WriteMask Written = {}, llvm::Value *Old = nullptr);
 
 } // namespace wavefold

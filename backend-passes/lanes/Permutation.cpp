@@ -6,19 +6,20 @@ using namespace llvm;
 
 namespace wavefold {
 
-std::optional<Permutation> permutationOf(const IntrinsicInst &Shuffle, LaneMask Lanes,
+std::optional<Permutation> permutationOf(const ShuffleCall &Shuffle, LaneMask Lanes,
                                          const LaneTables &Tables, const Target &GPU) {
-  Value *Address = Shuffle.getArgOperand(0);
+  Value *Address = Shuffle.address();
   const LaneTable *Table = Tables.find(Address);
   KnownBits Everywhere = Table ? KnownBits() : computeKnownBits(Address, Shuffle.getDataLayout());
-  unsigned Span = GPU.bpermuteSpan();
+  unsigned Span = Shuffle.span(GPU);
   Permutation Result;
   Result.fill(ReadsAnything);
   for (unsigned Lane = 0; Lane < GPU.waveSize(); ++Lane) {
     if (!(Lanes & laneBit(Lane)))
       continue;
-    // The address counts bytes, and the hardware ignores the bits above the span.
-    KnownBits Source = (Table ? (*Table)[Lane] : Everywhere).extractBits(Log2_32(Span), 2);
+    // The hardware ignores the bits above the span.
+    KnownBits Source = (Table ? (*Table)[Lane] : Everywhere)
+                           .extractBits(Log2_32(Span), Shuffle.isBpermute() ? 2 : 0);
     if (!Source.isConstant())
       return std::nullopt;
     Result[Lane] = (Lane & -Span) | Source.getConstant().getZExtValue();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend-passes/lanes/LaneTable.h"
+#include "backend-passes/lanes/ShuffleCall.h"
 
 namespace wavefold {
 
@@ -21,8 +22,8 @@ inline LaneMask lanesThatMatter(const Permutation &Wanted) {
   return Lanes;
 }
 
-/// What the ds_bpermute \p Shuffle does in \p Lanes, if its address is known in each of them.
-std::optional<Permutation> permutationOf(const llvm::IntrinsicInst &Shuffle, LaneMask Lanes,
+/// What \p Shuffle does in \p Lanes, if its address is known in each of them.
+std::optional<Permutation> permutationOf(const ShuffleCall &Shuffle, LaneMask Lanes,
                                          const LaneTables &Tables, const Target &GPU);
 
 } // namespace wavefold

@@ -1,10 +1,10 @@
-// shuffle: ds_bpermute(address, word) --> DPP, permlane or readlane moves, where the address is
-// known in each lane whose result is read.
-#include "backend-passes/lanes/LaneDemand.h"
+// shuffle: shuffle(address, word) --> DPP, permlane or readlane moves, where the address is known in
+// each lane whose result is read, and the moves cost no more.
+#include "backend-passes/Toolchain.h"
+#include "backend-passes/lanes/FullWave.h"
 #include "backend-passes/lanes/LaneRules.h"
-#include "backend-passes/lanes/MovePlan.h"
+#include "backend-passes/lanes/ShuffleChoices.h"
 #include "llvm/IR/PatternMatch.h"
-#include <map>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -14,31 +14,38 @@ namespace {
 
 class ShuffleRewriter {
 public:
-  explicit ShuffleRewriter(RuleContext &Context)
-      : Context(Context), Tables(Context), Demands(Context, Tables) {}
+  ShuffleRewriter(RuleContext &Context, ArrayRef<ShuffleCall *> Shuffles)
+      : Context(Context), Tables(Context), Demands(Context, Tables),
+        Choices(Context, Shuffles, Tables, Demands), Full(Context) {}
 
-  void rewrite(IntrinsicInst &Shuffle) {
-    Demand Lanes = Demands.of(Shuffle);
-    std::optional<Permutation> Wanted = permutationOf(Shuffle, Lanes.Read, Tables, Context.GPU);
-    if (!Wanted) {
+  void rewrite(ShuffleCall &Shuffle) {
+    const ShuffleChoice &Choice = Choices.of(Shuffle);
+    if (Choice.Outcome == ShuffleChoice::UnknownSource) {
       trimAddress(Shuffle);
       return Context.missed(Shuffle, "stays in LDS: the source lane is not known at compile time");
     }
-    const MovePlan *Plan = cheapestPlan(*Wanted, Lanes.Zeroed);
-    if (!Plan)
+    if (Choice.Outcome == ShuffleChoice::NoSequence)
       return Context.missed(Shuffle, "stays in LDS: this GPU has no exact sequence of up to " +
                                          Twine(MaxVectorInstructions) + " vector instructions");
+    const MovePlan *Plan = Choice.Plan;
+    if (!Plan)
+      return Context.missed(Shuffle, "stays in LDS: moves would cost more, as its address is "
+                                     "shared or is computed before a loop");
 
     WaveBuilder Builder(Context, &Shuffle);
-    Value *Word = Shuffle.getArgOperand(1), *Moved = Plan->emit(Builder, Word);
+    Value *Word = Builder.CreateBitCast(Shuffle.word(), Builder.getInt32Ty());
+    bool IsFull = Full.areCertainIn(*Shuffle.getParent());
+    Value *Moved = Plan->emit(Builder, Word, IsFull);
     if (Moved != Word && isa<Instruction>(Moved))
       for (auto [Lane, Source] : enumerate(Plan->performs()))
         ZeroLanes[Moved] |= Source == ReadsZero ? laneBit(Lane) : 0;
-    Context.rewritten(Shuffle, "using " + Plan->describe() + " in place of ds_bpermute");
-    if (Plan->Layers.front().Chosen.Kind->Emitted == MoveKind::Swizzle)
-      Context.missed(Shuffle,
-                     "stays in the LDS pipe: this GPU has no other move between these rows");
-    Context.replace(Shuffle, Moved);
+    if (!IsFull && Plan->isOnly(MoveKind::ReadLane))
+      Broadcasts[Shuffle.getParent()].push_back(cast<SelectInst>(Moved));
+    Context.rewritten(Shuffle, "using " + Plan->describe() + " in place of ds_bpermute" +
+                                   (Plan->isOnly(MoveKind::Swizzle)
+                                        ? "; it stays in the LDS pipe, but needs no address"
+                                        : ""));
+    Context.replace(Shuffle, Builder.CreateBitCast(Moved, Shuffle.getType()));
   }
 
   /// select(lanes, moved, 0) --> moved, where the moves give 0 in all other lanes.
@@ -57,6 +64,41 @@ public:
       }
   }
 
+  /// Each v_readlane takes two scalar instructions to give 0 for an inactive lane. One test for a
+  /// full wave serves a block's broadcasts instead, unless its branch would hold a load back.
+  void testOnceForBroadcasts() {
+    if (!Toolchain::get().lacksNothingFor(Rule::Reduce))
+      return;
+    for (auto &[Block, Selects] : Broadcasts) {
+      Instruction *After = Selects.back()->getNextNode();
+      auto IsUsedAfter = [&](SelectInst *Select) {
+        return all_of(Select->users(), [&](User *U) {
+          auto *I = cast<Instruction>(U);
+          return I->getParent() != After->getParent() || isa<PHINode>(I) || !I->comesBefore(After);
+        });
+      };
+      if (!all_of(Selects, IsUsedAfter) ||
+          any_of(make_range(After->getIterator(), Block->end()), IsaPred<LoadInst>))
+        continue;
+      WaveBuilder Builder(Context, After);
+      FullWaveTest::Words Words;
+      Words.InSGPRs = true;
+      for (SelectInst *Select : Selects) {
+        auto *Read = cast<CallInst>(Select->getTrueValue());
+        unsigned Lane = cast<ConstantInt>(Read->getArgOperand(1))->getZExtValue();
+        // Without a condition code, which could not move to the fallback's block.
+        Value *Half = Builder.CreateTrunc(
+            Builder.CreateLShr(Builder.ballot(Builder.getTrue()), Lane & 32), Builder.getInt32Ty());
+        Words.Fast.push_back(Read);
+        Words.Slow.push_back(Builder.CreateAnd(
+            Read, Builder.CreateAShr(Builder.CreateShl(Half, 31 - Lane % 32), 31)));
+      }
+      for (auto [Select, Chosen] :
+           zip(Selects, FullWaveTest(Context, *After).choose(Words, Context.GPU.waveSize())))
+        Context.replace(*Select, Chosen);
+    }
+  }
+
 private:
   static constexpr unsigned MaxJoinDepth = 4;
 
@@ -71,10 +113,11 @@ private:
   }
 
   /// (lane & (W - 1)) << 2 --> lane << 2, as the hardware wraps the address itself.
-  void trimAddress(IntrinsicInst &Shuffle) {
-    Value *Address = Shuffle.getArgOperand(0), *Unmasked;
+  void trimAddress(ShuffleCall &Shuffle) {
+    Value *Address = Shuffle.address(), *Unmasked;
     uint64_t Mask, Needed = Context.GPU.waveSize() - 1;
-    if (match(Address, m_OneUse(m_And(m_Value(Unmasked), m_ConstantInt(Mask)))) &&
+    if (Shuffle.isBpermute() &&
+        match(Address, m_OneUse(m_And(m_Value(Unmasked), m_ConstantInt(Mask)))) &&
         (Mask >> 2 & Needed) == Needed && match(Unmasked, m_Shl(m_Value(), m_SpecificInt(2)))) {
       Context.rewritten(Shuffle, "leaving it to ds_bpermute to wrap the source lane");
       Shuffle.setArgOperand(0, Unmasked);
@@ -82,44 +125,28 @@ private:
     }
   }
 
-  const MovePlan *planFor(const Permutation &Wanted) {
-    auto [Entry, IsNew] = Plans.try_emplace(Wanted);
-    if (IsNew)
-      Entry->second = MovePlan::find(Wanted, Context.GPU);
-    return Entry->second ? &*Entry->second : nullptr;
-  }
-
-  /// Prefers a plan that gives 0 in \p Zeroed, if that costs less than the select that it saves.
-  const MovePlan *cheapestPlan(Permutation Wanted, LaneMask Zeroed) {
-    const MovePlan *Plain = planFor(Wanted);
-    if (!Plain || !Zeroed)
-      return Plain;
-    for (auto [Lane, Source] : enumerate(Wanted))
-      if (Zeroed & laneBit(Lane))
-        Source = ReadsZero;
-    const MovePlan *Zeroing = planFor(Wanted);
-    return Zeroing && Zeroing->Cost < Plain->Cost + MovePlan::SelectCost ? Zeroing : Plain;
-  }
-
   RuleContext &Context;
-  LaneTables Tables;
-  LaneDemand Demands;
-  std::map<Permutation, std::optional<MovePlan>> Plans;
+  const LaneTables Tables;
+  const LaneDemand Demands;
+  const ShuffleChoices Choices;
+  const FullWaves Full;
   DenseMap<const Value *, LaneMask> ZeroLanes;
+  MapVector<BasicBlock *, SmallVector<SelectInst *, 2>> Broadcasts;
 };
 
 } // namespace
 
 void rewriteShuffles(RuleContext &Context) {
-  SmallVector<IntrinsicInst *> Shuffles = Context.callsOf(Intrinsic::amdgcn_ds_bpermute);
+  SmallVector<ShuffleCall *> Shuffles = shufflesOf(Context.F);
   if (Shuffles.empty())
     return;
   if (Context.usesWholeWaveMode())
     return Context.missed(*Shuffles.front(), "stays in LDS: the function uses whole-wave mode");
-  ShuffleRewriter Rewriter(Context);
-  for (IntrinsicInst *Shuffle : Shuffles)
+  ShuffleRewriter Rewriter(Context, Shuffles);
+  for (ShuffleCall *Shuffle : Shuffles)
     Rewriter.rewrite(*Shuffle);
   Rewriter.dropSelectsOfZero();
+  Rewriter.testOnceForBroadcasts();
 }
 
 } // namespace wavefold

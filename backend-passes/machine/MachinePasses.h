@@ -7,6 +7,7 @@ class Pass;
 
 namespace wavefold {
 
+llvm::Pass *createQuietMovePass();
 llvm::Pass *createSdwaPass();
 
 } // namespace wavefold

@@ -80,27 +80,23 @@ unsigned SdwaEditor::movesNeededFor(ArrayRef<VectorOp> Ops) const {
   return Missing.size();
 }
 
-const TargetRegisterClass *SdwaEditor::registerClass(StringRef Name) const {
-  const TargetRegisterInfo &Names = *Registers.getTargetRegisterInfo();
-  return *find_if(Names.regclasses(),
-                  [&](auto *Class) { return Names.getRegClassName(Class) == Name; });
-}
-
 Register SdwaEditor::scalarHolding(uint32_t Constant) {
   MachineInstr *&Move = ScalarConstants[Constant];
   MachineBasicBlock::iterator Top = Block.SkipPHIsLabelsAndDebug(Block.begin());
   if (!Move)
-    Move = BuildMI(Block, Top, DebugLoc(), Info.get(Table.scalarMove()),
-                   Registers.createVirtualRegister(registerClass("SReg_32")))
-               .addImm(int32_t(Constant));
+    Move =
+        BuildMI(Block, Top, DebugLoc(), Info.get(Table.scalarMove()),
+                Registers.createVirtualRegister(registerClassNamed("SReg_32", *Block.getParent())))
+            .addImm(int32_t(Constant));
   else
     Block.splice(Top, &Block, Move);
   return Move->getOperand(0).getReg();
 }
 
 MachineInstrBuilder SdwaEditor::start(MachineInstr &At, unsigned Opcode) {
-  MachineInstrBuilder New = BuildMI(Block, At, At.getDebugLoc(), Info.get(Opcode),
-                                    Registers.createVirtualRegister(registerClass("VGPR_32")));
+  MachineInstrBuilder New =
+      BuildMI(Block, At, At.getDebugLoc(), Info.get(Opcode),
+              Registers.createVirtualRegister(registerClassNamed("VGPR_32", *Block.getParent())));
   unsigned Number = Stretch.lookup(&At);
   Stretch[New] = Number;
   return New;

@@ -41,7 +41,6 @@ public:
   bool changed() const { return Changed; }
 
 private:
-  const llvm::TargetRegisterClass *registerClass(llvm::StringRef Name) const;
   llvm::MachineInstrBuilder start(llvm::MachineInstr &At, unsigned Opcode);
   void addSource(llvm::MachineInstrBuilder &New, const llvm::MachineOperand &Value);
   llvm::Register scalarHolding(uint32_t Constant);

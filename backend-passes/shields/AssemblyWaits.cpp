@@ -2,11 +2,8 @@
 // that came through LDS or memory had its wait states for free; one that a rule computes has not.
 #include "backend-passes/Rewritten.h"
 #include "backend-passes/machine/MachineRule.h"
+#include "backend-passes/machine/TaggedAssembly.h"
 #include "backend-passes/shields/Shields.h"
-#include "lowering/OpaqueCopy.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
 
@@ -20,7 +17,7 @@ constexpr unsigned WaitForVectorResults = 0x0fff;
 
 /// Empty for all but the user's assembly.
 std::string userText(const MachineInstr &MI) {
-  StringRef Text = MI.isInlineAsm() ? MI.getOperand(InlineAsm::MIOp_AsmString).getSymbolName() : "";
+  StringRef Text = assemblyText(MI);
   return Text.starts_with(AssemblyTag) ? "" : Text.trim().lower();
 }
 

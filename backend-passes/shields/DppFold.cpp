@@ -141,8 +141,12 @@ private:
     return any_of(pairingsOf(F), [&](const Pairing &Sources) {
       auto [Pattern, Moved, Other] = Sources;
       auto Found = Consumers.find({Pattern, Other, Moved});
-      return Found != Consumers.end() &&
-             Found->second.size() > Found->second.count(F.Use.getParent());
+      const MachineInstr &Consumer = *F.Use.getParent();
+      // Commuted, a test for equality stays one, and nothing else becomes one.
+      return Found != Consumers.end() && any_of(Found->second, [&](const MachineInstr *Twin) {
+               return Twin != &Consumer &&
+                      is(*Twin, Opcode::CompareEqual) == is(Consumer, Opcode::CompareEqual);
+             });
     });
   }
 

@@ -140,13 +140,10 @@ bool moveExecForPhi(MachineInstr &MI) {
                     : (IsWide ? Opcode::MaskMove : Opcode::ScalarMove);
   const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
   // gfx90a's phis may be of a class that takes in AGPRs, which a move cannot write.
-  if (StringRef Name = Registers.getRegClassName(Class); Name.consume_front("AV_")) {
-    std::string Narrower = IsWide ? ("VReg_" + Name).str() : "VGPR_32";
-    MF.getRegInfo().setRegClass(MI.getOperand(0).getReg(),
-                                *find_if(Registers.regclasses(), [&](auto *Other) {
-                                  return Registers.getRegClassName(Other) == Narrower;
-                                }));
-  }
+  if (StringRef Name = Registers.getRegClassName(Class); Name.consume_front("AV_"))
+    MF.getRegInfo().setRegClass(
+        MI.getOperand(0).getReg(),
+        registerClassNamed(IsWide ? ("VReg_" + Name).str() : "VGPR_32", MF));
   MI.setDesc(Info.get(Toolchain::get().numberOf(Move)));
   while (MI.getNumOperands() > 2)
     MI.removeOperand(MI.getNumOperands() - 1);

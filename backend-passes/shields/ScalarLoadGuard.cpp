@@ -3,12 +3,8 @@
 // although no lane asked for it.
 #include "backend-passes/Rewritten.h"
 #include "backend-passes/machine/MachineRule.h"
+#include "backend-passes/machine/TaggedAssembly.h"
 #include "backend-passes/shields/Shields.h"
-#include "lowering/OpaqueCopy.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
 
@@ -26,16 +22,13 @@ bool mayLoadWithoutLanes(const MachineInstr &MI) {
 }
 
 bool keepSkipBranches(MachineFunction &MF, const Target &) {
-  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
   if (!isRewritten(MF.getFunction()))
     return false;
   bool Changed = false;
   for (MachineBasicBlock &Block : drop_begin(MF))
     if (any_of(Block, mayLoadWithoutLanes)) {
       // LLVM never runs inline assembly without an active lane.
-      BuildMI(Block, Block.getFirstTerminator(), DebugLoc(), Info.get(TargetOpcode::INLINEASM))
-          .addExternalSymbol(AssemblyTag.data())
-          .addImm(InlineAsm::Extra_HasSideEffects);
+      insertTag(Block, Block.getFirstTerminator(), AssemblyTag);
       Changed = true;
     }
   return Changed;

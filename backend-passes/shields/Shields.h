@@ -29,6 +29,7 @@ llvm::Pass *createLateLaneShieldPass();
 llvm::Pass *createScalarLoadGuardPass();
 llvm::Pass *createMaskLiteralPass();
 llvm::Pass *createAssemblyWaitPass();
+llvm::Pass *createCallHazardPass();
 llvm::Pass *createSgprHazardPass();
 
 } // namespace wavefold

@@ -59,6 +59,8 @@ class Plugin : public PluginASTAction {
       return;
     if (std::string Disabled = Chosen.disableList(); !Disabled.empty())
       CodeGen.DefaultFunctionAttrs.push_back((DisableAttribute + "=" + Disabled).str());
+    if (Chosen.ReorderFloats)
+      CodeGen.DefaultFunctionAttrs.push_back(ReorderFloatsAttribute.str());
     if (CodeGen.PrepareForLTO || Compiler.getLangOpts().GPURelocatableDeviceCode)
       CodeGen.DefaultFunctionAttrs.push_back(LinkTimeAttribute.str());
   }

@@ -1,0 +1,162 @@
+// arg-max: branches that only compare a shuffled value and choose --> selects. Lanes disagree on such
+// a comparison, so the wave runs every side anyway, and pays for the exec masks on top.
+#include "backend-passes/lanes/LaneRules.h"
+#include "backend-passes/lanes/ShuffleCall.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace wavefold {
+namespace {
+
+constexpr unsigned MaxBlocks = 5, MaxComparisons = 4, MaxDepth = 4;
+
+bool comesFromShuffle(const Value *V, const BasicBlock &Block, unsigned Depth = 0) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || I->getParent() != &Block || Depth > MaxDepth || isa<PHINode>(I))
+    return false;
+  return isa<ShuffleCall>(I) || any_of(I->operand_values(), [&](const Value *Operand) {
+           return comesFromShuffle(Operand, Block, Depth + 1);
+         });
+}
+
+/// The blocks from a branch to where its sides meet, each after its predecessors.
+struct Region {
+  SmallSetVector<BasicBlock *, 8> Blocks;
+  BasicBlock *Join = nullptr;
+
+  static std::optional<Region> from(BasicBlock &Head) {
+    Region Found;
+    Found.Blocks.insert(&Head);
+    SmallSetVector<BasicBlock *, 4> Next(succ_begin(&Head), succ_end(&Head));
+    unsigned Comparisons = 0;
+    auto IsInside = [&](BasicBlock *Block) { return Found.Blocks.contains(Block); };
+    auto IsReady = [&](BasicBlock *Block) { return all_of(predecessors(Block), IsInside); };
+    while (Next.size() > 1) {
+      const auto *Ready = find_if(Next, IsReady);
+      if (Ready == Next.end() || Found.Blocks.size() == MaxBlocks || IsInside(*Ready))
+        return std::nullopt;
+      BasicBlock *Block = *Ready;
+      for (Instruction &I : Block->instructionsWithoutDebug()) {
+        bool IsFree = isa<BranchInst, BitCastInst, TruncInst, PHINode, SelectInst>(I) ||
+                      (I.isBitwiseLogicOp() && I.getType()->isIntegerTy(1));
+        if (!IsFree && (!isa<CmpInst>(I) || ++Comparisons > MaxComparisons))
+          return std::nullopt;
+      }
+      Found.Blocks.insert(Block);
+      Next.remove(Block);
+      Next.insert(succ_begin(Block), succ_end(Block));
+    }
+    Found.Join = Next.front();
+    return IsInside(Found.Join) ? std::nullopt : std::optional(Found);
+  }
+
+  /// Sharing a block would let LLVM fuse a product with a sum, which changes its last bits.
+  bool separatesProductFromSum() const {
+    return any_of(*Blocks.front(), [&](const Instruction &I) {
+      return I.getOpcode() == Instruction::FMul && !I.hasOneUse() &&
+             any_of(I.users(), [&](const User *U) {
+               return cast<Instruction>(U)->getParent() == Join &&
+                      match(U, m_CombineOr(m_FAdd(m_Value(), m_Value()),
+                                           m_FSub(m_Value(), m_Value())));
+             });
+    });
+  }
+};
+
+class Flattener {
+public:
+  explicit Flattener(const Region &Flat)
+      : Flat(Flat), Head(Flat.Blocks.front()), Builder(Head->getTerminator()) {}
+
+  void run(RuleContext &Context) {
+    for (BasicBlock *Block : Flat.Blocks) {
+      if (Block != Head) {
+        for (PHINode &Phi : Block->phis())
+          Phi.replaceAllUsesWith(choose(Phi));
+        Head->splice(Builder.GetInsertPoint(), Block, Block->getFirstNonPHIIt(),
+                     Block->getTerminator()->getIterator());
+      }
+      noteEdges(*Block);
+    }
+    for (PHINode &Phi : Flat.Join->phis()) {
+      Value *Chosen = choose(Phi);
+      Phi.removeIncomingValueIf(
+          [&](unsigned Index) { return Flat.Blocks.contains(Phi.getIncomingBlock(Index)); },
+          /*DeletePHIIfEmpty=*/false);
+      Phi.addIncoming(Chosen, Head);
+    }
+    for (Value *Condition : make_second_range(Taken))
+      Context.eraseIfUnused(Condition);
+    ReplaceInstWithInst(Head->getTerminator(), BranchInst::Create(Flat.Join));
+    for (BasicBlock *Block : drop_begin(Flat.Blocks))
+      Block->dropAllReferences();
+    for (BasicBlock *Block : drop_begin(Flat.Blocks))
+      Block->eraseFromParent();
+  }
+
+private:
+  // The logical forms keep poison from a side that the lane did not take out of the result.
+  Value *either(Value *A, Value *B) { return A ? Builder.CreateLogicalOr(A, B) : B; }
+
+  void noteEdges(BasicBlock &Block) {
+    Value *Runs = nullptr;
+    if (&Block != Head)
+      for (BasicBlock *From : predecessors(&Block))
+        Runs = either(Runs, Taken[{From, &Block}]);
+    auto *Branch = cast<BranchInst>(Block.getTerminator());
+    if (BasicBlock *Only = Block.getUniqueSuccessor()) {
+      Taken[{&Block, Only}] = Runs ? Runs : Builder.getTrue();
+      return;
+    }
+    for (unsigned Side : {0, 1}) {
+      Value *Holds = Side ? Builder.CreateNot(Branch->getCondition()) : Branch->getCondition();
+      Taken[{&Block, Branch->getSuccessor(Side)}] =
+          Runs ? Builder.CreateLogicalAnd(Runs, Holds) : Holds;
+    }
+  }
+
+  Value *choose(PHINode &Phi) {
+    MapVector<Value *, Value *> When;
+    for (auto [Incoming, From] : zip(Phi.incoming_values(), Phi.blocks()))
+      if (Flat.Blocks.contains(From))
+        When[Incoming] = either(When.lookup(Incoming), Taken[{From, Phi.getParent()}]);
+    Value *Result = When.back().first;
+    for (auto [Incoming, Condition] : drop_end(When))
+      Result = Builder.CreateSelect(Condition, Incoming, Result);
+    return Result;
+  }
+
+  const Region &Flat;
+  BasicBlock *Head;
+  IRBuilder<> Builder;
+  MapVector<std::pair<BasicBlock *, BasicBlock *>, Value *> Taken;
+};
+
+} // namespace
+
+void selectInsteadOfBranching(RuleContext &Context) {
+  SmallSetVector<BasicBlock *, 8> Heads;
+  for (ShuffleCall *Shuffle : shufflesOf(Context.F))
+    Heads.insert(Shuffle->getParent());
+  SmallVector<WeakVH> Joins;
+  for (BasicBlock *Head : Heads) {
+    auto *Branch = dyn_cast<BranchInst>(Head->getTerminator());
+    if (!Branch || Branch->isUnconditional() || !comesFromShuffle(Branch->getCondition(), *Head))
+      continue;
+    std::optional<Region> Found = Region::from(*Head);
+    if (!Found || Found->separatesProductFromSum())
+      continue;
+    Context.rewritten(*Branch, "choosing between the lanes' values with selects");
+    Flattener(*Found).run(Context);
+    Joins.emplace_back(Found->Join);
+  }
+  for (Value *Join : Joins)
+    MergeBlockIntoPredecessor(cast<BasicBlock>(Join));
+}
+
+} // namespace wavefold

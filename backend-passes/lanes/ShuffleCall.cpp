@@ -1,0 +1,17 @@
+#include "backend-passes/lanes/ShuffleCall.h"
+
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace wavefold {
+
+SmallVector<ShuffleCall *> shufflesOf(Function &F) {
+  SmallVector<ShuffleCall *> Shuffles;
+  for (Instruction &I : instructions(F))
+    if (auto *Shuffle = dyn_cast<ShuffleCall>(&I); Shuffle && !I.hasMetadata(FallbackMetadata))
+      Shuffles.push_back(Shuffle);
+  return Shuffles;
+}
+
+} // namespace wavefold

@@ -1,0 +1,271 @@
+#include "backend-passes/lanes/reduce/Planner.h"
+
+#include "backend-passes/Uniformity.h"
+#include "backend-passes/lanes/FullWave.h"
+#include "backend-passes/lanes/ShuffleChoices.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+
+using namespace llvm;
+
+namespace wavefold {
+namespace {
+
+constexpr unsigned MaxSteps = 8, MaxInterior = 256, MaxHoisted = 3;
+/// Fewer vector instructions than this are not worth a test and a fallback.
+constexpr float WorthATest = 2;
+
+/// What is known of the lanes, under the function's shape or a guess at it.
+struct LaneFacts {
+  LaneFacts(const RuleContext &Context, const BlockShape &Shape)
+      : Tables(Context, Shape), Demands(Context, Tables) {}
+  const LaneTables Tables;
+  const LaneDemand Demands;
+};
+
+/// LLVM fuses such an input into the lane's own first addition, and so rounds it unlike its partner.
+bool isProduct(const Value *V) {
+  const auto *I = dyn_cast<Instruction>(V);
+  return I && (I->getOpcode() == Instruction::FMul ||
+               (isa<FPExtInst, UnaryOperator, BitCastInst, FreezeInst>(I) &&
+                isProduct(I->getOperand(0))));
+}
+
+class Planner {
+public:
+  Planner(RuleContext &Context, StepFinder &Finder)
+      : Context(Context), Finder(Finder), Dominators(Context.analysis<DominatorTreeAnalysis>()),
+        Sure(Context, Context.Shape),
+        Choices(Context, shufflesOf(Context.F), Sure.Tables, Sure.Demands), Full(Context),
+        ReordersFloats(Context.F.hasFnAttribute(ReorderFloatsAttribute)) {}
+
+  std::vector<Reduction> run() {
+    std::vector<Reduction> Found;
+    SmallPtrSet<const ShuffleCall *, 32> Taken;
+    for (const Step &Last : reverse(Finder.steps())) {
+      SmallVector<const Step *, MaxSteps> Chain;
+      for (const Step *Next = &Last;
+           Next && Chain.size() < MaxSteps && !Taken.contains(Next->Shuffles.front()) &&
+           runsInSameLanes(*Next, Last);
+           Next = Finder.before(*Next))
+        Chain.insert(Chain.begin(), Next);
+      // The longest chain first.
+      for (ArrayRef<const Step *> Steps = Chain; !Steps.empty() && Steps.front()->Input;
+           Steps = Steps.drop_front())
+        if (std::optional<Reduction> Planned = plan(Steps)) {
+          for (const Step *Each : Steps)
+            Taken.insert(Each->Shuffles.begin(), Each->Shuffles.end());
+          Found.push_back(std::move(*Planned));
+          break;
+        }
+    }
+    std::reverse(Found.begin(), Found.end());
+    return Found;
+  }
+
+private:
+  /// A check of the _sync functions' mask may stand between two steps.
+  bool runsInSameLanes(const Step &Earlier, const Step &Later) {
+    const BasicBlock *From = Earlier.Shuffles.front()->getParent(),
+                     *To = Later.Shuffles.front()->getParent();
+    if (From == To)
+      return true;
+    const CycleInfo &Cycles = Context.analysis<CycleAnalysis>();
+    if (Cycles.getCycle(From) != Cycles.getCycle(To))
+      return false;
+    if (!Uniformity)
+      Uniformity.emplace(Context);
+    // Lanes stay together up to there if no branch on the way parts them.
+    SmallSetVector<const BasicBlock *, 8> Between;
+    Between.insert(pred_begin(To), pred_end(To));
+    for (unsigned Next = 0; Next < Between.size(); ++Next) {
+      if (Next == MaxInterior || Between[Next] == To || Uniformity->mayPartAt(*Between[Next]))
+        return false;
+      if (Between[Next] != From)
+        Between.insert(pred_begin(Between[Next]), pred_end(Between[Next]));
+    }
+    return true;
+  }
+
+  /// Whether the chain's code dies once its result is replaced.
+  bool findInterior(Reduction &Planned) {
+    const Step &Last = *Planned.Steps.back();
+    SmallSetVector<Instruction *, 32> Interior;
+    for (const Step *Each : Planned.Steps)
+      Interior.insert(Each->Shuffles.begin(), Each->Shuffles.end());
+    unsigned Shuffles = Interior.size();
+    for (unsigned Next = 0; Next < Interior.size(); ++Next) {
+      Instruction *I = Interior[Next];
+      if (I == Last.Result)
+        continue;
+      if (isa<TruncInst>(I) && Last.Rest.empty() && Last.Input &&
+          Finder.isLowPartOf(I, Last.Result) && Dominators.dominates(Last.Result, I)) {
+        Planned.LowParts.push_back(I);
+        continue;
+      }
+      if (Next == MaxInterior || (Next >= Shuffles && !isSafeToSpeculativelyExecute(I)))
+        return false;
+      for (User *U : I->users())
+        Interior.insert(cast<Instruction>(U));
+    }
+    return none_of(Last.Rest, [&](const Step::Extra &Extra) {
+      return Interior.contains(dyn_cast<Instruction>(Extra.Operand));
+    });
+  }
+
+  static Instruction *deadlineOf(const Reduction &Planned) {
+    const Step &Last = *Planned.Steps.back();
+    Instruction *Deadline = Last.Shuffles.front()->getParent()->getTerminator();
+    auto NeededAt = [&](User *U) {
+      auto *I = cast<Instruction>(U);
+      if (I->getParent() == Deadline->getParent() && !isa<PHINode>(I) && I->comesBefore(Deadline))
+        Deadline = I;
+    };
+    for_each(Last.Result->users(), NeededAt);
+    for_each(Planned.LowParts, NeededAt);
+    if (!Last.Rest.empty())
+      NeededAt(Last.Result);
+    return Deadline;
+  }
+
+  const WaveProgram *programFor(const Reduction &Planned, const LaneFacts &Facts) {
+    std::vector<LaneStep> Original;
+    for (const Step *Each : Planned.Steps) {
+      std::optional<Permutation> Sources =
+          permutationOf(*Each->Shuffles.front(), Context.GPU.allLanes(), Facts.Tables, Context.GPU);
+      if (!Sources || (Each->Guard && !Facts.Tables.values(Each->Guard)))
+        return nullptr;
+      LaneMask Kept = Each->Guard ? Facts.Tables.mayBe(!Each->GuardHolds, Each->Guard) : 0;
+      Original.push_back({*Sources, Kept, Each->Input != nullptr});
+    }
+    LaneMask Read = Facts.Demands.of(*Planned.Steps.back()->Result).Read;
+    for (const Instruction *Part : Planned.LowParts)
+      Read |= Facts.Demands.of(*Part).Read;
+    const Combiner &Operation = Planned.Operation;
+    Algebra Laws = Operation.algebra(ReordersFloats);
+    auto [Entry, IsNew] = Programs.try_emplace({Original, Read, Laws, Operation.Operands});
+    if (IsNew)
+      Entry->second = WaveProgram::find(Original, Read, Operation, Laws, Context.GPU);
+    return Entry->second ? &*Entry->second : nullptr;
+  }
+
+  std::optional<Permutation> sureSourcesOf(const Step &Each) const {
+    return permutationOf(*Each.Shuffles.front(), Context.GPU.allLanes(), Sure.Tables, Context.GPU);
+  }
+
+  /// Most blocks have rows of whole groups, so that threadIdx.x % width is a lane's place in its own.
+  /// Gives the width of the chain's groups, or 0 if there is nothing to guess.
+  unsigned guessableRowMultiple(const Reduction &Planned) const {
+    unsigned Farthest = 0, WaveSize = Context.GPU.waveSize();
+    for (const Step *Each : Planned.Steps)
+      if (auto Sources = sureSourcesOf(*Each))
+        Farthest |= (*Sources)[0] | ((*Sources)[WaveSize - 1] ^ (WaveSize - 1));
+    unsigned Width = Farthest ? NextPowerOf2(Farthest) : WaveSize;
+    const BlockShape &Shape = Context.Shape;
+    return isKernel(Context.F) && !Shape.MayBePartial && !Shape.Size[0] &&
+                   !Shape.isOneDimensional() && Shape.XMultiple < Width &&
+                   Context.maxThreads() >= Width
+               ? Width
+               : 0;
+  }
+
+  unsigned flipOf(const Step &Each) const {
+    std::optional<Permutation> Sources = sureSourcesOf(Each);
+    for (unsigned Lane = 0; Sources && Lane < Context.GPU.waveSize(); ++Lane)
+      if (((*Sources)[Lane] ^ int(Lane)) != Sources->front())
+        return 0;
+    return Sources ? Sources->front() : 0;
+  }
+
+  const LaneFacts &factsIfRowsAreMultiplesOf(unsigned Width) {
+    BlockShape Guess = Context.Shape;
+    Guess.XMultiple = Width;
+    return Guessed.try_emplace(Width, Context, Guess).first->second;
+  }
+
+  std::optional<Reduction> plan(ArrayRef<const Step *> Steps) {
+    Reduction Planned;
+    Planned.Steps.assign(Steps.begin(), Steps.end());
+    Planned.Operation = Steps.front()->Operation;
+    Price Stock, Singly;
+    for (const Step *Each : Steps) {
+      if (Each->Input)
+        Planned.Operation.Flags &= Each->Operation.Flags;
+      for (const ShuffleCall *Shuffle : Each->Shuffles) {
+        Price Select = OneVector * (Each->Guard != nullptr);
+        Stock += Choices.of(*Shuffle).Stock + Select;
+        Singly += Choices.of(*Shuffle).Chosen + Select;
+      }
+    }
+    if (Singly.cost() < 1 ||
+        (Planned.Operation.algebra(ReordersFloats) == Algebra::Commutative &&
+         isProduct(Steps.front()->Input)) ||
+        !findInterior(Planned))
+      return std::nullopt;
+
+    const WaveProgram *Program = programFor(Planned, Sure);
+    if (unsigned Width = Program ? 0 : guessableRowMultiple(Planned)) {
+      Planned.RowMultiple = Width;
+      Program = programFor(Planned, factsIfRowsAreMultiplesOf(Width));
+    }
+    if (!Program || Program->GroupLanes > Context.maxThreads())
+      return std::nullopt;
+    Planned.Program = *Program;
+    for (const Step *Each : Steps)
+      Planned.Flips.push_back(flipOf(*Each));
+    Planned.Deadline = deadlineOf(Planned);
+    Planned.IsCertainlyFull =
+        !Planned.RowMultiple && Full.areCertainIn(*Planned.Deadline->getParent());
+    Price Margin = OneVector * ((Planned.IsCertainlyFull ? 1 : WorthATest) - 0.01f);
+    if (Program->price().cost() > Stock.cost() || !(Program->price() + Margin < Singly) ||
+        !Planned.isReadyAt(*Planned.Deadline, {}, Dominators))
+      return std::nullopt;
+    return Planned;
+  }
+
+  RuleContext &Context;
+  StepFinder &Finder;
+  const DominatorTree &Dominators;
+  const LaneFacts Sure;
+  const ShuffleChoices Choices;
+  const FullWaves Full;
+  const bool ReordersFloats;
+  std::optional<SureUniformity> Uniformity;
+  std::map<unsigned, LaneFacts> Guessed;
+  std::map<std::tuple<std::vector<LaneStep>, LaneMask, Algebra, Type *>, std::optional<WaveProgram>>
+      Programs;
+};
+
+} // namespace
+
+bool Reduction::isReadyAt(const Instruction &Place, ArrayRef<const Reduction *> Others,
+                          const DominatorTree &Dominators) const {
+  auto IsAwaited = [&](const Value *V) {
+    return any_of(Others, [&](const Reduction *Other) {
+      return V == Other->Steps.back()->Result || is_contained(Other->LowParts, V);
+    });
+  };
+  auto IsThere = [&](Value *V) { return !IsAwaited(V) && Dominators.dominates(V, &Place); };
+  // A little arithmetic may be moved up.
+  auto IsAtHand = [&](auto &Self, Value *V, unsigned Depth) -> bool {
+    auto *I = dyn_cast<Instruction>(V);
+    return IsThere(V) ||
+           (Depth < MaxHoisted && !IsAwaited(V) && I != &Place &&
+            I->getParent() == Place.getParent() && isa<BinaryOperator, CastInst, FreezeInst>(I) &&
+            isSafeToSpeculativelyExecute(I) &&
+            all_of(
+                I->operand_values(),
+                [&](Value *Operand) { return Self(Self, Operand, Depth + 1); }));
+  };
+  return IsAtHand(IsAtHand, Steps.front()->Input, 0) && all_of(Steps, [&](const Step *Each) {
+           return FullWaveTest::canRecompute(Each->Shuffles.front()->address(), IsThere) &&
+                  (!Each->Guard || FullWaveTest::canRecompute(Each->Guard, IsThere));
+         });
+}
+
+std::vector<Reduction> planReductions(RuleContext &Context, StepFinder &Finder) {
+  return Planner(Context, Finder).run();
+}
+
+} // namespace wavefold

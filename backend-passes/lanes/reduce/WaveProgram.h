@@ -1,0 +1,45 @@
+// The cheapest way for a full wave to compute what a reduction or a scan does.
+#pragma once
+
+#include "backend-passes/lanes/MovePlan.h"
+#include "backend-passes/lanes/reduce/LaneTerms.h"
+
+namespace wavefold {
+
+struct WaveProgram {
+  struct Instruction : LaneStep {
+    /// Null if the step reads lane ^ Distance, by a swap where the GPU has one and else through LDS.
+    const MovePlan *Plan = nullptr;
+    unsigned Distance = 0;
+    Price Cost;
+  };
+  llvm::SmallVector<Instruction, 8> Instructions;
+  /// Neither the program nor the original leaves an aligned group of this many lanes.
+  unsigned GroupLanes = 0;
+  bool IsScan = false;
+
+  /// A program that leaves the same terms as \p Original in the lanes \p Read.
+  static std::optional<WaveProgram> find(llvm::ArrayRef<LaneStep> Original, LaneMask Read,
+                                         const Combiner &Operation, Algebra Laws,
+                                         const Target &GPU);
+
+  /// Without the operations themselves, of which it has no more than the original.
+  Price price() const;
+  llvm::Value *emit(WaveBuilder &Builder, const Target &GPU, const Combiner &Operation,
+                    llvm::Value *X) const;
+};
+
+/// A 16-bit value leaves the rest of its word undefined, which saves clearing it.
+llvm::Value *wordOf(llvm::IRBuilderBase &Builder, llvm::Value *X, unsigned Index);
+/// Applies \p Move to each 32-bit word of \p X.
+llvm::Value *moveWords(llvm::IRBuilderBase &Builder, llvm::Value *X,
+                       llvm::function_ref<llvm::Value *(llvm::Value *Word, unsigned Index)> Move);
+
+/// How a step that keeps some lanes can be one DPP instruction: the mask of the lanes that it
+/// writes, if the move itself or that mask leaves out exactly the kept ones.
+std::optional<WriteMask> maskFor(const WaveProgram::Instruction &Step, const Move &By,
+                                 const Target &GPU);
+/// A DPP move that leaves each lane's value where it is.
+Move dppInPlace();
+
+} // namespace wavefold

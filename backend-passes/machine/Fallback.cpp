@@ -1,0 +1,194 @@
+#include "backend-passes/machine/Fallback.h"
+
+#include "backend-passes/Toolchain.h"
+#include "backend-passes/machine/TaggedAssembly.h"
+#include "lowering/Target.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace wavefold {
+namespace {
+
+/// Turns one choice into a test, a cold block with all that only the fallback needs, and phis.
+class Outliner {
+public:
+  Outliner(MachineInstr &Choice, unsigned WaveSize)
+      : Choice(Choice), Head(*Choice.getParent()), MF(*Head.getParent()),
+        Registers(MF.getRegInfo()), Info(*MF.getSubtarget().getInstrInfo()), WaveSize(WaveSize) {
+    for (MachineOperand &Operand : Choice.operands())
+      if (Operand.isReg() && Operand.getReg().isVirtual())
+        (Operand.isDef() ? Results : Sources).push_back(&Operand);
+    if (assemblyText(Choice).contains(RaggedOperand))
+      Ragged = Sources.pop_back_val();
+    if (assemblyText(Choice).contains(ExpectedOperand))
+      Expected = Sources.pop_back_val();
+  }
+
+  void run() {
+    ArrayRef<MachineOperand *> Slow = ArrayRef(Sources).take_front(Results.size());
+    ArrayRef<MachineOperand *> Fast = ArrayRef(Sources).drop_front(Results.size());
+    for (auto [Result, IfPartial, IfFull] : zip_equal(Results, Slow, Fast))
+      if (!isVector(*Result))
+        makeScalar(*IfPartial), makeScalar(*IfFull);
+    MachineBasicBlock &Tail = *Head.splitAt(Choice, /*UpdateLiveIns=*/false);
+    MachineBasicBlock &Cold = addBlockBefore(Tail);
+    ColdUses.insert(Slow.begin(), Slow.end());
+    moveWhatOnlyColdCodeUses(Cold);
+    Cold.addSuccessor(&Tail, BranchProbability::getOne());
+
+    MachineBasicBlock *SecondLook = Ragged ? &addBlockBefore(Cold) : nullptr;
+    if (SecondLook) {
+      ColdUses.insert(Ragged);
+      moveWhatOnlyColdCodeUses(*SecondLook);
+      branchIfEqual(*SecondLook, useOf(*Ragged), MachineOperand::CreateImm(0), Tail, Cold,
+                    BranchProbability(1, 2));
+    }
+    Head.removeSuccessor(&Tail);
+    branchIfEqual(Head, MachineOperand::CreateReg(exec(), /*isDef=*/false),
+                  Expected ? useOf(*Expected) : MachineOperand::CreateImm(-1), Tail,
+                  SecondLook ? *SecondLook : Cold, BranchProbability(1999, 2000));
+
+    for (auto [Result, IfPartial, IfFull] : zip_equal(Results, Slow, Fast)) {
+      auto Phi = BuildMI(Tail, Tail.begin(), Choice.getDebugLoc(), Info.get(TargetOpcode::PHI),
+                         Result->getReg());
+      Phi.add(useOf(*IfPartial)).addMBB(&Cold).add(useOf(*IfFull)).addMBB(&Head);
+      if (SecondLook)
+        Phi.add(useOf(*IfFull)).addMBB(SecondLook);
+    }
+    Choice.eraseFromParent();
+  }
+
+private:
+  MachineOperand useOf(const MachineOperand &Operand) {
+    Registers.clearKillFlags(Operand.getReg());
+    MachineOperand Use = MachineOperand::CreateReg(Operand.getReg(), /*isDef=*/false);
+    Use.setSubReg(Operand.getSubReg());
+    Use.setIsUndef(Operand.isUndef());
+    return Use;
+  }
+
+  const MCInstrDesc &form(Opcode Id) const { return Info.get(Toolchain::get().numberOf(Id)); }
+
+  MCRegister exec() const {
+    MCRegister Whole = form(Opcode::VectorMove).implicit_uses().front();
+    return WaveSize == 64 ? Whole
+                          : MCRegister(*Registers.getTargetRegisterInfo()->subregs(Whole).begin());
+  }
+
+  bool isVector(const MachineOperand &Operand) const {
+    return Registers.getTargetRegisterInfo()->isDivergentRegClass(
+        Registers.getRegClass(Operand.getReg()));
+  }
+
+  /// LLVM computes some uniform values on the vector unit, whatever the assembly asks for.
+  void makeScalar(MachineOperand &Source) {
+    if (!isVector(Source))
+      return;
+    Register Scalar = Registers.createVirtualRegister(registerClassNamed("SGPR_32", MF));
+    BuildMI(Head, Choice, Choice.getDebugLoc(), form(Opcode::ReadFirstLane), Scalar)
+        .add(useOf(Source));
+    Source.setReg(Scalar);
+    Source.setSubReg(0);
+  }
+
+  MachineBasicBlock &addBlockBefore(MachineBasicBlock &Next) {
+    MachineBasicBlock &Block = *MF.CreateMachineBasicBlock();
+    MF.insert(Next.getIterator(), &Block);
+    insertTag(Block, Block.end(), FallbackTag);
+    return Block;
+  }
+
+  bool isOnlyForColdCode(const MachineInstr &MI) const {
+    if (MI.isPHI() || MI.isMetaInstruction() || MI.isCall() || MI.mayLoadOrStore() ||
+        MI.hasUnmodeledSideEffects())
+      return false;
+    // Exec and the float mode are as they were, but SCC may not be.
+    for (const MachineOperand &Use : MI.all_uses())
+      if (Use.getReg().isPhysical() &&
+          !Registers.getTargetRegisterInfo()->regsOverlap(Use.getReg(), exec()) &&
+          StringRef(Registers.getTargetRegisterInfo()->getName(Use.getReg())) != "MODE")
+        return false;
+    bool IsUsed = false;
+    for (const MachineOperand &Definition : MI.all_defs()) {
+      if (Definition.getReg().isPhysical()
+              ? !Definition.isDead() && !Registers.isConstantPhysReg(Definition.getReg())
+              : any_of(Registers.use_nodbg_operands(Definition.getReg()),
+                       [&](auto &Use) { return !ColdUses.contains(&Use); }))
+        return false;
+      IsUsed |= Definition.getReg().isVirtual() && !Registers.use_nodbg_empty(Definition.getReg());
+    }
+    return IsUsed;
+  }
+
+  void moveWhatOnlyColdCodeUses(MachineBasicBlock &To) {
+    for (MachineInstr &MI : make_early_inc_range(
+             make_range(std::next(Choice.getReverseIterator()), Head.instr_rend()))) {
+      if (MI.modifiesRegister(exec(), Registers.getTargetRegisterInfo()) || MI.isCall())
+        break;
+      if (!isOnlyForColdCode(MI))
+        continue;
+      for (MachineOperand &Use : MI.all_uses())
+        if (ColdUses.insert(&Use); Use.getReg().isVirtual())
+          Registers.clearKillFlags(Use.getReg());
+      for (MachineOperand &Definition : MI.all_defs())
+        if (Definition.getReg().isVirtual())
+          Registers.markUsesInDebugValueAsUndef(Definition.getReg());
+      To.splice(To.begin(), &Head, MI);
+    }
+  }
+
+  void branchIfEqual(MachineBasicBlock &From, const MachineOperand &A, const MachineOperand &B,
+                     MachineBasicBlock &Equal, MachineBasicBlock &Next, BranchProbability Often) {
+    const DebugLoc &Where = Choice.getDebugLoc();
+    BuildMI(&From, Where, form(WaveSize == 64 ? Opcode::ScalarEqual64 : Opcode::ScalarEqual))
+        .add(A)
+        .add(B);
+    BuildMI(&From, Where, form(Opcode::BranchIfSet)).addMBB(&Equal);
+    From.addSuccessor(&Equal, Often);
+    From.addSuccessor(&Next, Often.getCompl());
+  }
+
+  MachineInstr &Choice;
+  MachineBasicBlock &Head;
+  MachineFunction &MF;
+  MachineRegisterInfo &Registers;
+  const TargetInstrInfo &Info;
+  const unsigned WaveSize;
+  SmallVector<MachineOperand *, 8> Results, Sources;
+  MachineOperand *Expected = nullptr, *Ragged = nullptr;
+  SmallPtrSet<const MachineOperand *, 32> ColdUses;
+};
+
+struct FallbackPass : MachineFunctionPass {
+  static inline char ID;
+  FallbackPass() : MachineFunctionPass(ID) {}
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    const Target *GPU = Target::of(MF.getFunction(), &MF.getTarget());
+    SmallVector<MachineInstr *> Choices;
+    for (MachineBasicBlock &Block : MF)
+      for (MachineInstr &MI : Block)
+        if (assemblyText(MI).starts_with(ChoiceTag))
+          Choices.push_back(&MI);
+    if (Choices.empty() || !GPU || !Toolchain::get().lacksNothingFor(Rule::Reduce))
+      return false;
+    for (MachineInstr *Choice : Choices) {
+      // A block cannot be split at its very end.
+      if (MachineBasicBlock &Block = *Choice->getParent(); Choice == &Block.back())
+        BuildMI(&Block, DebugLoc(),
+                MF.getSubtarget().getInstrInfo()->get(Toolchain::get().numberOf(Opcode::Branch)))
+            .addMBB(*Block.succ_begin());
+      Outliner(*Choice, GPU->waveSize()).run();
+    }
+    return true;
+  }
+};
+
+} // namespace
+
+Pass *createFallbackPass() { return new FallbackPass(); }
+
+} // namespace wavefold
