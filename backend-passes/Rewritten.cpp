@@ -13,10 +13,11 @@ namespace wavefold {
 
 /// It lists the rules, separated by commas.
 constexpr StringLiteral RewrittenAttribute = "wavefold-rewritten";
+/// The directive stops the assembler, and the unknown operand modifier stops llc before that.
 constexpr StringLiteral Demand =
     ".error \"wavefold rewrote this code, and it would be wrong without wavefold's machine passes. "
     "Give Clang wavefold's --config file, llc -load=wavefold-llvm-N.so and no -enable-new-pm, or "
-    "lld --load-pass-plugin=wavefold-llvm-N.so\"";
+    "lld --load-pass-plugin=wavefold-llvm-N.so\" ; ${0:w}";
 
 static StringRef rewriters(const Function &F) {
   return F.getFnAttribute(RewrittenAttribute).getValueAsString();
@@ -40,8 +41,9 @@ bool demandShields(Function &F) {
   if (!isRewritten(F) || any_of(instructions(F), isDemand))
     return false;
   IRBuilder<> Builder(WaveBuilder::startOf(F));
-  CallInst *Call = Builder.CreateCall(InlineAsm::get(FunctionType::get(Builder.getVoidTy(), false),
-                                                     Demand, "", /*hasSideEffects=*/true));
+  auto *Type = FunctionType::get(Builder.getVoidTy(), Builder.getInt32Ty(), /*isVarArg=*/false);
+  CallInst *Call = Builder.CreateCall(InlineAsm::get(Type, Demand, "i", /*hasSideEffects=*/true),
+                                      Builder.getInt32(0));
   // It stands in the way of no pass, and stays only because it is not known to return.
   Call->setDoesNotAccessMemory();
   Call->setDoesNotThrow();

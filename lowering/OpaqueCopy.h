@@ -1,15 +1,11 @@
 // Hides a value from LLVM's optimisers.
 #pragma once
 
+#include "lowering/AssemblyTags.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 
 namespace wavefold {
-
-/// All of wavefold's inline assembly starts with this comment, which tells it from the user's.
-inline constexpr llvm::StringLiteral AssemblyTag = "; wavefold";
-/// In a block that only a partial wave runs. wavefold-report counts those apart.
-inline constexpr llvm::StringLiteral FallbackTag = "; wavefold fallback";
 
 inline bool isOwnAssembly(const llvm::Value *V) {
   const auto *Call = llvm::dyn_cast<llvm::CallInst>(V);

@@ -2,7 +2,8 @@
 """Compares idioms built with the plugin against their hand-tuned twins built by stock Clang.
 
 A pair is met if the idiom needs no more vector, LDS or memory instructions than its twin, and no
-more scalar ones (two more, where the twin saves vector ones). Exits with 1 if a pair is missed.
+more scalar ones (two more, where the twin saves vector ones). A fallback for partial waves does not
+count, nor do the comparison and the branch that lead to it. Exits with 1 if a pair is missed.
 """
 import argparse
 import json
@@ -16,7 +17,7 @@ Counts = dict[str, int]
 
 
 def meets(counts: Counts, stock: Counts, twin: Counts) -> bool:
-    slack = {"scalar": 2 if twin["vector"] < stock["vector"] else 0}
+    slack = {"scalar": 2 * (twin["vector"] < stock["vector"]) + 2 * (counts["fallback"] > 0)}
     return all(counts[kind] <= twin[kind] + slack.get(kind, 0) for kind in KINDS)
 
 

@@ -15,9 +15,9 @@ namespace {
 /// Turns one choice into a test, a cold block with all that only the fallback needs, and phis.
 class Outliner {
 public:
-  Outliner(MachineInstr &Choice, unsigned WaveSize)
+  Outliner(MachineInstr &Choice, const Target &GPU)
       : Choice(Choice), Head(*Choice.getParent()), MF(*Head.getParent()),
-        Registers(MF.getRegInfo()), Info(*MF.getSubtarget().getInstrInfo()), WaveSize(WaveSize) {
+        Registers(MF.getRegInfo()), Info(*MF.getSubtarget().getInstrInfo()), GPU(GPU) {
     for (MachineOperand &Operand : Choice.operands())
       if (Operand.isReg() && Operand.getReg().isVirtual())
         (Operand.isDef() ? Results : Sources).push_back(&Operand);
@@ -34,29 +34,37 @@ public:
       if (!isVector(*Result))
         makeScalar(*IfPartial), makeScalar(*IfFull);
     MachineBasicBlock &Tail = *Head.splitAt(Choice, /*UpdateLiveIns=*/false);
-    MachineBasicBlock &Cold = addBlockBefore(Tail);
-    ColdUses.insert(Slow.begin(), Slow.end());
-    moveWhatOnlyColdCodeUses(Cold);
+    MachineBasicBlock *Hot = nullptr;
+    // A swap overwrites the input, and by some accounts inactive lanes too. So it waits for the test.
+    if (GPU.hasPermlaneSwap()) {
+      Hot = &addBlockBefore(Tail, AssemblyTag);
+      moveWhatOnlyTheseUse(Fast, *Hot);
+      Hot->addSuccessor(&Tail, BranchProbability::getOne());
+      MovedUses.clear();
+    }
+    MachineBasicBlock &IfWhole = Hot ? *Hot : Tail;
+    MachineBasicBlock &Cold = addBlockBefore(IfWhole, FallbackTag);
+    moveWhatOnlyTheseUse(Slow, Cold);
     Cold.addSuccessor(&Tail, BranchProbability::getOne());
+    if (Hot)
+      BuildMI(&Cold, Choice.getDebugLoc(), form(Opcode::Branch)).addMBB(&Tail);
 
-    MachineBasicBlock *SecondLook = Ragged ? &addBlockBefore(Cold) : nullptr;
+    MachineBasicBlock *SecondLook = Ragged ? &addBlockBefore(Cold, FallbackTag) : nullptr;
     if (SecondLook) {
-      ColdUses.insert(Ragged);
-      moveWhatOnlyColdCodeUses(*SecondLook);
-      branchIfEqual(*SecondLook, useOf(*Ragged), MachineOperand::CreateImm(0), Tail, Cold,
+      moveWhatOnlyTheseUse(Ragged, *SecondLook);
+      branchIfEqual(*SecondLook, useOf(*Ragged), MachineOperand::CreateImm(0), IfWhole, Cold,
                     BranchProbability(1, 2));
     }
     Head.removeSuccessor(&Tail);
     branchIfEqual(Head, MachineOperand::CreateReg(exec(), /*isDef=*/false),
-                  Expected ? useOf(*Expected) : MachineOperand::CreateImm(-1), Tail,
+                  Expected ? useOf(*Expected) : MachineOperand::CreateImm(-1), IfWhole,
                   SecondLook ? *SecondLook : Cold, BranchProbability(1999, 2000));
 
     for (auto [Result, IfPartial, IfFull] : zip_equal(Results, Slow, Fast)) {
       auto Phi = BuildMI(Tail, Tail.begin(), Choice.getDebugLoc(), Info.get(TargetOpcode::PHI),
                          Result->getReg());
-      Phi.add(useOf(*IfPartial)).addMBB(&Cold).add(useOf(*IfFull)).addMBB(&Head);
-      if (SecondLook)
-        Phi.add(useOf(*IfFull)).addMBB(SecondLook);
+      for (MachineBasicBlock *From : Tail.predecessors())
+        Phi.add(useOf(From == &Cold ? *IfPartial : *IfFull)).addMBB(From);
     }
     Choice.eraseFromParent();
   }
@@ -74,8 +82,9 @@ private:
 
   MCRegister exec() const {
     MCRegister Whole = form(Opcode::VectorMove).implicit_uses().front();
-    return WaveSize == 64 ? Whole
-                          : MCRegister(*Registers.getTargetRegisterInfo()->subregs(Whole).begin());
+    return GPU.waveSize() == 64
+               ? Whole
+               : MCRegister(*Registers.getTargetRegisterInfo()->subregs(Whole).begin());
   }
 
   bool isVector(const MachineOperand &Operand) const {
@@ -94,14 +103,14 @@ private:
     Source.setSubReg(0);
   }
 
-  MachineBasicBlock &addBlockBefore(MachineBasicBlock &Next) {
+  MachineBasicBlock &addBlockBefore(MachineBasicBlock &Next, StringLiteral Tag) {
     MachineBasicBlock &Block = *MF.CreateMachineBasicBlock();
     MF.insert(Next.getIterator(), &Block);
-    insertTag(Block, Block.end(), FallbackTag);
+    insertTag(Block, Block.end(), Tag);
     return Block;
   }
 
-  bool isOnlyForColdCode(const MachineInstr &MI) const {
+  bool isOnlyForMovedCode(const MachineInstr &MI) const {
     if (MI.isPHI() || MI.isMetaInstruction() || MI.isCall() || MI.mayLoadOrStore() ||
         MI.hasUnmodeledSideEffects())
       return false;
@@ -116,22 +125,23 @@ private:
       if (Definition.getReg().isPhysical()
               ? !Definition.isDead() && !Registers.isConstantPhysReg(Definition.getReg())
               : any_of(Registers.use_nodbg_operands(Definition.getReg()),
-                       [&](auto &Use) { return !ColdUses.contains(&Use); }))
+                       [&](auto &Use) { return !MovedUses.contains(&Use); }))
         return false;
       IsUsed |= Definition.getReg().isVirtual() && !Registers.use_nodbg_empty(Definition.getReg());
     }
     return IsUsed;
   }
 
-  void moveWhatOnlyColdCodeUses(MachineBasicBlock &To) {
+  void moveWhatOnlyTheseUse(ArrayRef<MachineOperand *> Uses, MachineBasicBlock &To) {
+    MovedUses.insert(Uses.begin(), Uses.end());
     for (MachineInstr &MI : make_early_inc_range(
              make_range(std::next(Choice.getReverseIterator()), Head.instr_rend()))) {
       if (MI.modifiesRegister(exec(), Registers.getTargetRegisterInfo()) || MI.isCall())
         break;
-      if (!isOnlyForColdCode(MI))
+      if (!isOnlyForMovedCode(MI))
         continue;
       for (MachineOperand &Use : MI.all_uses())
-        if (ColdUses.insert(&Use); Use.getReg().isVirtual())
+        if (MovedUses.insert(&Use); Use.getReg().isVirtual())
           Registers.clearKillFlags(Use.getReg());
       for (MachineOperand &Definition : MI.all_defs())
         if (Definition.getReg().isVirtual())
@@ -143,7 +153,7 @@ private:
   void branchIfEqual(MachineBasicBlock &From, const MachineOperand &A, const MachineOperand &B,
                      MachineBasicBlock &Equal, MachineBasicBlock &Next, BranchProbability Often) {
     const DebugLoc &Where = Choice.getDebugLoc();
-    BuildMI(&From, Where, form(WaveSize == 64 ? Opcode::ScalarEqual64 : Opcode::ScalarEqual))
+    BuildMI(&From, Where, form(GPU.waveSize() == 64 ? Opcode::ScalarEqual64 : Opcode::ScalarEqual))
         .add(A)
         .add(B);
     BuildMI(&From, Where, form(Opcode::BranchIfSet)).addMBB(&Equal);
@@ -156,10 +166,10 @@ private:
   MachineFunction &MF;
   MachineRegisterInfo &Registers;
   const TargetInstrInfo &Info;
-  const unsigned WaveSize;
+  const Target &GPU;
   SmallVector<MachineOperand *, 8> Results, Sources;
   MachineOperand *Expected = nullptr, *Ragged = nullptr;
-  SmallPtrSet<const MachineOperand *, 32> ColdUses;
+  SmallPtrSet<const MachineOperand *, 32> MovedUses;
 };
 
 struct FallbackPass : MachineFunctionPass {
@@ -181,7 +191,7 @@ struct FallbackPass : MachineFunctionPass {
         BuildMI(&Block, DebugLoc(),
                 MF.getSubtarget().getInstrInfo()->get(Toolchain::get().numberOf(Opcode::Branch)))
             .addMBB(*Block.succ_begin());
-      Outliner(*Choice, GPU->waveSize()).run();
+      Outliner(*Choice, *GPU).run();
     }
     return true;
   }

@@ -4,6 +4,7 @@
 #include "backend-passes/StaleLoads.h"
 #include "backend-passes/shields/Shields.h"
 #include "lowering/OpaqueCopy.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -23,9 +24,14 @@ void keepLoadsOffScalarCache(RuleContext &Context) {
     if (auto *Load = dyn_cast<LoadInst>(&I);
         Load && !Uniformity.isDivergent(Load->getPointerOperand()) && Stale.contains(*Load))
       AtRisk.push_back(Load);
+  // In a block of one thread LLVM takes even a hidden address as uniform.
+  bool CanHide = Context.analysis<TargetIRAnalysis>().hasBranchDivergence(&Context.F);
   for (LoadInst *Load : AtRisk) {
-    Load->setOperand(LoadInst::getPointerOperandIndex(),
-                     opaqueCopy(Load->getPointerOperand(), Load));
+    if (CanHide)
+      Load->setOperand(LoadInst::getPointerOperandIndex(),
+                       opaqueCopy(Load->getPointerOperand(), Load));
+    else
+      Load->setVolatile(true);
     Context.rewritten(*Load, "kept this load off the scalar cache, which no fence refreshes");
   }
 }

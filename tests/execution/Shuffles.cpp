@@ -1,6 +1,7 @@
 // HIP's shuffles and hand-written permutations give the values that ds_bpermute would.
 #include "tests/execution/ExecMasks.h"
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using llvm::formatv;
@@ -261,6 +262,35 @@ TEST_P(Shuffles, WhatARuleMakesConstantIsStillShuffled) {
   EXPECT_EQ(Code.run("twice", {1, 20}, Words(20, 3), 20)[0], 60u);
   EXPECT_EQ(Code.run("last", {1, waveSize()}, {}, waveSize())[0],
             gpu().permuteSource(0, waveSize() - 1));
+}
+
+// The newest HIP headers use this intrinsic. Unlike ds_bpermute, it crosses the halves of any wave64.
+TEST_P(Shuffles, TheWaveShuffleIntrinsic) {
+  if (LLVM_VERSION_MAJOR < 22 || gpu().name() == "gfx1030_w64")
+    GTEST_SKIP() << "stock LLVM cannot compile the intrinsic here";
+  const unsigned Distances[] = {1, 7, 8, waveSize() / 2, waveSize() - 1};
+  std::string Text = R"(#include "tests/support/MiniHip.h"
+    __device__ u32 shuffle(u32, u32) __asm("llvm.amdgcn.wave.shuffle.i32");
+    KERNEL(sum) {
+      u32 l = __lane_id(), a = in[l];
+      for (int d = 1; d < warpSize; d *= 2) a += shuffle(a, l ^ d);
+      out[l] = a;
+    }
+    )";
+  for (unsigned Distance : Distances)
+    Text += formatv("KERNEL(k{0}) {{ u32 l = __lane_id(); out[l] = shuffle(in[l], l ^ {0}); }\n",
+                    Distance);
+  Program Code = program(Source::hip(Text)), Original(Source::hip(Text), {gpu(), Stock});
+  const Words In = randomWords(64, 3);
+  // Where LLVM emulates the crossing, an inactive source lane gives whatever its register holds.
+  bool IsEmulated = gpu().permuteSource(0, waveSize() - 1) != waveSize() - 1;
+  for (const std::string &Kernel : Code.kernelNames())
+    for (unsigned Threads : {waveSize(), waveSize() - 3 * !IsEmulated})
+      EXPECT_TRUE(sameWords(Code.run(Kernel, {1, Threads}, In, 64),
+                            Original.run(Kernel, {1, Threads}, In, 64)))
+          << Kernel;
+  if (GetParam().With == Plugin)
+    EXPECT_NE(assemblyOf(Source::hip(Text), GetParam()).find("quad_perm"), std::string::npos);
 }
 
 std::vector<Build> shuffleBuilds() {

@@ -18,9 +18,7 @@ std::vector<StringRef> Comparison::regressions() const {
     Found.emplace_back("lower occupancy");
   if (Growth(Scratch) > 0)
     Found.emplace_back("more scratch");
-  // Vector instructions are a fair price for a trip to LDS or to memory, or for a loop that is gone.
-  int64_t PerLane = Growth(Vector) + Growth(Lds) + Growth(Memory);
-  if (Growth(Lds) >= 0 && Growth(Memory) >= 0 && PerLane > 0 && PerLane + Growth(Scalar) > 0)
+  if (Growth(Cost) > 0)
     Found.emplace_back("more instructions");
   return Found;
 }

@@ -61,7 +61,7 @@ void writeChart(const Totals &Total, raw_ostream &Out) {
 
 StringRef verdict(const Comparison &C, Metric Which) {
   std::optional<uint64_t> Before = C.Stock.Figures[Which], After = C.Ours.Figures[Which];
-  if (!Before || !After || Before == After)
+  if (!Before || !After || Before == After || Which == Fallback)
     return "same";
   return (After < Before) == (Which != Occupancy) ? "better" : "worse";
 }

@@ -21,16 +21,25 @@ enum Metric {
   Scratch,
   Occupancy,
   CodeBytes,
+  Cost,
+  Fallback,
   MetricCount
 };
 
 struct MetricInfo {
   llvm::StringLiteral Key, Heading;
 };
-inline constexpr MetricInfo Metrics[MetricCount] = {
-    {"vector", "vector"},         {"scalar", "scalar"},       {"lds", "LDS"},
-    {"memory", "memory"},         {"vgprs", "VGPRs"},         {"sgprs", "SGPRs"},
-    {"scratch_bytes", "scratch"}, {"occupancy", "occupancy"}, {"code_bytes", "bytes"}};
+inline constexpr MetricInfo Metrics[MetricCount] = {{"vector", "vector"},
+                                                    {"scalar", "scalar"},
+                                                    {"lds", "LDS"},
+                                                    {"memory", "memory"},
+                                                    {"vgprs", "VGPRs"},
+                                                    {"sgprs", "SGPRs"},
+                                                    {"scratch_bytes", "scratch"},
+                                                    {"occupancy", "occupancy"},
+                                                    {"code_bytes", "bytes"},
+                                                    {"cost", "cost"},
+                                                    {"fallback", "fallback"}};
 
 struct FunctionCode {
   bool IsKernel = false;

@@ -1,0 +1,126 @@
+// Whole reductions and scans keep stock Clang's bits in full and partial waves, and cost less.
+#include "tests/execution/ExecMasks.h"
+
+#include <numeric>
+
+using llvm::StringRef;
+
+namespace wavefold::test {
+namespace {
+
+class Reductions : public BuildTest {
+protected:
+  const Source Kernels = Source::file("tests/execution/kernels/reductions.hip");
+  const Program Ours = program(Kernels), Original = {Kernels, {gpu(), Stock}};
+
+  static Words run(const Program &Code, StringRef Kernel, unsigned Threads, const Words &In,
+                   executor::Counts *Executed = nullptr) {
+    Words Out(192, Unwritten);
+    EXPECT_TRUE(Code.launch(Kernel, {1, Threads}, {Out, In}, Executed)) << Kernel.str();
+    return Out;
+  }
+
+  /// A shuffle cannot cross the halves of a wave64 on GFX10 and GFX11.
+  static bool shufflesReachEveryLane() {
+    return gpu().permuteSource(0, waveSize() - 1) == waveSize() - 1;
+  }
+};
+
+TEST_P(Reductions, KeepStocksBits) {
+  ASSERT_FALSE(Ours.kernelNames().empty());
+  for (auto [Seed, Kernel] : llvm::enumerate(Ours.kernelNames())) {
+    auto [All, Half, Most] = execMasks(waveSize(), Seed);
+    for (uint64_t Exec : {All, Half, Most, All >> 1, All - 1, All >> waveSize() / 2})
+      for (unsigned Threads : {waveSize(), waveSize() - 5}) {
+        const Words In = valuesAndFlags(Exec);
+        EXPECT_TRUE(sameWords(run(Ours, Kernel, Threads, In), run(Original, Kernel, Threads, In)))
+            << Kernel << " of " << Threads << " threads under " << std::hex << Exec;
+      }
+  }
+}
+
+TEST_P(Reductions, AreNeverDearerInAFullWave) {
+  const Words In = valuesAndFlags(~0ull);
+  for (const std::string &Kernel : Ours.kernelNames()) {
+    executor::Counts After, Before;
+    run(Ours, Kernel, waveSize(), In, &After);
+    run(Original, Kernel, waveSize(), In, &Before);
+    EXPECT_LE(After.cost(), Before.cost()) << Kernel;
+    if (StringRef(Kernel).starts_with("whole") && shufflesReachEveryLane())
+      EXPECT_EQ(After.Lds, 0u) << Kernel;
+  }
+}
+
+TEST_P(Reductions, GiveTheSumAndItsPrefixes) {
+  if (!shufflesReachEveryLane())
+    GTEST_SKIP() << "stock Clang gives no such sum here";
+  const Words In = valuesAndFlags(~0ull);
+  Words Prefixes(waveSize());
+  std::partial_sum(In.begin(), In.begin() + waveSize(), Prefixes.begin());
+  auto Lanes = [&](StringRef Kernel) {
+    Words Out = run(Ours, Kernel, waveSize(), In);
+    Out.resize(waveSize());
+    return Out;
+  };
+  EXPECT_EQ(Lanes("whole_scan"), Prefixes);
+  EXPECT_EQ(Lanes("whole_sum"), Words(waveSize(), Prefixes.back()));
+  EXPECT_EQ(Lanes("whole_tree_broadcast"), Words(waveSize(), Prefixes.back()));
+}
+
+TEST_P(Reductions, MaximumPassesOverNaNsAndTellsZerosApart) {
+  Source Text = Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      float x = as<float>(in[threadIdx.x]);
+      for (int d = warpSize / 2; d > 0; d /= 2) x = __builtin_fmaxf(x, __shfl_xor(x, d));
+      out[threadIdx.x] = as<u32>(x);
+    })");
+  constexpr uint32_t Quiet = 0x7fc00000, Signalling = 0x7f800001, MinusZero = 0x80000000;
+  for (auto [Most, Few] : {std::pair(Quiet, 0xc0000000), {Signalling, 0x3f800000}, {MinusZero, 0}})
+    for (unsigned Threads : {waveSize(), 21u}) {
+      Words In(64, Most);
+      In[3] = In[35] = Few;
+      EXPECT_EQ(run(program(Text), "k", Threads, In),
+                run({Text, {gpu(), Stock}}, "k", Threads, In));
+    }
+}
+
+// Small whole numbers add up exactly in any order.
+TEST_P(Reductions, ReorderFloatsTakesTheShortestOrder) {
+  if (!shufflesReachEveryLane())
+    GTEST_SKIP() << "stock Clang gives no such sum here";
+  Source Text = Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      float x = in[threadIdx.x] % 100;
+      for (int d = warpSize / 2; d > 0; d /= 2) x += __shfl_xor(x, d);
+      out[threadIdx.x] = x;
+    })");
+  Build How = GetParam();
+  How.Flags = {"-fplugin-arg-wavefold-reorder-floats"};
+  const Words In = randomWords(64, 1);
+  executor::Counts Executed;
+  EXPECT_EQ(run({Text, How}, "k", waveSize(), In, &Executed),
+            run({Text, {gpu(), Stock}}, "k", waveSize(), In));
+  EXPECT_EQ(Executed.Lds, 0u);
+}
+
+// threadIdx.x % warpSize is the lane's number only in the first of these blocks.
+TEST_P(Reductions, AGuessAtTheBlocksRowsIsTested) {
+  Source Text = Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      u32 flat = threadIdx.y * blockDim.x + threadIdx.x, x = in[flat];
+      for (int d = 1; d < warpSize; d *= 2) {
+        u32 below = __shfl_up(x, d);
+        if (threadIdx.x % warpSize >= d) x += below;
+      }
+      out[flat] = x;
+    })");
+  const Words In = randomWords(128, 2);
+  for (Dim3 Block : {Dim3{64, 2}, Dim3{16, 8}, Dim3{8, 16}, Dim3{20, 6}})
+    EXPECT_TRUE(sameWords(program(Text).run("k", {1, Block}, In, 128),
+                          Program(Text, {gpu(), Stock}).run("k", {1, Block}, In, 128)));
+}
+
+WAVEFOLD_TEST_BUILDS(Reductions, builds(allGpus(), {Plugin}));
+
+} // namespace
+} // namespace wavefold::test

@@ -1,0 +1,18 @@
+// LLVM lets a called function start with a permlane, straight after its caller's v_cmpx.
+// GPU: gfx1100
+// Block: 32
+// In: 5 6
+// Out: 0 0
+#include "reproducer.h"
+
+static __device__ __attribute__((noinline)) u32 fromOtherRow(u32 x) {
+  x = __builtin_amdgcn_permlanex16(x, x, 0, 0, true, true);
+  __builtin_amdgcn_sched_barrier(0);
+  return __shfl_xor(x, 1);
+}
+
+KERNEL(k) {
+  u32 x = in[threadIdx.x];
+  if (x != 7)
+    out[threadIdx.x] = fromOtherRow(x);
+}
