@@ -13,11 +13,12 @@ namespace wavefold {
 
 /// It lists the rules, separated by commas.
 constexpr StringLiteral RewrittenAttribute = "wavefold-rewritten";
-/// The directive stops the assembler, and the unknown operand modifier stops llc before that.
+/// A constraint that names no register stops instruction selection under either pass manager, and
+/// the error quotes it. A comma would end it.
 constexpr StringLiteral Demand =
-    ".error \"wavefold rewrote this code, and it would be wrong without wavefold's machine passes. "
-    "Give Clang wavefold's --config file, llc -load=wavefold-llvm-N.so and no -enable-new-pm, or "
-    "lld --load-pass-plugin=wavefold-llvm-N.so\" ; ${0:w}";
+    "{wavefold rewrote this code. It would be wrong without wavefold's machine passes: give Clang "
+    "wavefold's --config file; llc -load=wavefold-llvm-N.so and no -enable-new-pm; or lld "
+    "--load-pass-plugin=wavefold-llvm-N.so}";
 
 static StringRef rewriters(const Function &F) {
   return F.getFnAttribute(RewrittenAttribute).getValueAsString();
@@ -26,7 +27,7 @@ static StringRef rewriters(const Function &F) {
 static bool isDemand(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
   return Call && Call->isInlineAsm() &&
-         StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString()) == Demand;
+         StringRef(cast<InlineAsm>(Call->getCalledOperand())->getConstraintString()) == Demand;
 }
 
 void noteRewrite(Function &F, Rule By) {
@@ -42,7 +43,7 @@ bool demandShields(Function &F) {
     return false;
   IRBuilder<> Builder(WaveBuilder::startOf(F));
   auto *Type = FunctionType::get(Builder.getVoidTy(), Builder.getInt32Ty(), /*isVarArg=*/false);
-  CallInst *Call = Builder.CreateCall(InlineAsm::get(Type, Demand, "i", /*hasSideEffects=*/true),
+  CallInst *Call = Builder.CreateCall(InlineAsm::get(Type, "", Demand, /*hasSideEffects=*/true),
                                       Builder.getInt32(0));
   // It stands in the way of no pass, and stays only because it is not known to return.
   Call->setDoesNotAccessMemory();

@@ -18,7 +18,7 @@ template <class T> INLINE T load(const u32 *in) {
   if constexpr (__is_same(T, f16x2))
     return as<T>(word & 0xbfffbfff);
   else if constexpr (__is_same(T, f16))
-    return as<T>(u16(word & 0xbfff));
+    return T(int(word) / 1e8f);
   else if constexpr (__is_floating_point(T))
     return T(int(word)) / T(word % 251 + 1);
   else
@@ -63,7 +63,7 @@ template <class T> INLINE void store(u32 *out, T x) {
 ONE_WAVE(whole_sum, u32, HALVING(warpSize) BUTTERFLY(ADD))
 ONE_WAVE(whole_sum_upward, u32, DOUBLING(warpSize) BUTTERFLY(ADD))
 ONE_WAVE(whole_min, int, HALVING(warpSize) BUTTERFLY(MIN))
-ONE_WAVE(whole_and_of_32, u32, x |= ~(1u << lane % 31); HALVING(32) BUTTERFLY(AND))
+ONE_WAVE(whole_and, u32, x |= ~(1u << lane % 31); HALVING(warpSize) BUTTERFLY(AND))
 ONE_WAVE(whole_xor, u32, HALVING(warpSize) BUTTERFLY(XOR))
 ONE_WAVE(whole_short_sum, u16, HALVING(warpSize) BUTTERFLY(ADD))
 ONE_WAVE(whole_long_sum, u64, HALVING(warpSize) BUTTERFLY(ADD))
@@ -82,6 +82,7 @@ ONE_WAVE(whole_two_in_one_loop, u32, u32 y = ~x;
          HALVING(warpSize) { BUTTERFLY(ADD); y = MAX(y, across(y, d)); } x ^= y)
 
 // Which way is cheapest for these depends on the GPU.
+ONE_WAVE(any_sum_of_32, u32, HALVING(32) BUTTERFLY(ADD))
 ONE_WAVE(any_float_sum, float, HALVING(warpSize) BUTTERFLY(ADD))
 ONE_WAVE(any_double_sum, double, HALVING(warpSize) BUTTERFLY(ADD))
 ONE_WAVE(any_float_scan, float, SCAN(ADD, warpSize, lane >= d))

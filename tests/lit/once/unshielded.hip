@@ -14,7 +14,7 @@
 // With them nothing of the check is left, at any level, and the value is right.
 // RUN: %llc -O0 %t.ll -o - | not grep -e wavefold -e ASMSTART
 // RUN: %llc -O1 %t.ll -o - | not grep -e wavefold -e ASMSTART
-// RUN: %llc %t.ll -filetype=obj -o %t.o && ld.lld -shared %t.o -o %t.co
+// RUN: %llc %mcpu %t.ll -filetype=obj -o %t.o && ld.lld -shared %t.o -o %t.co
 // RUN: echo 1 2 10 20 | wavefold-run %t.co k 1 2 --in-file - | xargs | grep -x "8 19"
 
 // One rule alone asks for them too. Code that no rule changed needs none.
