@@ -52,9 +52,9 @@ public:
       return nullptr;
     using Recipe = Value *(WordGather::*)();
     // Of two that cost the same, the earlier wins.
-    static constexpr Recipe Recipes[] = {&WordGather::funnelShift, &WordGather::packHalves,
+    static constexpr Recipe Recipes[] = {&WordGather::funnelShift,  &WordGather::packHalves,
                                          &WordGather::permuteBytes, &WordGather::joinFields,
-                                         &WordGather::swapBytesInScalar};
+                                         &WordGather::spread,       &WordGather::swapBytesInScalar};
     Recipe Best = nullptr;
     Cost Least;
     for (Recipe Try : Recipes) {
@@ -161,9 +161,10 @@ private:
   }
 
   /// Shifts and masks: v_bfe, v_bfi, v_lshl_or and the like.
-  Value *joinFields() {
-    Value *Joined = nullptr;
-    for (const Field &F : Fields) {
+  Value *joinFields() { return join(Fields, nullptr); }
+
+  Value *join(ArrayRef<Field> Parts, Value *Joined) {
+    for (const Field &F : Parts) {
       Value *Part = nullptr;
       if (F.Sign) {
         Part = read({F.From.Register, F.From.Shift + *F.Sign - 31});
@@ -183,6 +184,52 @@ private:
       Joined = Joined ? Code.CreateOr(Part, Joined) : Part;
     }
     return Joined ? Joined : Code.getInt32(0);
+  }
+
+  /// Several fields from a few neighbouring bits: one multiply makes a copy of those for each.
+  Value *spread() {
+    if (Fields.size() < 3 || any_of(Fields, [](const Field &F) { return F.Sign; }))
+      return nullptr;
+    // The register with the most fields is spread, and the others are joined to it.
+    auto CountIn = [&](const Field &Of) {
+      return count_if(Fields, [&](const Field &F) { return F.From.Register == Of.From.Register; });
+    };
+    unsigned Chosen = std::max_element(Fields.begin(), Fields.end(), [&](auto &A, auto &B) {
+                        return CountIn(A) < CountIn(B);
+                      })->From.Register;
+    SmallVector<Field, 4> Copies, Others;
+    for (const Field &F : Fields)
+      (F.From.Register == Chosen ? Copies : Others).push_back(F);
+
+    uint32_t Window = 0, Places = 0;
+    for (const Field &F : Copies) {
+      Window |= rotl(F.Mask, F.From.Shift);
+      Places |= F.Mask;
+    }
+    // The window comes down to bit 0, and goes up again only as far as the factor needs.
+    int Low = countr_zero(Window);
+    uint64_t Factor = 0;
+    for (const Field &F : Copies) {
+      if (Low < F.From.Shift)
+        return nullptr;
+      Factor |= uint64_t(1) << (Low - F.From.Shift);
+    }
+    int Rise = isUInt<24>(Factor) || Scalar ? 0 : countr_zero(Factor);
+    Factor >>= Rise;
+    if (popcount(Factor) < 3 || !isUIntN(Scalar ? 32 : 24, Factor | Window >> Low))
+      return nullptr;
+    Value *Masked = Code.CreateAnd(read({Chosen, Low}), Window >> Low);
+    size_t Mark = Code.mark();
+    Value *Product = Code.CreateMul(Masked, Code.getInt32(Factor));
+    // Copies that overlap would carry. Then every second one is made by a shift and an or.
+    if (is_contained(Code.bitsOf(Product), Bit::Unknown)) {
+      unsigned First = countr_zero(Factor), Gap = countr_zero(Factor & (Factor - 1)) - First;
+      Code.rollBack(Mark);
+      Product = Code.CreateMul(Masked, Code.getInt32(Factor / ((uint64_t(1) << Gap) + 1)));
+      Product = Code.CreateOr(Code.CreateShl(Product, Gap), Product);
+    }
+    Product = Code.CreateAnd(Product, Places >> Rise);
+    return join(Others, Rise ? Code.CreateShl(Product, Rise) : Product);
   }
 
   /// v_alignbit_b32

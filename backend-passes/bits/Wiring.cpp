@@ -67,7 +67,7 @@ Bits concatenate(ArrayRef<Bit> Low, ArrayRef<Bit> High) {
 
 /// And or or: \p Neutral is the constant that leaves the other bit as it is. The opposite constant
 /// wins even over poison, which Clang 19 puts in the padding of a three-element vector.
-MaybeBits logic(ArrayRef<Bit> Left, ArrayRef<Bit> Right, Bit Neutral) {
+Bits logic(ArrayRef<Bit> Left, ArrayRef<Bit> Right, Bit Neutral) {
   Bit Deciding = Neutral == Bit::Zero ? Bit::One : Bit::Zero;
   Bits Result;
   for (auto [A, B] : zip(Left, Right)) {
@@ -78,7 +78,7 @@ MaybeBits logic(ArrayRef<Bit> Left, ArrayRef<Bit> Right, Bit Neutral) {
     else if (A == Neutral || B == Bit::Any)
       Result.push_back(B);
     else
-      return std::nullopt;
+      Result.push_back(Bit::Unknown);
   }
   return Result;
 }

@@ -39,6 +39,7 @@ public:
 
   friend bool operator==(Bit A, Bit B) { return A.Code == B.Code; }
   friend bool operator!=(Bit A, Bit B) { return A.Code != B.Code; }
+  friend bool operator<(Bit A, Bit B) { return A.Code < B.Code; }
 
 private:
   uint32_t Code;
@@ -60,7 +61,8 @@ inline llvm::ArrayRef<Bit> wordAt(llvm::ArrayRef<Bit> All, unsigned Start) {
 
 Bits bitsOfConstant(const llvm::Constant &C);
 
-/// The bits of \p I, or nothing if one of them depends on several bits of its operands.
+/// The bits of \p I. If one of them depends on several bits of its operands, that one is unknown,
+/// or there is no result.
 std::optional<Bits> wire(const llvm::Instruction &I, BitsOfValue BitsOf);
 
 /// LLVM turns x % 2^k * a + x / 2^k * b into x * a + (x >> k) * (b - a * 2^k), in which bits do
