@@ -1,6 +1,7 @@
 // perm-shield: when LLVM makes a v_perm_b32 of an or, it follows each byte back through right shifts
 // without asking whether the shift filled that byte in. A byte of sign bits then counts as zero, or
 // as some byte of the shifted value. This hides such bytes.
+#include "backend-passes/shields/PermMatch.h"
 #include "backend-passes/shields/Shields.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/RuleContext.h"
@@ -19,12 +20,14 @@ using namespace llvm::PatternMatch;
 namespace wavefold {
 namespace {
 
-/// The count of bytes in \p Mask that are all ones.
+constexpr unsigned MaxHidingDepth = 4;
+
+/// A bit for each byte in \p Mask that is all ones, modulo 32.
 unsigned wholeBytes(const APInt &Mask) {
-  unsigned Count = 0;
+  unsigned Bytes = 0;
   for (unsigned Start = 0; Start + 8 <= Mask.getBitWidth(); Start += 8)
-    Count += Mask.extractBits(8, Start).isAllOnes();
-  return Count;
+    Bytes |= unsigned(Mask.extractBits(8, Start).isAllOnes()) << Start / 8 % 32;
+  return Bytes;
 }
 
 class Shield {
@@ -53,10 +56,12 @@ private:
       Varying.insert(&I);
     if (!I.getType()->isIntOrIntVectorTy() || isa<PHINode>(I))
       return;
-    if (Varying.count(&I))
-      for (Use &Operand : I.operands())
-        if (isAtRisk(Operand, I))
-          hide(Operand, I);
+    for (Use &Operand : I.operands()) {
+      if (Varying.count(&I) && readsZeroFill(Operand, I))
+        hide(Operand);
+      else if (Varying.count(&I) && isAtRisk(Operand, I))
+        hideFill(Operand, 0);
+    }
     if (Constant *Mask = filledBitsOf(I); Mask && !Mask->isNullValue())
       Filled[&I] = Mask;
   }
@@ -66,18 +71,18 @@ private:
     return Mask ? Mask : Constant::getNullValue(V->getType());
   }
 
-  /// How many bytes of \p V a shift filled in.
+  /// The bytes of \p V, or of any of its elements, that a shift filled in.
   unsigned filledBytes(Value *V) const {
     Constant *Mask = Filled.lookup(V);
     if (!Mask)
       return 0;
-    unsigned Count = 0;
+    unsigned Bytes = 0;
     auto *Vector = dyn_cast<FixedVectorType>(Mask->getType());
     for (unsigned Index = 0; Index < (Vector ? Vector->getNumElements() : 1); ++Index)
       if (auto *Element =
               dyn_cast_or_null<ConstantInt>(Vector ? Mask->getAggregateElement(Index) : Mask))
-        Count += wholeBytes(Element->getValue());
-    return Count;
+        Bytes |= wholeBytes(Element->getValue());
+    return Bytes;
   }
 
   /// The number of top bits that are, or that LLVM may turn into, the fill of a shift by bytes.
@@ -135,12 +140,14 @@ private:
         Call.getIntrinsicID());
   }
 
-  /// Whether \p I is an or, or LLVM will make it one.
-  bool joins(const Instruction &I) const {
-    if (I.getOpcode() != Instruction::Add && I.getOpcode() != Instruction::Xor)
-      return I.getOpcode() == Instruction::Or;
-    return KnownBits::haveNoCommonBitsSet(computeKnownBits(I.getOperand(0), Layout),
-                                          computeKnownBits(I.getOperand(1), Layout));
+  /// A permute, a swap of a word's bytes, or a funnel shift of words that parts bytes.
+  static bool staysOneInstruction(const IntrinsicInst &Call) {
+    if (!Call.getType()->isIntegerTy(32))
+      return false;
+    auto *Amount = dyn_cast<ConstantInt>(Call.getArgOperand(Call.arg_size() - 1));
+    return !is_contained<Intrinsic::ID>({Intrinsic::fshl, Intrinsic::fshr},
+                                        Call.getIntrinsicID()) ||
+           (Amount && Amount->getZExtValue() % 8);
   }
 
   /// Whether a permute reads the zeros that a logical shift put into this operand.
@@ -159,29 +166,48 @@ private:
   }
 
   bool isAtRisk(const Use &Operand, Instruction &I) const {
-    if (readsZeroFill(Operand, I))
-      return true;
     if (!filledBytes(Operand))
       return false;
     if (joins(I)) {
       // A constant, or a value with data in every byte, stops LLVM at this or.
       Value *Other = I.getOperand(1 - Operand.getOperandNo());
-      return !isa<Constant>(Other) &&
-             (filledBytes(Other) || wholeBytes(computeKnownBits(Other, Layout).Zero));
+      if (isa<Constant>(Other) ||
+          (!filledBytes(Other) && !wholeBytes(computeKnownBits(Other, Layout).Zero)))
+        return false;
+      return !I.getType()->isIntegerTy(32) ||
+             mayBecomePermute(I, [&](Value *V) { return filledBytes(V); });
     }
     // Dot products are found in the same way, from the low byte of each factor.
     if (I.getOpcode() == Instruction::Mul)
       return wholeBytes(computeKnownBits(filled(Operand), Layout).One.zextOrTrunc(8));
-    // These are lowered to ors.
+    // These are lowered to ors, or matched like them.
     if (auto *Call = dyn_cast<IntrinsicInst>(&I))
-      return movesBytes(*Call) && Call->getIntrinsicID() != Intrinsic::amdgcn_perm;
+      return movesBytes(*Call) && !staysOneInstruction(*Call);
     if (!I.getType()->isVectorTy() || I.getType()->getScalarSizeInBits() != 8)
       return false;
     Constant *Mask = filledBitsOf(I);
     return Mask && !Mask->isNullValue();
   }
 
-  void hide(Use &Operand, Instruction &User) {
+  /// Right after the shift, where the copy keeps no mask from becoming part of its user.
+  void hideFill(Use &Operand, unsigned Depth) {
+    auto *I = cast<Instruction>(Operand);
+    auto IsCheapToHide = [&](Value *V) {
+      return !Filled.count(V) || V->getType()->isIntegerTy(32) ||
+             (V->getType() == I->getType() && V->getType()->isIntegerTy(64));
+    };
+    // Other users have been judged by what LLVM knows of it now.
+    if (Depth == MaxHidingDepth || signFillOf(*I) || !Varying.count(I) || !I->hasOneUse() ||
+        !all_of(I->operands(), IsCheapToHide))
+      return hide(Operand);
+    for (Use &Inner : I->operands())
+      if (Filled.count(Inner))
+        hideFill(Inner, Depth + 1);
+    Filled.erase(I);
+  }
+
+  void hide(Use &Operand) {
+    auto &User = *cast<Instruction>(Operand.getUser());
     IRBuilder<> Builder(&User);
     Type *Ty = Operand->getType(), *Word = Builder.getInt32Ty();
     unsigned Width = Ty->getPrimitiveSizeInBits(), Count = divideCeil(Width, 32);

@@ -261,6 +261,39 @@ TEST_P(RandomBits, Expressions) {
   check(150, [](Generator &G) { return G.any(3); }, CorrectionsAlone);
 }
 
+TEST_P(RandomBits, ShieldsSeldomCostWhereStockIsRight) {
+  constexpr unsigned Count = 200;
+  static unsigned Seed = 0;
+  Generator Random(++Seed);
+  std::vector<Expression> All;
+  std::string Text = "#include \"tests/support/MiniHip.h\"\n";
+  for (unsigned Index = 0; Index < Count; ++Index) {
+    All.push_back(Random.any(3));
+    Text += kernelFor("k" + Twine(Index), All.back());
+  }
+  Program Ours = program(Source::hip(Text)), Theirs(Source::hip(Text), {gpu(), Stock});
+
+  unsigned Longer = 0, Wrong = 0;
+  for (auto [Index, E] : enumerate(All)) {
+    auto Run = [&, Kernel = "k" + std::to_string(Index)](const Program &Code) {
+      Words Out(Lanes * PerKernel), Values;
+      executor::Counts Executed;
+      EXPECT_TRUE(Code.launch(Kernel, Launch(1, Lanes), {Out, In}, &Executed));
+      for (unsigned Lane = 0; Lane < Lanes; ++Lane)
+        Values.push_back(Out[Lane * PerKernel]);
+      return std::pair(Values, Executed.Vector);
+    };
+    auto [OurValues, OurCount] = Run(Ours);
+    auto [TheirValues, TheirCount] = Run(Theirs);
+    EXPECT_TRUE(sameWords(OurValues, E.Values)) << E.Text;
+    Wrong += TheirValues != E.Values;
+    Longer += TheirValues == E.Values && OurCount > TheirCount;
+  }
+  outs() << formatv("{0}: of {1} expressions, stock gets {2} wrong, and {3} others are longer\n",
+                    gpu().name(), Count, Wrong, Longer);
+  EXPECT_LE(Longer, Count / 50);
+}
+
 WAVEFOLD_TEST_BUILDS(RandomBits, builds(gpusNamed("gfx900 gfx1030 gfx1100 gfx1201_w64"), {Plugin}));
 
 } // namespace
