@@ -4,6 +4,7 @@
 #include "backend-passes/Toolchain.h"
 #include "backend-passes/bits/BitRules.h"
 #include "backend-passes/lanes/LaneRules.h"
+#include "backend-passes/packed/PackedRules.h"
 #include "backend-passes/shields/Shields.h"
 #include "backend-passes/waves/WaveRules.h"
 #include "lowering/Lowerings.h"
@@ -43,8 +44,10 @@ ArrayRef<Step> allSteps() {
       // Before LLVM unrolls the loop, and while it can still delete what is left of it.
       {Rule::ReverseLoop, closeReversalLoops, BeforeAttributor},
       {Rule::ByteTable, promoteByteTables, Late},
+      {Rule::PackedBytes, packByteArithmetic, Late},
       {Rule::ByteLookup, foldByteLookups, Late},
       {Rule::SaturatePack, foldSaturatingPacks, Late},
+      {Rule::DotProduct, narrowDotProducts, Late},
       {Rule::BitReverse, foldBitReversals, Late},
       {Rule::Permute, foldPermutes, Late},
       // After every rule that can make a value uniform.

@@ -1,6 +1,7 @@
 // The differences between LLVM 19, 20, 21 and 22. clang-plugin/Compat.h has Clang's.
 #pragma once
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -35,6 +36,13 @@ inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
   llvm_unreachable("no target of this LLVM has permlane swaps");
 #endif
 }
+
+/// What GEPOperator::collectOffset fills.
+#if LLVM_VERSION_MAJOR >= 20
+using VariableOffsets = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;
+#else
+using VariableOffsets = llvm::MapVector<llvm::Value *, llvm::APInt>;
+#endif
 
 inline bool isWaveShuffle([[maybe_unused]] llvm::Intrinsic::ID Id) {
 #if LLVM_VERSION_MAJOR >= 22

@@ -37,6 +37,8 @@ public:
   bool zeroesHighHalf() const { return Generation == 9; }
   /// Whether the result of an SDWA write to part of a register needs a wait state.
   bool waitsAfterPartialWrite() const { return PartialWriteHazard; }
+  /// Whether the signed dot4, if there is one, may be v_dot4c_i32_i8.
+  bool hasAccumulatingDot() const { return Generation <= 10; }
   /// s_pack_hl_b32_b16
   bool hasScalarPackHighLow() const { return Generation >= 11; }
 

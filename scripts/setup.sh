@@ -5,7 +5,8 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-packages=(cmake ninja-build ccache g++ git python3 libgtest-dev libgmock-dev libzstd-dev zlib1g-dev)
+packages=(cmake ninja-build ccache g++ git python3 libgtest-dev libgmock-dev libzstd-dev zlib1g-dev
+  libz3-dev)
 if [[ ${1:-} == --lint ]]; then
   packages+=(clang-22 clang-format-22 clang-tidy-22 shellcheck flake8 mypy)
   shift

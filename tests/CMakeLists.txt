@@ -6,6 +6,7 @@ add_subdirectory(measure)
 
 add_subdirectory(execution)
 add_subdirectory(lit)
+add_subdirectory(proofs)
 add_subdirectory(random)
 add_subdirectory(run)
 add_subdirectory(unit)

@@ -1,6 +1,7 @@
 // byte-table: up to eight bytes in memory, read at a run-time index --> table >> 8 * index.
 #include "backend-passes/bits/BitRules.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/TargetFolder.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -35,7 +36,7 @@ class TableRewriter {
 public:
   explicit TableRewriter(RuleContext &Context)
       : Context(Context), Layout(Context.F.getParent()->getDataLayout()),
-        Builder(Context.F.getContext()) {}
+        Builder(Context.F.getContext(), TargetFolder(Layout)) {}
 
   void readConstant(LoadInst &Load, GlobalVariable &Table) {
     if (!Table.isConstant() || !Table.hasDefinitiveInitializer())
@@ -139,7 +140,8 @@ private:
 
   RuleContext &Context;
   const DataLayout &Layout;
-  IRBuilder<> Builder;
+  /// Its folder leaves no constant expressions, whose bits the later rules could not read.
+  IRBuilder<TargetFolder> Builder;
 };
 
 } // namespace

@@ -10,6 +10,7 @@ struct Cost {
   unsigned Vector = 0, Scalar = 0;
 
   unsigned total() const { return Vector + Scalar; }
+  friend Cost operator+(Cost A, Cost B) { return {A.Vector + B.Vector, A.Scalar + B.Scalar}; }
   friend bool operator<(Cost A, Cost B) {
     return std::pair(A.Vector, A.Scalar) < std::pair(B.Vector, B.Scalar);
   }

@@ -38,7 +38,7 @@ Bits Draft::bitsOf(Value *V) {
 Value *Draft::wordHolding(Bit B) {
   Value *Source = Sources.sourceOf(B), *Whole = Source;
   // One poison element must not spoil its neighbours. Frozen, it has no constant bits left.
-  if (Source->getType()->isVectorTy() && !isa<LoadInst>(Source) &&
+  if ((Source->getType()->isVectorTy() || Distrusted.contains(Source)) && !isa<LoadInst>(Source) &&
       !isGuaranteedNotToBePoison(Source)) {
     Whole = CreateFreeze(Source);
     Bits Frozen = bitsOf(Source);

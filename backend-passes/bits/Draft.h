@@ -25,6 +25,9 @@ public:
   void declare(llvm::Value *V, Bits Known) { Followed[V] = std::move(Known); }
   bool isUniform(const llvm::Value *V) const;
 
+  /// Has \p Source frozen before it is read, since it may be poison where the result is not.
+  void distrust(llvm::Value *Source) { Distrusted.insert(Source); }
+
   /// The register that holds \p B, as an i32.
   llvm::Value *wordHolding(Bit B);
   llvm::Value *perm(llvm::Value *High, llvm::Value *Low, uint32_t Selector);
@@ -38,6 +41,7 @@ private:
   const llvm::UniformityInfo &Uniformity;
   llvm::SmallVector<llvm::Instruction *> Written;
   llvm::DenseMap<const llvm::Value *, bool> WrittenIsUniform;
+  llvm::SmallPtrSet<const llvm::Value *, 4> Distrusted;
   llvm::DenseMap<const llvm::Value *, Bits> Followed;
 };
 

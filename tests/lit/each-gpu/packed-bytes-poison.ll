@@ -1,0 +1,43 @@
+; RUN: %opt %mcpu -passes=wavefold-packed-bytes -S %s | %check
+
+declare <4 x i8> @llvm.ssub.sat.v4i8(<4 x i8>, <4 x i8>)
+
+; The last element may be poison, and the others must not become so.
+; CHECK-LABEL: @element_may_be_poison(
+; CHECK: freeze <4 x i8> %a
+; CHECK: @llvm.ssub.sat.v2i16
+define void @element_may_be_poison(<4 x i8> %a, <4 x i8> noundef %b, ptr %out) {
+  %first = call <4 x i8> @llvm.ssub.sat.v4i8(<4 x i8> %a, <4 x i8> %b)
+  %second = call <4 x i8> @llvm.ssub.sat.v4i8(<4 x i8> %first, <4 x i8> %b)
+  %third = call <4 x i8> @llvm.ssub.sat.v4i8(<4 x i8> %second, <4 x i8> %b)
+  store <4 x i8> %third, ptr %out
+  ret void
+}
+
+; Only nuw says that the top bits of %small are 0, and it is poison where nobody picks it.
+; CHECK-LABEL: @flag_in_other_arm(
+; CHECK-NOT: v2i16
+; CHECK: select <4 x i1>
+define i32 @flag_in_other_arm(i32 noundef %a, i32 noundef %b, i32 noundef %c) {
+  %small = sub nuw i32 1000000, %b
+  %x = bitcast i32 %a to <4 x i8>
+  %y = bitcast i32 %small to <4 x i8>
+  %z = bitcast i32 %c to <4 x i8>
+  %negative = icmp slt <4 x i8> %z, zeroinitializer
+  %picked = select <4 x i1> %negative, <4 x i8> %x, <4 x i8> %y
+  %word = bitcast <4 x i8> %picked to i32
+  ret i32 %word
+}
+
+; CHECK-LABEL: @flags_are_dropped(
+; CHECK-NOT: {{nsw|nuw}}
+; CHECK: add <2 x i16>
+; CHECK-NOT: {{nsw|nuw}}
+; CHECK: ret
+define i32 @flags_are_dropped(i32 %a, i32 %b) {
+  %x = bitcast i32 %a to <4 x i8>
+  %y = bitcast i32 %b to <4 x i8>
+  %sum = add nsw <4 x i8> %x, %y
+  %word = bitcast <4 x i8> %sum to i32
+  ret i32 %word
+}
