@@ -5,6 +5,7 @@
 #include "compact.hip"
 #include "dequantize.hip"
 #include "fft_reorder.hip"
+#include "quantized_dot.hip"
 #include "scan.hip"
 #include "softmax.hip"
 #include "spmv.hip"
@@ -14,6 +15,7 @@ int main() {
   status |= run_example<compact_problem>(compact);
   status |= run_example<spmv_problem>(spmv);
   status |= run_example<dequantize_problem>(dequantize);
+  status |= run_example<quantized_dot_problem>(quantized_dot);
   status |= run_example<fft_reorder_problem>(fft_reorder);
   status |= run_example<scan_problem>(scan);
   return status;
