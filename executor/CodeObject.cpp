@@ -58,7 +58,11 @@ Error Loader::mapSegments() {
       Error Failure = Error::success();
       for (const auto &Note : Elf.notes(Segment, Failure))
         if (Note.getType() == ELF::NT_AMDGPU_METADATA)
-          Metadata.readFromBlob(Note.getDescAsStringRef(4), false);
+          // A linker that splits the code into partitions leaves a note for each.
+          Metadata.readFromBlob(Note.getDescAsStringRef(4), false,
+                                [](msgpack::DocNode *Old, msgpack::DocNode, msgpack::DocNode) {
+                                  return Old->isArray() ? int(Old->getArray().size()) : 0;
+                                });
       if (Failure)
         return Failure;
     }
