@@ -5,6 +5,7 @@
 #include "backend-passes/machine/Fallback.h"
 #include "backend-passes/machine/MachinePasses.h"
 #include "backend-passes/shields/Shields.h"
+#include "backend-passes/waves/WaveRules.h"
 #include "lowering/Compat.h"
 #include "lowering/Lowerings.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -65,6 +66,7 @@ constexpr Hook Hooks[] = {
   // Just before instruction selection. From LLVM 21, the first runs before all of the back end.
   {"wavefold-lowerings",        Rule::WaveId,     createCodeGenStagePass,    "amdgpu-unify-divergent-exit-nodes", Always},
   {"wavefold-perm-shield",      Rule::PermShield, createPermShieldPass,      "amdgpu-unify-divergent-exit-nodes", Always},
+  {"wavefold-separate-exits",   Rule::ShapeGuess, createSeparateExitsPass,   "amdgpu-unify-divergent-exit-nodes", Always},
   {"wavefold-lane-shield",      Rule::LaneShield, createLaneShieldPass,      "finalize-isel",                     Always},
   // Before LLVM's DPP combiner, and around its SDWA peephole and the CSE that follows.
   {"wavefold-min-max",          Rule::MinMax,     createQuietMovePass,       "si-fold-operands",                  Optimising},

@@ -2,8 +2,10 @@
 
 #include "backend-passes/Rewritten.h"
 #include "backend-passes/Stages.h"
+#include "backend-passes/waves/ShapeGuess.h"
 #include "lowering/Annotations.h"
 #include "lowering/CalleeFacts.h"
+#include "lowering/Compat.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -17,17 +19,15 @@ PreservedAnalyses preservedUnless(bool Changed) {
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
-struct FactsPass : PassInfoMixin<FactsPass> {
+struct FactsPass : compat::RequiredPass<FactsPass> {
   bool (*Update)(Module &);
   explicit FactsPass(bool (*Update)(Module &)) : Update(Update) {}
-  static bool isRequired() { return true; }
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) { return preservedUnless(Update(M)); }
 };
 
-struct StagePass : PassInfoMixin<StagePass> {
+struct StagePass : compat::RequiredPass<StagePass> {
   Stage When;
   explicit StagePass(Stage When) : When(When) {}
-  static bool isRequired() { return true; }
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     const Target *GPU = Target::ofAnyGeneration(F);
@@ -43,10 +43,34 @@ struct StagePass : PassInfoMixin<StagePass> {
   }
 };
 
-struct SingleRulePass : PassInfoMixin<SingleRulePass> {
+/// The stages Late and Final.
+struct LastPass : compat::RequiredPass<LastPass> {
+  OptimizationLevel Level;
+  explicit LastPass(OptimizationLevel Level) : Level(Level) {}
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &ModuleAnalyses) {
+    auto &Analyses = ModuleAnalyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    bool Optimises = Level != OptimizationLevel::O0, Changed = false;
+    auto Finish = [&](Function &F) {
+      for (Stage When : {Late, Final})
+        if (Optimises || When == Final)
+          Changed |= !StagePass(When).run(F, Analyses).areAllPreserved();
+    };
+    // These go last, as their trial needs what they call in its final form.
+    SmallVector<Function *> Guessed;
+    for (Function &F : M)
+      if (Optimises && awaitsGuess(F))
+        Guessed.push_back(&F);
+      else
+        Finish(F);
+    testGuessedShapes(Guessed, Analyses, Level, Finish);
+    return preservedUnless(Changed || !Guessed.empty());
+  }
+};
+
+struct SingleRulePass : compat::RequiredPass<SingleRulePass> {
   Step Chosen;
   explicit SingleRulePass(const Step &Chosen) : Chosen(Chosen) {}
-  static bool isRequired() { return true; }
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     const Target *GPU = Target::ofAnyGeneration(F);
@@ -56,6 +80,13 @@ struct SingleRulePass : PassInfoMixin<SingleRulePass> {
     return preservedUnless(Changed);
   }
 };
+
+/// Under -save-temps, the linker may be the first to optimise.
+bool stopWaitingForLinker(Module &M) {
+  for (Function &F : M)
+    F.removeFnAttr(LinkTimeAttribute);
+  return false;
+}
 
 void addStage(ModulePassManager &Passes, Stage When) {
   Passes.addPass(createModuleToFunctionPassAdaptor(StagePass(When)));
@@ -78,9 +109,7 @@ constexpr auto AddBeforeAttributor = [](ModulePassManager &Passes, OptimizationL
 };
 
 constexpr auto AddLast = [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
-  if (Level != OptimizationLevel::O0)
-    addStage(Passes, Late);
-  addStage(Passes, Final);
+  Passes.addPass(LastPass(Level));
 };
 
 bool parseRuleName(StringRef Name, FunctionPassManager &Passes,
@@ -110,7 +139,10 @@ void registerPasses(PassBuilder &Builder) {
   // With -fgpu-rdc, kernels meet the functions of other files only in the linker.
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(AddStart);
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) { addStage(Passes, Link); });
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        addStage(Passes, Link);
+        Passes.addPass(FactsPass(stopWaitingForLinker));
+      });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(AddBeforeAttributor);
   Builder.registerFullLinkTimeOptimizationLastEPCallback(AddLast);
 

@@ -35,6 +35,12 @@ void noteRewrite(Function &F, Rule By) {
     F.addFnAttr(RewrittenAttribute, List.empty() ? Name.str() : (List + "," + Name).str());
 }
 
+void inheritRewrites(Function &F, const Function &From) {
+  for (StringRef Name : split(rewriters(From), ','))
+    if (const RuleInfo *By = findRule(Name))
+      noteRewrite(F, By->Id);
+}
+
 bool isRewritten(const Function &F) { return F.hasFnAttribute(RewrittenAttribute); }
 
 bool demandShields(Function &F) {

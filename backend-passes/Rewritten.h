@@ -7,6 +7,8 @@
 namespace wavefold {
 
 void noteRewrite(llvm::Function &F, Rule By);
+/// For a function that has taken in the code of another.
+void inheritRewrites(llvm::Function &F, const llvm::Function &From);
 /// Whether an optional rule has changed \p F.
 bool isRewritten(const llvm::Function &F);
 

@@ -14,6 +14,7 @@ namespace wavefold {
 
 ArrayRef<Step> allSteps() {
   static constexpr Step Steps[] = {
+      {Rule::ShapeGuard, removeShapeGuard, Link},
       {Rule::ExecMask, lowerExecMask, Start | CodeGen},
       {Rule::WaveId, lowerWaveId, BeforeAttributor | CodeGen},
       {Rule::Vote, markVotes, Start},

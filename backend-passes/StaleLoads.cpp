@@ -129,7 +129,7 @@ bool StaleLoads::contains(const LoadInst &Load) const {
   auto ComesTooLate = [&](const Instruction *Write) {
     return !HasFlags && all_of(Before, [&](const Instruction *A) {
       return Dominators.dominates(A, Write) && Dominators.dominates(A, &Load) &&
-             !Context.analysis<CycleAnalysis>().getCycle(A->getParent());
+             Context.analysis<CycleAnalysis>().getCycleDepth(A->getParent()) == 0;
     });
   };
   return any_of(Rivals, [&](const Instruction *Write) {

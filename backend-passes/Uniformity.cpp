@@ -1,5 +1,6 @@
 #include "backend-passes/Uniformity.h"
 
+#include "lowering/Compat.h"
 #include "lowering/OpaqueCopy.h"
 #include "llvm/IR/Instructions.h"
 
@@ -9,8 +10,7 @@ namespace wavefold {
 
 bool leavesLoop(const Value *V, const Instruction &At, const CycleInfo &Cycles) {
   const auto *Definition = dyn_cast<Instruction>(V);
-  const Cycle *Loop = Definition ? Cycles.getCycle(Definition->getParent()) : nullptr;
-  return Loop && !Loop->contains(At.getParent());
+  return Definition && compat::leavesCycle(Cycles, Definition->getParent(), At.getParent());
 }
 
 /// Whether all lanes get one value from \p U, whatever its operands hold.

@@ -1,6 +1,7 @@
 // Where LLVM's uniformity analysis is not enough to read a value from just one lane.
 #pragma once
 
+#include "lowering/Compat.h"
 #include "lowering/RuleContext.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
@@ -20,7 +21,7 @@ public:
   explicit SureUniformity(RuleContext &Context);
 
   bool holdsFor(const llvm::Value *V) const {
-    return !Analysis.isDivergent(V) && !PartlySet.contains(V);
+    return !compat::isDivergent(Analysis, V) && !PartlySet.contains(V);
   }
   /// Whether lanes may leave \p Block by different edges.
   bool mayPartAt(const llvm::BasicBlock &Block) const {

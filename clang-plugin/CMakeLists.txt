@@ -1,15 +1,13 @@
 # The plugin carries the prelude's text, so that it needs no include path.
-set(prelude_text "")
-foreach(name wave_size_macros.h prelude.h)
+foreach(name builtins.h wave_size_macros.h)
   set(header "${PROJECT_SOURCE_DIR}/headers/wavefold/${name}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
   file(READ "${header}" text)
-  string(APPEND prelude_text "${text}")
+  file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"prelude(@text@)prelude\"\n" @ONLY)
 endforeach()
-file(CONFIGURE OUTPUT Prelude.inc CONTENT "R\"prelude(@prelude_text@)prelude\"\n" @ONLY)
 
 # An object library, because its attributes register themselves and nothing names them.
-wavefold_sources(sources . checks)
+wavefold_sources(sources . checks shapes)
 add_library(wavefold-frontend OBJECT ${sources})
 target_include_directories(wavefold-frontend PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(wavefold-frontend PUBLIC wavefold-lowering)

@@ -1,4 +1,4 @@
-// The differences between Clang 19, 20, 21 and 22. lowering/Compat.h has LLVM's.
+// The differences between Clang versions. lowering/Compat.h has LLVM's.
 #pragma once
 
 #include "clang/AST/Attr.h"
@@ -18,6 +18,9 @@ using OpenCLKernelAttr = clang::OpenCLKernelAttr;
 inline clang::IdentifierInfo *nameOf(const clang::IdentifierLoc &Id) { return Id.Ident; }
 inline clang::SourceLocation locationOf(const clang::IdentifierLoc &Id) { return Id.Loc; }
 #endif
+
+/// Whether --offload-new-driver leaves HIP's code generation to the linker without -fgpu-rdc too.
+inline constexpr bool NewDriverLinksBitcode = LLVM_VERSION_MAJOR >= 21;
 
 /// Default options, in the form that a diagnostics engine or printer takes.
 struct OwnedDiagnosticOptions {

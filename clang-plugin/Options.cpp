@@ -1,10 +1,10 @@
 #include "clang-plugin/Options.h"
 
+#include "lowering/Compat.h"
 #include "lowering/Rule.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
-#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 
@@ -90,7 +90,7 @@ Options, each given as -fplugin-arg-wavefold-OPTION:
   checks-only            diagnose, and leave the code as stock Clang builds it
   reorder-floats         let float reductions and scans change their order
   shape-guard=on|off     trap when a launch contradicts a declared shape (default on)
-  shapes=declared|infer  also take shapes from this file's launches (default declared)
+  shapes=declared|infer  also guess shapes, and test them at run time (default declared)
 
 -Rpass=wavefold shows what was rewritten, and -Rpass-missed=wavefold why something was not.
 

@@ -6,7 +6,8 @@ class Preprocessor;
 
 namespace wavefold {
 
-/// Makes <wavefold/prelude.h> the first thing that the preprocessor reads after -D and -U.
-void addPrelude(clang::Preprocessor &PP, bool ChecksOnly);
+/// Has the preprocessor read the plugin's own definitions first, after -D and -U. With
+/// \p MatchesStock, the wave-size macros come only where the file would not build without them.
+void addPrelude(clang::Preprocessor &PP, bool ChecksOnly, bool MatchesStock = false);
 
 } // namespace wavefold

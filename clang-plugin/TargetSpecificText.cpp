@@ -2,7 +2,6 @@
 
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -12,10 +11,6 @@ static void forEachName(StringRef Text, llvm::function_ref<void(StringRef)> Visi
   auto InName = [](char C) { return isAsciiIdentifierContinue(C) || !isASCII(C); };
   for (; !(Text = Text.drop_until(InName)).empty(); Text = Text.drop_while(InName))
     Visit(Text.take_while(InName));
-}
-
-static bool isFromConfigFile(StringRef Path) {
-  return llvm::sys::path::parent_path(Path).ends_with("/wavefold") && Path.ends_with(".h");
 }
 
 bool TargetSpecificText::isTargetMacro(StringRef Name) const {
@@ -74,24 +69,6 @@ void TargetSpecificText::noteChange(const Token &Macro) {
     DerivedMacros.insert(Macro.getIdentifierInfo()->getName());
 }
 
-void TargetSpecificText::FileChanged(SourceLocation Where, FileChangeReason,
-                                     SrcMgr::CharacteristicKind Kind, FileID) {
-  const SourceManager &Sources = PP.getSourceManager();
-  if (SrcMgr::isSystem(Kind) || !Sources.isWrittenInMainFile(Where))
-    return;
-  StringRef Name = Sources.getPresumedLoc(Where).getFilename();
-  if (Name == Sources.getPresumedLoc(Where, /*UseLineDirectives=*/false).getFilename() ||
-      Name.starts_with("<") || isFromConfigFile(Name) || !Originals.insert(Name).second)
-    return;
-  // A file that names no target macro gave every compile the same text.
-  IsPreprocessed = true;
-  auto Original = PP.getFileManager().getBufferForFile(Name);
-  MissesText |= !Original;
-  if (Original)
-    forEachName((*Original)->getBuffer(),
-                [&](StringRef Used) { MissesText |= isTargetMacro(Used); });
-}
-
 void TargetSpecificText::If(SourceLocation Where, SourceRange Condition, ConditionValueKind) {
   noteCondition(Where, {Where, Condition.getEnd()});
 }
@@ -117,7 +94,6 @@ void TargetSpecificText::SourceRangeSkipped(SourceRange Skipped, SourceLocation 
         return IsUsers || Sources.isWrittenInSameFile(IfAt, EndAt);
       }))
     return;
-  MissesText |= IsUsers && textOf(Skipped).contains("include \"");
   StringRef Previous;
   forEachName(textOf(Skipped), [&](StringRef Name) {
     if (Previous == "define" || Previous == "undef")
@@ -131,7 +107,7 @@ void TargetSpecificText::SourceRangeSkipped(SourceRange Skipped, SourceLocation 
 bool TargetSpecificText::hidesNameIn(SourceRange Range) const {
   bool Found = false;
   if (Range.isValid())
-    forEachName(textOf(Range), [&](StringRef Name) { Found |= hides(Name); });
+    forEachName(textOf(Range), [&](StringRef Name) { Found |= HiddenIdentifiers.contains(Name); });
   return Found;
 }
 

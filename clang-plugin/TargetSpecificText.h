@@ -1,5 +1,5 @@
 // HIP compiles a file once for the host and once for each GPU, and the preprocessor can show each
-// of them other text. A launch is only what the host compile makes of it.
+// of them other text.
 #pragma once
 
 #include "clang/Lex/PPCallbacks.h"
@@ -18,20 +18,12 @@ public:
 
   /// Whether the text at \p Where, or a macro that it comes from, is under a test of the target.
   bool covers(clang::SourceLocation Where) const;
-  /// Whether text that this compile skipped, and another may see, holds \p Identifier.
-  bool hides(llvm::StringRef Identifier) const { return HiddenIdentifiers.contains(Identifier); }
+  /// Whether text that this compile skipped, and another may see, holds a name in \p Range.
   bool hidesNameIn(clang::SourceRange Range) const;
   /// Whether a test of the target lies inside \p Range.
   bool interrupts(clang::SourceRange Range) const;
-  /// Whether the input is the preprocessor's output, as under -save-temps, which shows no macro.
-  bool isPreprocessed() const { return IsPreprocessed; }
-  /// Whether another compile may see text that is out of reach: a file that a skipped branch
-  /// includes, or a branch that the preprocessor has already dropped.
-  bool missesText() const { return MissesText; }
 
 private:
-  void FileChanged(clang::SourceLocation Where, FileChangeReason,
-                   clang::SrcMgr::CharacteristicKind Kind, clang::FileID) override;
   void If(clang::SourceLocation Where, clang::SourceRange Condition, ConditionValueKind) override;
   void Elif(clang::SourceLocation, clang::SourceRange Condition, ConditionValueKind,
             clang::SourceLocation IfAt) override;
@@ -67,9 +59,6 @@ private:
   /// The macros that some branch of such an #if defines or undefines.
   llvm::StringSet<> DerivedMacros;
   llvm::StringSet<> HiddenIdentifiers;
-  /// The files that line markers have named.
-  llvm::StringSet<> Originals;
-  bool IsPreprocessed = false, MissesText = false;
 };
 
 } // namespace wavefold

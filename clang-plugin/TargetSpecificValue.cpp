@@ -1,5 +1,6 @@
 #include "clang-plugin/TargetSpecificValue.h"
 
+#include "clang-plugin/WaveSizeMacro.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -40,28 +41,22 @@ static void addDefinition(const Decl &Used, SmallVectorImpl<const Stmt *> &Parts
   }
 }
 
-bool dependsOnTarget(QualType Type, const TargetSpecificText &Text) {
+static bool dependsOnTarget(QualType Type, const TargetSpecificText &Text) {
   for (const TypedefType *Alias; (Alias = Type->getAs<TypedefType>()); Type = Alias->desugar())
     if (Text.covers(Alias->getDecl()->getLocation()))
       return true;
   return false;
 }
 
-bool runsOnGpuOnly(const Decl &D) {
-  return D.hasAttr<CUDAGlobalAttr>() || (D.hasAttr<CUDADeviceAttr>() && !D.hasAttr<CUDAHostAttr>());
-}
-
-bool mayNameAnother(const DeclRefExpr &Name, const TargetSpecificText &Text) {
+static bool mayNameAnother(const DeclRefExpr &Name, const TargetSpecificText &Text) {
   const ValueDecl &Used = *Name.getDecl();
   if (const auto *Function = dyn_cast<FunctionDecl>(&Used); Function && Function->isConstexpr())
-    if (runsOnGpuOnly(*Function) ||
+    if ((Function->hasAttr<CUDADeviceAttr>() && !Function->hasAttr<CUDAHostAttr>()) ||
         (Function->getBody() && Text.interrupts(Function->getBody()->getSourceRange())))
       return true;
-  // Preprocessed text does not show how a library came by a constant such as warpSize.
   return Text.covers(Used.getLocation()) ||
-         Text.hidesNameIn(Name.getQualifierLoc().getSourceRange()) ||
-         (Text.isPreprocessed() &&
-          Used.getASTContext().getSourceManager().isInSystemHeader(Used.getLocation()));
+         isSuppliedOnDemand(Used.getLocation(), Used.getASTContext().getSourceManager()) ||
+         Text.hidesNameIn(Name.getQualifierLoc().getSourceRange());
 }
 
 static bool isTargetSpecific(const Stmt &S, const TargetSpecificText &Text) {
@@ -75,14 +70,14 @@ static bool isTargetSpecific(const Stmt &S, const TargetSpecificText &Text) {
                   dependsOnTarget(Size->getTypeOfArgument(), Text));
 }
 
-bool dependsOnTarget(ArrayRef<const Expr *> Values, const TargetSpecificText &Text) {
-  SmallVector<const Stmt *> Pending(Values.begin(), Values.end());
+bool restsOn(const Expr *Value, llvm::function_ref<bool(const Stmt &)> Sought) {
+  SmallVector<const Stmt *> Pending = {Value};
   llvm::DenseSet<const Decl *> Seen;
   while (!Pending.empty()) {
     const Stmt *S = Pending.pop_back_val();
     if (!S)
       continue;
-    if (isTargetSpecific(*S, Text))
+    if (Sought(*S))
       return true;
     if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
       Pending.push_back(Argument->getExpr());
@@ -93,6 +88,10 @@ bool dependsOnTarget(ArrayRef<const Expr *> Values, const TargetSpecificText &Te
     llvm::append_range(Pending, S->children());
   }
   return false;
+}
+
+bool dependsOnTarget(const Expr *Value, const TargetSpecificText &Text) {
+  return restsOn(Value, [&](const Stmt &S) { return isTargetSpecific(S, Text); });
 }
 
 } // namespace wavefold

@@ -6,14 +6,11 @@
 
 namespace wavefold {
 
-/// Whether another compile of this file may give one of \p Values another value. It cannot see
+/// Whether \p Sought accepts a part of \p Value, or of the definition of something that it names.
+bool restsOn(const clang::Expr *Value, llvm::function_ref<bool(const clang::Stmt &)> Sought);
+
+/// Whether another compile of this file may give \p Value another value. It cannot see
 /// through a template's argument to where that was written.
-bool dependsOnTarget(llvm::ArrayRef<const clang::Expr *> Values, const TargetSpecificText &Text);
-bool dependsOnTarget(clang::QualType Type, const TargetSpecificText &Text);
-
-/// Whether the name may stand for another definition in another compile.
-bool mayNameAnother(const clang::DeclRefExpr &Name, const TargetSpecificText &Text);
-
-bool runsOnGpuOnly(const clang::Decl &D);
+bool dependsOnTarget(const clang::Expr *Value, const TargetSpecificText &Text);
 
 } // namespace wavefold

@@ -2,24 +2,39 @@
 # WAVEFOLD_ARCHS to the supported GPUs that both this Clang and the device libraries know.
 
 set(WAVEFOLD_ROCM_PATH "/usr" CACHE PATH "Prefix of the HIP headers and libamdhip64")
+set(WAVEFOLD_HIP_HEADERS "" CACHE PATH "Folder with hip/hip_runtime.h; empty for that of WAVEFOLD_ROCM_PATH")
 set(WAVEFOLD_DEVICE_LIBS "" CACHE PATH "Folder with ockl.bc; empty to search WAVEFOLD_ROCM_PATH")
+
+set(hip_headers "${WAVEFOLD_ROCM_PATH}/include")
+if(WAVEFOLD_HIP_HEADERS)
+  set(hip_headers "${WAVEFOLD_HIP_HEADERS}")
+  if(NOT EXISTS "${hip_headers}/hip/hip_version.h")
+    message(FATAL_ERROR "WAVEFOLD_HIP_HEADERS is ${hip_headers}, which has no hip/hip_version.h.")
+  endif()
+endif()
 
 find_file(ockl ockl.bc NO_CACHE NO_DEFAULT_PATH
   PATHS "${WAVEFOLD_DEVICE_LIBS}" "${WAVEFOLD_ROCM_PATH}/amdgcn/bitcode"
         "${WAVEFOLD_ROCM_PATH}/lib/${CMAKE_LIBRARY_ARCHITECTURE}/amdgcn/bitcode")
-if(NOT ockl OR NOT EXISTS "${WAVEFOLD_ROCM_PATH}/include/hip/hip_version.h")
+if(NOT ockl OR NOT EXISTS "${hip_headers}/hip/hip_version.h")
   message(FATAL_ERROR "The tests need HIP's headers and the ROCm device libraries, which are not "
                       "under ${WAVEFOLD_ROCM_PATH}. Run scripts/setup.sh, or set WAVEFOLD_ROCM_PATH.")
 endif()
 cmake_path(GET ockl PARENT_PATH device_libs)
-file(STRINGS "${WAVEFOLD_ROCM_PATH}/include/hip/hip_version.h" hip_major REGEX "define HIP_VERSION_MAJOR")
+file(STRINGS "${hip_headers}/hip/hip_version.h" hip_major REGEX "define HIP_VERSION_MAJOR")
 string(REGEX MATCH "[0-9]+" hip_major "${hip_major}")
 
 set(hip_flags "\"--rocm-path=${WAVEFOLD_ROCM_PATH}\"")
-if(NOT WAVEFOLD_ROCM_PATH STREQUAL "/usr")
+if(NOT hip_headers STREQUAL "/usr/include")
   # Clang searches ROCm's headers last, and would find a distribution's HIP first.
-  list(APPEND hip_flags "-isystem \"${WAVEFOLD_ROCM_PATH}/include\""
-                        "\"-L${WAVEFOLD_ROCM_PATH}/lib\"" "\"-Wl,-rpath,${WAVEFOLD_ROCM_PATH}/lib\"")
+  list(APPEND hip_flags "-isystem \"${hip_headers}\"")
+endif()
+if(NOT WAVEFOLD_ROCM_PATH STREQUAL "/usr")
+  list(APPEND hip_flags "\"-L${WAVEFOLD_ROCM_PATH}/lib\"" "\"-Wl,-rpath,${WAVEFOLD_ROCM_PATH}/lib\"")
+endif()
+if(WAVEFOLD_HIP_HEADERS)
+  # They may be newer than libamdhip64. A call that it lacks is then looked up when it is made.
+  list(APPEND hip_flags -Wl,--unresolved-symbols=ignore-in-object-files,--export-dynamic,-z,lazy)
 endif()
 if(NOT EXISTS "${device_libs}/oclc_abi_version_600.bc")
   list(APPEND hip_flags -mcode-object-version=5)

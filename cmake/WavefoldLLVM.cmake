@@ -18,9 +18,15 @@ if(NOT LLVM_FOUND OR NOT EXISTS "${LLVM_INCLUDE_DIR}/clang/AST")
                       "(on Debian: llvm-N-dev, libclang-N-dev and libclang-cppN-dev), set "
                       "WAVEFOLD_LLVM_ROOT, or turn on WAVEFOLD_HEADERS_ONLY.")
 endif()
-if(LLVM_VERSION_MAJOR LESS 19 OR LLVM_VERSION_MAJOR GREATER 22)
-  message(FATAL_ERROR "wavefold supports LLVM 19 to 22, but ${WAVEFOLD_LLVM_ROOT} holds "
+if(LLVM_VERSION_MAJOR LESS 19)
+  message(FATAL_ERROR "wavefold needs LLVM 19 or later, but ${WAVEFOLD_LLVM_ROOT} holds "
                       "${LLVM_PACKAGE_VERSION}. Set WAVEFOLD_LLVM_ROOT to another prefix.")
+elseif(LLVM_VERSION_MAJOR GREATER 22)
+  message(WARNING "wavefold is tested with LLVM 19 to 22, and ${WAVEFOLD_LLVM_ROOT} holds "
+                  "${LLVM_PACKAGE_VERSION}. Before you use this build, check it with "
+                  "${PROJECT_BINARY_DIR}/bin/wavefold-selftest.")
+  # What a newer LLVM deprecates still works.
+  set(WAVEFOLD_WERROR OFF)
 endif()
 find_library(WAVEFOLD_CLANG_LIBRARY clang-cpp PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
 set(WAVEFOLD_CLANG "${LLVM_TOOLS_BINARY_DIR}/clang")

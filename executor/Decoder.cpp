@@ -2,10 +2,10 @@
 
 #include "executor/Units.h"
 
+#include "lowering/Compat.h"
 #include "llvm-c/Disassembler.h"
 #include "llvm-c/Target.h"
 #include "llvm/Support/Endian.h"
-#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 

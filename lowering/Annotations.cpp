@@ -32,6 +32,9 @@ void apply(Function &Kernel, StringRef Name, const Constant &Entry) {
   if (Name == annotation::Off)
     return addToDisabled(Kernel, OptionalRules);
 
+  if (Name.consume_front(annotation::Inferred))
+    return Kernel.addFnAttr(GuessAttribute, Name);
+
   BlockShape Shape = BlockShape::of(Kernel);
   if (Name == annotation::Block) {
     Shape.Size = declaredSize(Entry);
@@ -39,9 +42,6 @@ void apply(Function &Kernel, StringRef Name, const Constant &Entry) {
     Shape.Size[1] = Shape.Size[2] = 1;
   } else if (Name == annotation::BlockWholeWaves) {
     Shape.XMultiple = GPU->waveSize();
-  } else if (Name.consume_front(annotation::Inferred) && !Name.empty()) {
-    Shape = BlockShape::parse(Name).value_or(Shape);
-    Kernel.addFnAttr(InferredAttribute);
   } else {
     return;
   }

@@ -1,4 +1,5 @@
 #include "lowering/BlockShape.h"
+#include "lowering/Compat.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
@@ -9,10 +10,6 @@ using namespace llvm;
 namespace wavefold {
 
 bool isKernel(const Function &F) { return F.getCallingConv() == CallingConv::AMDGPU_KERNEL; }
-
-static bool mayRunPartialBlocks(const Function &F) {
-  return F.getFnAttribute("uniform-work-group-size").getValueAsString() != "true";
-}
 
 std::optional<BlockShape> BlockShape::required(const Function &F) {
   const MDNode *Sizes = F.getMetadata("reqd_work_group_size");
@@ -25,7 +22,7 @@ std::optional<BlockShape> BlockShape::required(const Function &F) {
       return std::nullopt;
     Size = Constant->getZExtValue();
   }
-  Shape.MayBePartial = mayRunPartialBlocks(F);
+  Shape.MayBePartial = !compat::hasUniformBlocks(F);
   if (Shape.threads() > MaxBlockThreads)
     return std::nullopt;
   return Shape;
@@ -42,7 +39,7 @@ BlockShape BlockShape::of(const Function &F) {
       }))
     return {};
   BlockShape Shape = Stated ? *Stated : required(F).value_or(BlockShape());
-  Shape.MayBePartial = mayRunPartialBlocks(F);
+  Shape.MayBePartial = !compat::hasUniformBlocks(F);
   return Shape;
 }
 

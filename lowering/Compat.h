@@ -1,13 +1,22 @@
-// The differences between LLVM 19, 20, 21 and 22. clang-plugin/Compat.h has Clang's.
+// The differences between LLVM versions. clang-plugin/Compat.h has Clang's. The branches for 23 and
+// later follow LLVM's public source, and have not been built.
 #pragma once
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PassManager.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/TargetParser/Triple.h"
+
+#if __has_include("llvm/TargetParser/AMDGPUTargetParser.h")
+#include "llvm/TargetParser/AMDGPUTargetParser.h"
+#else
+#include "llvm/TargetParser/TargetParser.h"
+#endif
 
 #if __has_include("llvm/Plugins/PassPlugin.h")
 #define WAVEFOLD_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
@@ -34,6 +43,67 @@ inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
 #else
   llvm_unreachable("no target of this LLVM has permlane swaps");
 #endif
+}
+
+#if LLVM_VERSION_MAJOR >= 23
+template <class Pass> using RequiredPass = llvm::RequiredPassInfoMixin<Pass>;
+#else
+template <class Pass> struct RequiredPass : llvm::PassInfoMixin<Pass> {
+  static bool isRequired() { return true; }
+};
+#endif
+
+/// For a caller that needs the call itself. From LLVM 23, CreateIntrinsic may fold it.
+inline llvm::CallInst *createIntrinsicCall(llvm::IRBuilderBase &Builder, llvm::Type *Type,
+                                           llvm::Intrinsic::ID Id,
+                                           llvm::ArrayRef<llvm::Value *> Arguments = {}) {
+#if LLVM_VERSION_MAJOR >= 23
+  return Builder.CreateIntrinsicWithoutFolding(Type, Id, Arguments);
+#else
+  return Builder.CreateIntrinsic(Type, Id, Arguments);
+#endif
+}
+
+inline bool isBranch(const llvm::Instruction &I) {
+#if LLVM_VERSION_MAJOR >= 23
+  return llvm::isa<llvm::CondBrInst, llvm::UncondBrInst>(I);
+#else
+  return llvm::isa<llvm::BranchInst>(I);
+#endif
+}
+
+/// Where \p V is defined.
+template <class Uniformity> bool isDivergent(const Uniformity &Analysis, const llvm::Value *V) {
+#if LLVM_VERSION_MAJOR >= 23
+  return Analysis.isDivergentAtDef(V);
+#else
+  return Analysis.isDivergent(V);
+#endif
+}
+
+/// Whether \p From lies in a cycle, and the innermost one does not hold \p To.
+template <class Cycles>
+bool leavesCycle(const Cycles &Analysis, const llvm::BasicBlock *From, const llvm::BasicBlock *To) {
+  auto Cycle = Analysis.getCycle(From);
+  // After LLVM 23, a cycle is a handle.
+  if constexpr (std::is_pointer_v<decltype(Cycle)>)
+    return Cycle && !Cycle->contains(To);
+  else
+    return Cycle.isValid() && !Analysis.contains(Cycle, To);
+}
+
+/// From LLVM 23 the attribute has no value.
+inline bool hasUniformBlocks(const llvm::Function &F) {
+  llvm::Attribute Uniform = F.getFnAttribute("uniform-work-group-size");
+  return Uniform.isValid() && Uniform.getValueAsString() != "false";
+}
+
+template <class Feature> using KeyMember = decltype(Feature::Key);
+template <class Feature> llvm::StringRef nameOfFeature(const Feature &Entry) {
+  if constexpr (llvm::is_detected<KeyMember, Feature>::value)
+    return Entry.Key;
+  else
+    return Entry.key();
 }
 
 inline bool isWaveShuffle([[maybe_unused]] llvm::Intrinsic::ID Id) {

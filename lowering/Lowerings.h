@@ -11,5 +11,6 @@ void compareForExec(RuleContext &Context);
 void lowerWaveId(RuleContext &Context);
 void lowerMbcnt(RuleContext &Context);
 void insertShapeGuard(RuleContext &Context);
+void removeShapeGuard(RuleContext &Context);
 
 } // namespace wavefold

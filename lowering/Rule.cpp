@@ -38,7 +38,7 @@ void addToDisabled(Function &F, StringRef Name) {
 static bool selectsWithGlobalISel() {
   const auto *Option = static_cast<const cl::opt<cl::boolOrDefault> *>(
       cl::getRegisteredOptions().lookup("global-isel"));
-  return Option && Option->getValue() == cl::BOU_TRUE;
+  return Option && Option->getValue() == cl::boolOrDefault::BOU_TRUE;
 }
 
 bool isEnabled(Rule Id, const Function &F) {

@@ -1,15 +1,26 @@
 // shape-guard: a kernel with a stated shape traps at entry unless the launch has that shape.
 // The shape never becomes reqd_work_group_size: the runtime would then launch with that size,
 // and LLVM would fold the comparison away.
+#include "lowering/ShapeGuard.h"
+#include "lowering/Compat.h"
+
 #include "lowering/Lowerings.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace wavefold {
+
+static DebugLoc firstLineOf(const Function &Kernel) {
+  DISubprogram *Scope = Kernel.getSubprogram();
+  return Scope ? DILocation::get(Kernel.getContext(), Scope->getLine(), 0, Scope) : nullptr;
+}
 
 /// The bits of the word of sizes at \p Dimension that differ from \p Expected under \p Mask.
 static Value *wrongBits(WaveBuilder &Builder, unsigned Dimension, uint32_t Mask,
@@ -21,44 +32,67 @@ static Value *wrongBits(WaveBuilder &Builder, unsigned Dimension, uint32_t Mask,
   return Expected ? Builder.CreateXor(Bits, Expected) : Bits;
 }
 
-void insertShapeGuard(RuleContext &Context) {
+void forkOnShape(RuleContext &Context, BasicBlock &Otherwise) {
   Function &Kernel = Context.F;
-  const BlockShape &Shape = Context.Shape;
-  if (!isKernel(Kernel) || !Kernel.hasFnAttribute(BlockAttribute) || !Shape.saysAnything() ||
-      Kernel.hasFnAttribute(GuardedAttribute))
-    return;
-  Kernel.addFnAttr(GuardedAttribute);
-
-  // An alloca that ends up below the guard would become a dynamic one.
-  Instruction *Start = WaveBuilder::startOf(Kernel);
+  Kernel.addFnAttr(ForkAttribute);
   BasicBlock &Entry = Kernel.getEntryBlock();
-  for (Instruction &I : make_early_inc_range(make_range(Start->getIterator(), Entry.end())))
-    if (auto *Slot = dyn_cast<AllocaInst>(&I); Slot && Slot->isStaticAlloca())
-      Slot->moveBefore(Entry, Start->getIterator());
+  BasicBlock *Body = Entry.splitBasicBlock(WaveBuilder::startOf(Kernel));
+  Instruction *Jump = Entry.getTerminator();
+  // An alloca outside the entry block would become a dynamic one.
+  for (BasicBlock *Start : {Body, &Otherwise})
+    for (Instruction &I : make_early_inc_range(*Start))
+      if (auto *Slot = dyn_cast<AllocaInst>(&I); Slot && isa<Constant>(Slot->getArraySize()))
+        Slot->moveBefore(Entry, Jump->getIterator());
 
-  WaveBuilder Builder(Context, Start);
-  if (DISubprogram *Scope = Kernel.getSubprogram())
-    Builder.SetCurrentDebugLocation(
-        DILocation::get(Kernel.getContext(), Scope->getLine(), 0, Scope));
-  auto [X, Y, Z] = Shape.Size;
+  WaveBuilder Builder(Context, Jump);
+  Builder.SetCurrentDebugLocation(firstLineOf(Kernel));
+  auto [X, Y, Z] = Context.Shape.Size;
   Value *Wrong = nullptr;
-  if (uint32_t Mask = (X ? 0xffff : Shape.XMultiple - 1) | (Y ? 0xffff0000 : 0))
+  if (uint32_t Mask = (X ? 0xffff : Context.Shape.XMultiple - 1) | (Y ? 0xffff0000 : 0))
     Wrong = wrongBits(Builder, 0, Mask, X | Y << 16);
   if (Z) {
     Value *WrongZ = wrongBits(Builder, 2, 0xffff, Z);
     Wrong = Wrong ? Builder.CreateOr(Wrong, WrongZ) : WrongZ;
   }
-  // On GFX11, LLVM 22 leaves pseudo instructions unexpanded in the blocks that follow a trap without
-  // a successor. So the block gets one, and goes last in case a later pass removes that.
-  Instruction *End = SplitBlockAndInsertIfThen(
-      Builder.CreateIsNotNull(Wrong), Start->getIterator(), /*Unreachable=*/false,
-      MDBuilder(Kernel.getContext()).createUnlikelyBranchWeights());
-  End->getParent()->moveAfter(&Kernel.back());
-  DebugLoc KernelLine = Builder.getCurrentDebugLocation();
-  Builder.SetInsertPoint(End);
-  Builder.SetCurrentDebugLocation(KernelLine);
-  CallInst *Trap = Builder.CreateIntrinsic(Builder.getVoidTy(), Intrinsic::trap, {});
-  Context.rewritten(*Trap, "the kernel traps unless its block is " + Shape.str());
+  Builder.CreateCondBr(Builder.CreateIsNotNull(Wrong), &Otherwise, Body,
+                       MDBuilder(Kernel.getContext()).createUnlikelyBranchWeights());
+  Jump->eraseFromParent();
+}
+
+void insertShapeGuard(RuleContext &Context) {
+  Function &Kernel = Context.F;
+  if (!isKernel(Kernel) || !Kernel.hasFnAttribute(BlockAttribute) ||
+      !Context.Shape.saysAnything() || Kernel.hasFnAttribute(GuardedAttribute))
+    return;
+  Kernel.addFnAttr(GuardedAttribute);
+
+  // The wave ends even if a debugger lets the trap return. The block goes last because on GFX11,
+  // LLVM 22 leaves pseudo instructions unexpanded in the blocks that follow a trap's.
+  IRBuilder<> Builder(BasicBlock::Create(Kernel.getContext(), "", &Kernel));
+  Builder.SetCurrentDebugLocation(firstLineOf(Kernel));
+  CallInst *Trap = compat::createIntrinsicCall(Builder, Builder.getVoidTy(), Intrinsic::trap);
+  Builder.CreateRetVoid();
+  forkOnShape(Context, *Trap->getParent());
+  Context.rewritten(*Trap, "the kernel traps unless its block is " + Context.Shape.str());
+}
+
+// A compile guards its kernels in case the linker has not loaded the module. If it has, the guard
+// steps aside until the end: the optimiser would drop the return, and block-size would hold back.
+void removeShapeGuard(RuleContext &Context) {
+  Instruction *Fork = Context.F.getEntryBlock().getTerminator();
+  if (!Context.F.hasFnAttribute(GuardedAttribute) || Fork->getNumSuccessors() != 2)
+    return;
+  BasicBlock *Failure = Fork->getSuccessor(0), *Body = Fork->getSuccessor(1);
+  if (!Failure->getSinglePredecessor() || !match(&Failure->front(), m_Intrinsic<Intrinsic::trap>()))
+    return;
+  Context.eraseIfUnused(Fork->getOperand(0));
+  IRBuilder<>(Fork).CreateBr(Body);
+  Fork->eraseFromParent();
+  DeleteDeadBlock(Failure);
+  MergeBlockIntoPredecessor(Body);
+  Context.F.removeFnAttr(GuardedAttribute);
+  Context.F.removeFnAttr(ForkAttribute);
+  Context.markChanged();
 }
 
 } // namespace wavefold

@@ -3,7 +3,6 @@
 #include "lowering/Compat.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/TargetParser/TargetParser.h"
 #include <mutex>
 
 using namespace llvm;
@@ -13,7 +12,7 @@ namespace wavefold {
 /// Unlike checkFeatures, this is silent about a feature that this LLVM does not know.
 static bool hasFeature(const MCSubtargetInfo &Info, StringRef Name) {
   return any_of(Info.getAllProcessorFeatures(), [&](const SubtargetFeatureKV &Feature) {
-    return Name == Feature.Key && Info.hasFeature(Feature.Value);
+    return Name == compat::nameOfFeature(Feature) && Info.hasFeature(Feature.Value);
   });
 }
 

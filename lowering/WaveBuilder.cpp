@@ -1,4 +1,5 @@
 #include "lowering/WaveBuilder.h"
+#include "lowering/Compat.h"
 
 #include "llvm/IR/Module.h"
 
@@ -41,7 +42,8 @@ Instruction *WaveBuilder::startOf(Function &F) {
 
 Value *WaveBuilder::ballot(Value *Condition, ArrayRef<OperandBundleDef> Convergence) {
   Rule.F.setConvergent();
-  CallInst *Ballot = CreateIntrinsic(laneMaskType(), Intrinsic::amdgcn_ballot, {Condition});
+  CallInst *Ballot =
+      compat::createIntrinsicCall(*this, laneMaskType(), Intrinsic::amdgcn_ballot, {Condition});
   if (Convergence.empty())
     return Ballot;
   CallInst *Controlled = CreateCall(Ballot->getCalledFunction(), {Condition}, Convergence);
@@ -51,7 +53,8 @@ Value *WaveBuilder::ballot(Value *Condition, ArrayRef<OperandBundleDef> Converge
 
 Value *WaveBuilder::inverseBallot(Value *Mask) {
   Rule.F.setConvergent();
-  CallInst *Bit = CreateIntrinsic(getInt1Ty(), Intrinsic::amdgcn_inverse_ballot, {Mask});
+  CallInst *Bit =
+      compat::createIntrinsicCall(*this, getInt1Ty(), Intrinsic::amdgcn_inverse_ballot, {Mask});
   // LLVM 19 would let it sink out of a loop, where the mask is no longer uniform.
   Bit->setConvergent();
   return Bit;
@@ -68,12 +71,12 @@ Value *WaveBuilder::countBelow(Value *Mask, Value *Base) {
 
 CallInst *WaveBuilder::readFirstLane(Value *V) {
   Rule.F.setConvergent();
-  return CreateIntrinsic(V->getType(), Intrinsic::amdgcn_readfirstlane, {V});
+  return compat::createIntrinsicCall(*this, V->getType(), Intrinsic::amdgcn_readfirstlane, {V});
 }
 
 CallInst *WaveBuilder::readInput(Type *Type, Intrinsic::ID Id, const Twine &Name) {
   withdrawPromise(Rule.F, ("amdgpu-no-" + Name).str());
-  return CreateIntrinsic(Type, Id, {});
+  return compat::createIntrinsicCall(*this, Type, Id);
 }
 
 Value *WaveBuilder::workItemId(unsigned Dimension) {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds for each LLVM major N (default 22) into build/llvm-N/, laid out like an install.
-# Usage: [WAVEFOLD_TARGETS="TARGET ..."] scripts/build.sh [N ...]
+# Usage: [WAVEFOLD_TARGETS="TARGET ..."] [WAVEFOLD_HIP_HEADERS=FOLDER] scripts/build.sh [N ...]
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -15,7 +15,8 @@ device_libs=$conda_device_libs/lib/amdgcn/bitcode
 options=(-G Ninja --log-level=NOTICE -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
   -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
   -DWAVEFOLD_TESTS=ON -DWAVEFOLD_WERROR=ON
-  "-DWAVEFOLD_ROCM_PATH=${rocm:-/usr}" "-DWAVEFOLD_DEVICE_LIBS=$device_libs")
+  "-DWAVEFOLD_ROCM_PATH=${rocm:-/usr}" "-DWAVEFOLD_DEVICE_LIBS=$device_libs"
+  "-DWAVEFOLD_HIP_HEADERS=${WAVEFOLD_HIP_HEADERS:+$(realpath -m "$WAVEFOLD_HIP_HEADERS")}")
 if command -v ccache >/dev/null; then
   # Without this sloppiness ccache skips every file that uses a precompiled header.
   options+=("-DCMAKE_CXX_COMPILER_LAUNCHER=env;CCACHE_SLOPPINESS=pch_defines,time_macros;ccache")
@@ -23,7 +24,8 @@ fi
 
 for major; do
   prefix=$(llvm_root "$major")
-  [[ -d $prefix/include/clang ]] || fail "no Clang headers in $prefix; run scripts/setup.sh $major"
+  [[ -d $prefix/include/clang ]] ||
+    fail "no Clang headers in $prefix; run scripts/setup.sh $major, or set WAVEFOLD_LLVM_ROOT"
   compilers=$prefix/bin
   [[ $prefix != "$downloads"/* ]] || compilers=/usr/lib/llvm-22/bin
   cmake -S "$root" -B "$root/build/llvm-$major" "${options[@]}" "-DWAVEFOLD_LLVM_ROOT=$prefix" \

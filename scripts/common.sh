@@ -15,7 +15,7 @@ fail() {
 check_majors() {
   local major
   for major; do
-    [[ $major =~ ^(19|20|21|22)$ ]] || fail "'$major' is not a supported LLVM major (19 to 22)"
+    [[ $major =~ ^[1-9][0-9]$ && $major -ge 19 ]] || fail "'$major' is not an LLVM major from 19 on"
   done
 }
 

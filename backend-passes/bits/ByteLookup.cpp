@@ -1,6 +1,7 @@
 // byte-lookup: bytes picked from one or two words by run-time indices --> v_perm_b32.
 #include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/BitSources.h"
+#include "lowering/Compat.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -128,13 +129,13 @@ void foldByteLookups(RuleContext &Context) {
     if (!isLookup(I))
       continue;
     const UniformityInfo &Uniformity = Context.analysis<UniformityInfoAnalysis>();
-    if (Uniformity.isUniform(&I))
+    if (!compat::isDivergent(Uniformity, &I))
       continue;
     Lookups.push_back(&I);
     // Alone, a look-up beats only a 64-bit shift, and only if the table needs no move.
     Value *Table = I.getOperand(0);
-    if (trackedWidth(Table->getType()) == 64 && !Uniformity.isUniform(I.getOperand(1)) &&
-        (Context.GPU.constantBusLimit() > 1 || !Uniformity.isUniform(Table)) &&
+    if (trackedWidth(Table->getType()) == 64 && compat::isDivergent(Uniformity, I.getOperand(1)) &&
+        (Context.GPU.constantBusLimit() > 1 || compat::isDivergent(Uniformity, Table)) &&
         onlyLowByteIsRead(I))
       Singles.push_back(&I);
   }

@@ -1,5 +1,6 @@
 #include "backend-passes/bits/Draft.h"
 
+#include "lowering/Compat.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -22,7 +23,7 @@ Draft::Draft(Instruction &Root, BitSources &Sources, const UniformityInfo &Unifo
 
 bool Draft::isUniform(const Value *V) const {
   auto Place = WrittenIsUniform.find(V);
-  return Place != WrittenIsUniform.end() ? Place->second : Uniformity.isUniform(V);
+  return Place != WrittenIsUniform.end() ? Place->second : !compat::isDivergent(Uniformity, V);
 }
 
 Bits Draft::bitsOf(Value *V) {

@@ -2,6 +2,7 @@
 // the same bits. They differ only in whether that code holds a reversal.
 #include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/Gather.h"
+#include "lowering/Compat.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -67,7 +68,7 @@ private:
         !all_of(Root.users(), [](User *U) { return isa<StoreInst, BitCastInst>(U); }))
       return;
     const UniformityInfo &Uniformity = Context.analysis<UniformityInfoAnalysis>();
-    auto IsUniform = [&](const Value *V) { return Uniformity.isUniform(V); };
+    auto IsUniform = [&](const Value *V) { return !compat::isDivergent(Uniformity, V); };
     auto CostOf = [&](ArrayRef<Instruction *> Expression) {
       return costOf(Expression, {Context.GPU, [&](Value *V) { return Sources.of(V); }, IsUniform,
                                  /*Hopeful=*/true});
@@ -101,7 +102,7 @@ private:
   std::optional<Cost> improve(Instruction &Root, ArrayRef<View> Views, Cost Before, bool Mixed,
                               const UniformityInfo &Uniformity) {
     Draft Code(Root, Sources, Uniformity, Context.GPU);
-    bool Scalar = Uniformity.isUniform(&Root);
+    bool Scalar = !compat::isDivergent(Uniformity, &Root);
     Value *Best = nullptr;
     Cost After;
     for (const View &V : Views) {

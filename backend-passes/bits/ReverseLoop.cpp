@@ -154,9 +154,11 @@ private:
 
   /// The count of turns, if the loop is skipped just when that is 0 and it is below \p Limit.
   Value *guardedCount(unsigned Limit) const {
-    auto *Guard = dyn_cast<BranchInst>(Entry->getTerminator());
-    auto *Test =
-        Guard && Guard->isConditional() ? dyn_cast<ICmpInst>(Guard->getCondition()) : nullptr;
+    Instruction *Guard = Entry->getTerminator();
+    Value *Condition;
+    auto *Test = match(Guard, m_Br(m_Value(Condition), m_BasicBlock(), m_BasicBlock()))
+                     ? dyn_cast<ICmpInst>(Condition)
+                     : nullptr;
     if (!Test || !Test->isEquality() || !match(Test->getOperand(1), m_Zero()) ||
         Guard->getSuccessor(Test->getPredicate() == ICmpInst::ICMP_EQ) != Body)
       return nullptr;

@@ -1,6 +1,7 @@
 // saturate-pack: clamp16(a) & 0xffff | clamp16(b) << 16 --> v_cvt_pk_i16_i32 or _u16_u32.
 #include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/BitSources.h"
+#include "lowering/Compat.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -51,7 +52,7 @@ void foldSaturatingPacks(RuleContext &Context) {
     auto Low = matchHalf(ArrayRef(Word).take_front(16), Sources);
     auto High = matchHalf(ArrayRef(Word).take_back(16), Sources);
     if (!Low || !High || Low->Signed != High->Signed ||
-        Context.analysis<UniformityInfoAnalysis>().isUniform(&Root))
+        !compat::isDivergent(Context.analysis<UniformityInfoAnalysis>(), &Root))
       return;
     SmallVector<Instruction *> Dying = Sources.diesWith(Root);
     auto Dies = [&](Value *Clamp) {

@@ -16,11 +16,11 @@ __attribute__((constructor(101))) static void checkHostVersion() {
     GetVersion(&Major, &Minor, &Patch);
   if (Major == LLVM_VERSION_MAJOR)
     return;
-  std::fprintf(
-      stderr,
-      "error: wavefold: this module was built for LLVM %d, but this program is LLVM %u; "
-      "load wavefold-clang-%u.so or wavefold-llvm-%u.so (scripts/build.sh %u makes them)\n",
-      LLVM_VERSION_MAJOR, Major, Major, Major, Major);
+  std::fprintf(stderr,
+               "error: wavefold: this module was built for LLVM %d, but this program is LLVM %u; "
+               "load wavefold-clang-%u.so or wavefold-llvm-%u.so (`WAVEFOLD_LLVM_ROOT=<its prefix> "
+               "scripts/build.sh %u` makes them)\n",
+               LLVM_VERSION_MAJOR, Major, Major, Major, Major);
   std::_Exit(EXIT_FAILURE);
 }
 

@@ -42,7 +42,7 @@ struct Region {
         return std::nullopt;
       BasicBlock *Block = *Ready;
       for (Instruction &I : Block->instructionsWithoutDebug()) {
-        bool IsFree = isa<BranchInst, BitCastInst, TruncInst, PHINode, SelectInst>(I) ||
+        bool IsFree = compat::isBranch(I) || isa<BitCastInst, TruncInst, PHINode, SelectInst>(I) ||
                       (I.isBitwiseLogicOp() && I.getType()->isIntegerTy(1));
         if (!IsFree && (!isa<CmpInst>(I) || ++Comparisons > MaxComparisons))
           return std::nullopt;
@@ -92,7 +92,9 @@ public:
     }
     for (Value *Condition : make_second_range(Taken))
       Context.eraseIfUnused(Condition);
-    ReplaceInstWithInst(Head->getTerminator(), BranchInst::Create(Flat.Join));
+    Instruction *Fork = Head->getTerminator();
+    IRBuilder<>(Fork).CreateBr(Flat.Join);
+    Fork->eraseFromParent();
     for (BasicBlock *Block : drop_begin(Flat.Blocks))
       Block->dropAllReferences();
     for (BasicBlock *Block : drop_begin(Flat.Blocks))
@@ -108,13 +110,13 @@ private:
     if (&Block != Head)
       for (BasicBlock *From : predecessors(&Block))
         Runs = either(Runs, Taken[{From, &Block}]);
-    auto *Branch = cast<BranchInst>(Block.getTerminator());
+    Instruction *Branch = Block.getTerminator();
     if (BasicBlock *Only = Block.getUniqueSuccessor()) {
       Taken[{&Block, Only}] = Runs ? Runs : Builder.getTrue();
       return;
     }
     for (unsigned Side : {0, 1}) {
-      Value *Holds = Side ? Builder.CreateNot(Branch->getCondition()) : Branch->getCondition();
+      Value *Holds = Side ? Builder.CreateNot(Branch->getOperand(0)) : Branch->getOperand(0);
       Taken[{&Block, Branch->getSuccessor(Side)}] =
           Runs ? Builder.CreateLogicalAnd(Runs, Holds) : Holds;
     }
@@ -145,8 +147,9 @@ void selectInsteadOfBranching(RuleContext &Context) {
     Heads.insert(Shuffle->getParent());
   SmallVector<WeakVH> Joins;
   for (BasicBlock *Head : Heads) {
-    auto *Branch = dyn_cast<BranchInst>(Head->getTerminator());
-    if (!Branch || Branch->isUnconditional() || !comesFromShuffle(Branch->getCondition(), *Head))
+    Instruction *Branch = Head->getTerminator();
+    if (Value *Condition; !match(Branch, m_Br(m_Value(Condition), m_BasicBlock(), m_BasicBlock())) ||
+ !comesFromShuffle(Condition, *Head))
       continue;
     std::optional<Region> Found = Region::from(*Head);
     if (!Found || Found->separatesProductFromSum())

@@ -56,10 +56,11 @@ Demand LaneDemand::of(const Instruction &I) const {
 LaneMask LaneDemand::lanesOnEdge(const BasicBlock &From, const BasicBlock &To) const {
   auto Found = MayRun.find(&From);
   LaneMask Lanes = Found == MayRun.end() ? Tables.existingLanes() : Found->second;
-  const auto *Branch = dyn_cast<BranchInst>(From.getTerminator());
-  if (!Branch || Branch->isUnconditional() || Branch->getSuccessor(0) == Branch->getSuccessor(1))
+  Value *Condition;
+  BasicBlock *Then, *Else;
+  if (!match(From.getTerminator(), m_Br(m_Value(Condition), Then, Else)) || Then == Else)
     return Lanes;
-  return Lanes & Tables.mayBe(Branch->getSuccessor(0) == &To, Branch->getCondition());
+  return Lanes & Tables.mayBe(Then == &To, Condition);
 }
 
 LaneMask LaneDemand::readAcrossLanes(const Use &U) const {

@@ -80,7 +80,7 @@ ShuffleChoice ShuffleChoices::cheapestMoves(const ShuffleCall &Shuffle) const {
 /// Stock code computes an address once, and before any loop. It goes only if all its shuffles do.
 void ShuffleChoices::judgeTogether(ArrayRef<ShuffleCall *> SameAddress) {
   const CycleInfo &Cycles = Context.analysis<CycleAnalysis>();
-  bool InLoop = any_of(SameAddress, [&](auto *S) { return Cycles.getCycle(S->getParent()); });
+  bool InLoop = any_of(SameAddress, [&](auto *S) { return Cycles.getCycleDepth(S->getParent()); });
   // A constant address takes a move.
   const Value *Address = SameAddress.front()->address();
   Price Share = OneVector * (InLoop ? 0 : std::max(shareOf(Address), 1.0f) / SameAddress.size());

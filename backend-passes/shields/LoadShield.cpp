@@ -3,6 +3,7 @@
 #include "backend-passes/Rewritten.h"
 #include "backend-passes/StaleLoads.h"
 #include "backend-passes/shields/Shields.h"
+#include "lowering/Compat.h"
 #include "lowering/OpaqueCopy.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
@@ -22,7 +23,8 @@ void keepLoadsOffScalarCache(RuleContext &Context) {
   SmallVector<LoadInst *> AtRisk;
   for (Instruction &I : instructions(Context.F))
     if (auto *Load = dyn_cast<LoadInst>(&I);
-        Load && !Uniformity.isDivergent(Load->getPointerOperand()) && Stale.contains(*Load))
+        Load && !compat::isDivergent(Uniformity, Load->getPointerOperand()) &&
+        Stale.contains(*Load))
       AtRisk.push_back(Load);
   // In a block of one thread LLVM takes even a hidden address as uniform.
   bool CanHide = Context.analysis<TargetIRAnalysis>().hasBranchDivergence(&Context.F);

@@ -2,6 +2,7 @@
 // without asking whether the shift filled that byte in. A byte of sign bits then counts as zero, or
 // as some byte of the shifted value. This hides such bytes.
 #include "backend-passes/shields/Shields.h"
+#include "lowering/Compat.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/RuleContext.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -46,9 +47,9 @@ public:
 private:
   void visit(Instruction &I) {
     // The selector may take an operation for varying because an operand is, whatever its result.
-    if (Uniformity.isDivergent(&I) ||
+    if (compat::isDivergent(Uniformity, &I) ||
         (!isa<CallInst, PHINode>(I) && any_of(I.operands(), [&](Value *V) {
-          return Varying.count(V) || Uniformity.isDivergent(V);
+          return Varying.count(V) || compat::isDivergent(Uniformity, V);
         })))
       Varying.insert(&I);
     if (!I.getType()->isIntOrIntVectorTy() || isa<PHINode>(I))

@@ -4,6 +4,7 @@
 // as a marked ds_permute. LLVM folds none of those, and weighs them the same when it unrolls.
 #include "backend-passes/shields/Faults.h"
 #include "backend-passes/shields/Shields.h"
+#include "lowering/Compat.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/RuleContext.h"
 #include "llvm/ADT/SetVector.h"
@@ -37,8 +38,9 @@ void hide(Use &Operand) {
 }
 
 void setIntrinsic(CallInst &Shuffle, Intrinsic::ID Id) {
-  CallInst *Model = IRBuilder<>(&Shuffle).CreateIntrinsic(
-      Shuffle.getType(), Id, {Shuffle.getArgOperand(0), Shuffle.getArgOperand(1)});
+  IRBuilder<> Builder(&Shuffle);
+  CallInst *Model = compat::createIntrinsicCall(
+      Builder, Shuffle.getType(), Id, {Shuffle.getArgOperand(0), Shuffle.getArgOperand(1)});
   Shuffle.setCalledFunction(Model->getCalledFunction());
   Model->eraseFromParent();
 }

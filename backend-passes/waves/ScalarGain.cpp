@@ -1,5 +1,6 @@
 #include "backend-passes/waves/ScalarGain.h"
 
+#include "lowering/Compat.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -40,7 +41,7 @@ void ScalarGain::add(const Instruction &I, UniformityInfo &After) {
   else if (!isFree(I))
     Arithmetic += I.isIntDivRem() ? 4 : 1;
   Crossings += any_of(I.users(), [&](const User *U) {
-    return After.isDivergent(U) || !runsOnScalarUnit(*cast<Instruction>(U));
+    return compat::isDivergent(After, U) || !runsOnScalarUnit(*cast<Instruction>(U));
   });
 }
 

@@ -6,6 +6,7 @@
 #include "backend-passes/waves/ScalarGain.h"
 #include "backend-passes/waves/VaryingBits.h"
 #include "backend-passes/waves/WaveRules.h"
+#include "lowering/Compat.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/IR/InstIterator.h"
@@ -90,7 +91,7 @@ InstructionSet divergentInstructions(Function &F, UniformityInfo &Uniformity) {
   InstructionSet Divergent;
   for (Instruction &I : instructions(F))
     if (I.isTerminator() ? Uniformity.hasDivergentTerminator(*I.getParent())
-                         : Uniformity.isDivergent(static_cast<const Value *>(&I)))
+                         : compat::isDivergent(Uniformity, &I))
       Divergent.insert(&I);
   return Divergent;
 }

@@ -1,5 +1,6 @@
 #include "clang-plugin/checks/CheckConsumer.h"
 
+#include "clang-plugin/WaveSizeMacro.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -26,7 +27,10 @@ public:
 
   void HandleTranslationUnit(ASTContext &Context) override {
     llvm::TimeTraceScope Timer("wavefold checks");
-    if (!Context.getDiagnostics().hasUncompilableErrorOccurred())
+    // Few files give the host's pass a reason to look at their code.
+    bool IsIdle = Chosen == CheckSet{Check::HostWaveSize} && Macros.waveSizeUses().empty() &&
+                  Macros.hostWaveSizeTests().empty() && !usesWaveSizeConstant(Context);
+    if (!Context.getDiagnostics().hasUncompilableErrorOccurred() && !IsIdle)
       Handle(Checker(Context, Macros, Specific, WaveSize).run(Chosen));
   }
 
@@ -97,14 +101,20 @@ std::unique_ptr<ASTConsumer> createCheckConsumer(CompilerInstance &Compiler, Che
   // The host pass sees device code that may be meant for any GPU, or for none.
   if (!Compiler.getLangOpts().CUDAIsDevice)
     for (Check Bug : checksNamed("bugs"))
-      Chosen.erase(Bug);
+      if (Bug != Check::HostWaveSize)
+        Chosen.erase(Bug);
   return std::make_unique<CheckConsumer>(Compiler.getPreprocessor(), waveSizeOf(Compiler),
                                          std::move(Chosen), std::move(Handle));
 }
 
 std::unique_ptr<ASTConsumer> createWarningConsumer(CompilerInstance &Compiler, CheckSet Chosen) {
   return createCheckConsumer(Compiler, std::move(Chosen), [&Compiler](ArrayRef<Finding> Findings) {
-    warn(Compiler.getDiagnostics(), Findings);
+    // host-wave-size, the host's one check, stops no build that the supplied macro lets through.
+    DiagnosticsEngine &Diags = Compiler.getDiagnostics();
+    bool AreErrors = Diags.getWarningsAsErrors();
+    Diags.setWarningsAsErrors(AreErrors && Compiler.getLangOpts().CUDAIsDevice);
+    warn(Diags, Findings);
+    Diags.setWarningsAsErrors(AreErrors);
   });
 }
 

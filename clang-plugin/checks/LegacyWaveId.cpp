@@ -1,6 +1,6 @@
 // __builtin_amdgcn_readfirstlane(threadIdx.x / warpSize)  -->  wavefold::wave_id()
-#include "clang-plugin/KernelAttributes.h"
 #include "clang-plugin/checks/Checker.h"
+#include "clang-plugin/shapes/KernelAttributes.h"
 
 using namespace clang;
 

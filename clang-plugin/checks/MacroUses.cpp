@@ -1,5 +1,6 @@
 #include "clang-plugin/checks/MacroUses.h"
 
+#include "clang-plugin/WaveSizeMacro.h"
 #include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/Sequence.h"
@@ -59,7 +60,7 @@ void MacroUses::MacroDefined(const Token &, const MacroDirective *Directive) {
 bool MacroUses::isUsersText(SourceLocation Where) const {
   const SourceManager &Sources = PP.getSourceManager();
   StringRef File = Sources.getFilename(Where);
-  return !File.empty() && !Sources.isInSystemHeader(Where) && !File.ends_with("wavefold/prelude.h");
+  return !File.empty() && !Sources.isInSystemHeader(Where);
 }
 
 bool MacroUses::hasTrueValue(const IdentifierInfo &Macro) const {
@@ -79,6 +80,19 @@ void MacroUses::note(const Token &Name, bool Expands) {
   SourceLocation Where = PP.getSourceManager().getSpellingLoc(Name.getLocation());
   if (isUsersText(Where))
     WaveSizeUses.push_back({Where, Expands && hasTrueValue(*Name.getIdentifierInfo())});
+}
+
+void MacroUses::noteCondition(SourceRange Directive) {
+  const SourceManager &Sources = PP.getSourceManager();
+  if (PP.getLangOpts().CUDAIsDevice || !isUsersText(Directive.getBegin()))
+    return;
+  StringRef Text =
+      Lexer::getSourceText(Sources.getExpansionRange(Directive), Sources, PP.getLangOpts());
+  if (!Text.contains(WaveSizeMacro))
+    return;
+  const MacroInfo *Macro = PP.getMacroInfo(Text.contains(Long->getName()) ? Long : Short);
+  if (Macro ? isSuppliedOnDemand(Macro->getDefinitionLoc(), Sources) : !Text.contains("def"))
+    HostWaveSizeTests.push_back({Directive.getBegin(), Macro != nullptr});
 }
 
 } // namespace wavefold

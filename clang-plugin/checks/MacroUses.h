@@ -19,6 +19,14 @@ public:
   };
   llvm::ArrayRef<WaveSizeUse> waveSizeUses() const { return WaveSizeUses; }
 
+  /// In the host's pass, a condition of the user's that comes out by what the plugin supplies, or
+  /// that reads the macro although it is not defined.
+  struct WaveSizeTest {
+    clang::SourceLocation Where;
+    bool IsDefined;
+  };
+  llvm::ArrayRef<WaveSizeTest> hostWaveSizeTests() const { return HostWaveSizeTests; }
+
   /// Whether the macro call that holds \p Where uses # or ##, so that its arguments' text matters.
   bool quotesArguments(clang::SourceLocation Where) const;
   /// Whether that call expands an argument twice, perhaps to mean two things.
@@ -34,16 +42,21 @@ private:
                clang::SourceRange) override {
     note(Name, /*Expands=*/false);
   }
-  void Ifdef(clang::SourceLocation, const clang::Token &Name,
+  void Ifdef(clang::SourceLocation Where, const clang::Token &Name,
              const clang::MacroDefinition &) override {
     note(Name, /*Expands=*/false);
+    noteCondition({Where, Name.getLocation()});
   }
-  void Ifndef(clang::SourceLocation, const clang::Token &Name,
-              const clang::MacroDefinition &) override {
-    note(Name, /*Expands=*/false);
+  void Ifndef(clang::SourceLocation Where, const clang::Token &Name,
+              const clang::MacroDefinition &Definition) override {
+    Ifdef(Where, Name, Definition);
+  }
+  void If(clang::SourceLocation Where, clang::SourceRange Condition, ConditionValueKind) override {
+    noteCondition({Where, Condition.getEnd()});
   }
 
   void note(const clang::Token &Name, bool Expands);
+  void noteCondition(clang::SourceRange Directive);
   bool isUsersText(clang::SourceLocation Where) const;
   bool hasTrueValue(const clang::IdentifierInfo &Macro) const;
 
@@ -52,6 +65,7 @@ private:
   const clang::IdentifierInfo *Short = PP.getIdentifierInfo("__AMDGCN_WAVEFRONT_SIZE");
   const clang::IdentifierInfo *Long = PP.getIdentifierInfo("__AMDGCN_WAVEFRONT_SIZE__");
   llvm::SmallVector<WaveSizeUse> WaveSizeUses;
+  llvm::SmallVector<WaveSizeTest> HostWaveSizeTests;
   llvm::DenseSet<clang::SourceLocation> QuotingCalls, RepeatingCalls;
   std::set<std::pair<const clang::IdentifierInfo *, clang::SourceLocation>> DroppedNames;
 };

@@ -1,6 +1,6 @@
 #include "clang-plugin/checks/Reach.h"
 
-#include "clang-plugin/KernelAttributes.h"
+#include "clang-plugin/shapes/KernelAttributes.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -206,11 +206,11 @@ void Reach::addKernelShapes(const FunctionDecl &Kernel, SmallVectorImpl<BlockSha
   if (Declared.threads())
     return Shapes.push_back(Declared);
   if (!Sites)
-    Sites = LaunchSites::find(Context, Specific, /*InSystemHeadersToo=*/false);
+    Sites = LaunchSites::find(Context, /*InSystemHeadersToo=*/false);
   KernelUses Uses = Sites->Kernels.lookup(Kernel.getCanonicalDecl());
   for (const Launch &Site : Uses.Launches)
-    Shapes.push_back(Site.Shape);
-  if (Uses.Launches.empty() || Uses.Escape.isValid())
+    Shapes.push_back(likelyShape(Site, *Sites, Context, Specific));
+  if (Uses.Launches.empty() || Uses.Escapes)
     Shapes.push_back(Declared);
 }
 

@@ -1,8 +1,8 @@
 // Which waves run a piece of code: their size, and the shape of their blocks.
 #pragma once
 
-#include "clang-plugin/LaunchSites.h"
 #include "clang-plugin/checks/Values.h"
+#include "clang-plugin/shapes/ShapeEvaluator.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace wavefold {

@@ -1,6 +1,6 @@
 // threadIdx.x % warpSize  -->  wavefold::lane_id(), in a block such as 16x16.
-#include "clang-plugin/KernelAttributes.h"
 #include "clang-plugin/checks/Checker.h"
+#include "clang-plugin/shapes/KernelAttributes.h"
 
 using namespace clang;
 

@@ -1,14 +1,16 @@
 // The entry point for -fplugin.
 #include "backend-passes/Pipeline.h"
+#include "clang-plugin/Compat.h"
 #include "clang-plugin/Diagnose.h"
 #include "clang-plugin/Options.h"
 #include "clang-plugin/Prelude.h"
-#include "clang-plugin/ShapeConsumer.h"
 #include "clang-plugin/checks/CheckConsumer.h"
+#include "clang-plugin/shapes/ShapeConsumer.h"
 #include "lowering/Rule.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -31,21 +33,27 @@ class Plugin : public PluginASTAction {
   }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
-    addPrelude(Compiler.getPreprocessor(), Chosen.ChecksOnly);
+    const LangOptions &Language = Compiler.getLangOpts();
+    addPrelude(Compiler.getPreprocessor(), Chosen.ChecksOnly,
+               Language.HIP && (Chosen.ChecksOnly || !Language.CUDAIsDevice));
     configureCodeGen(Compiler);
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
-    if (Compiler.getLangOpts().HIP || Compiler.getTarget().getTriple().isAMDGCN())
+    if (Language.HIP || Compiler.getTarget().getTriple().isAMDGCN())
       Consumers.push_back(createShapeConsumer(Compiler, Chosen.InferShapes && !Chosen.ChecksOnly));
-    if (runsChecks(Compiler))
-      Consumers.push_back(createWarningConsumer(Compiler, Chosen.Checks));
+    if (CheckSet Checks = checksFor(Compiler); !Checks.empty())
+      Consumers.push_back(createWarningConsumer(Compiler, std::move(Checks)));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
-  /// Never in the host pass, which would only repeat what the GPUs' passes say.
-  bool runsChecks(const CompilerInstance &Compiler) const {
-    return Compiler.getLangOpts().HIP && Compiler.getTarget().getTriple().isAMDGCN() &&
-           !Chosen.Checks.empty() && !Compiler.getDiagnostics().getIgnoreAllWarnings() &&
-           (Chosen.CheckedGpu.empty() || Chosen.CheckedGpu == Compiler.getTargetOpts().CPU);
+  CheckSet checksFor(const CompilerInstance &Compiler) const {
+    if (!Compiler.getLangOpts().HIP || Compiler.getDiagnostics().getIgnoreAllWarnings())
+      return {};
+    // The other checks would only repeat what the GPUs' passes say.
+    if (!Compiler.getLangOpts().CUDAIsDevice)
+      return llvm::set_intersection(Chosen.Checks, CheckSet{Check::HostWaveSize});
+    bool IsChosenGpu =
+        Chosen.CheckedGpu.empty() || Chosen.CheckedGpu == Compiler.getTargetOpts().CPU;
+    return Compiler.getTarget().getTriple().isAMDGCN() && IsChosenGpu ? Chosen.Checks : CheckSet();
   }
 
   void configureCodeGen(CompilerInstance &Compiler) const {
@@ -61,7 +69,10 @@ class Plugin : public PluginASTAction {
       CodeGen.DefaultFunctionAttrs.push_back((DisableAttribute + "=" + Disabled).str());
     if (Chosen.ReorderFloats)
       CodeGen.DefaultFunctionAttrs.push_back(ReorderFloatsAttribute.str());
-    if (CodeGen.PrepareForLTO || Compiler.getLangOpts().GPURelocatableDeviceCode)
+    const LangOptions &Language = Compiler.getLangOpts();
+    if (CodeGen.PrepareForLTO || Language.GPURelocatableDeviceCode ||
+        (compat::NewDriverLinksBitcode && Language.OffloadingNewDriver &&
+         Compiler.getFrontendOpts().ProgramAction == frontend::EmitBC))
       CodeGen.DefaultFunctionAttrs.push_back(LinkTimeAttribute.str());
   }
 

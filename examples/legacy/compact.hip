@@ -5,7 +5,7 @@
 
 extern "C" WAVEFOLD_BLOCK(block_threads) __global__
     void compact(unsigned *out, const unsigned *in) {
-  __shared__ unsigned totals[block_threads / warpSize];
+  __shared__ unsigned totals[block_waves];
   int wave = __builtin_amdgcn_readfirstlane(threadIdx.x / warpSize);
   unsigned value = in[threadIdx.x];
   unsigned long long odd = __builtin_amdgcn_uicmp(value & 1, 0, 33);

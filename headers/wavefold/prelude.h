@@ -1,25 +1,18 @@
-/* What the plugin adds to every file. The config file also reads its macros, because Clang runs no
- * plugin when it only preprocesses (-E, -M, -save-temps, ccache). */
+/* The config file reads this for its macros, because Clang runs no plugin when it only preprocesses
+ * (-E, -M, -save-temps). Where the plugin runs, it has done all this before. */
 #ifndef __WAVEFOLD__
 #define __WAVEFOLD__ 1
 
-#if (defined(__HIP__) || defined(__AMDGCN__)) && !defined(__ASSEMBLER__)
+#include "builtins.h"
 
-/* The plugin's own copy of this file comes after that one, and has no folder to include from. */
-#if !defined(__AMDGCN_WAVEFRONT_SIZE__) || !defined(__AMDGCN_WAVEFRONT_SIZE)
+/* The host has no wave size. It gets one only for the headers of HIP 5 and 6, which need it. */
+#if defined(__HIP_DEVICE_COMPILE__) || !defined(__HIP__)
+#include "wave_size_macros.h"
+#elif __has_include(<hip/hip_version.h>)
+#include <hip/hip_version.h>
+#if HIP_VERSION_MAJOR < 7
 #include "wave_size_macros.h"
 #endif
-
-#if !__has_builtin(__builtin_amdgcn_wave_id)
-#ifdef __cplusplus
-extern "C"
-#endif
-#ifdef __HIP__
-    __attribute__((device))
-#endif
-    __attribute__((const,
-                   nothrow)) unsigned __builtin_amdgcn_wave_id(void) __asm__("llvm.amdgcn.wave.id");
 #endif
 
-#endif
 #endif

@@ -5,5 +5,6 @@ target_compile_definitions(execution-RunCommand PRIVATE "WAVEFOLD_RUN=\"$<TARGET
 target_compile_definitions(execution-Rewrite PRIVATE
   "WAVEFOLD_REWRITE=\"${PROJECT_BINARY_DIR}/bin/wavefold-rewrite\"")
 target_link_libraries(execution-Examples PRIVATE wavefold-figures)
+target_compile_definitions(execution-CurrentHip PRIVATE WAVEFOLD_HIP_MAJOR=${hip_major})
 target_compile_definitions(execution-Shields PRIVATE
   "WAVEFOLD_REPRODUCERS=\"${PROJECT_SOURCE_DIR}/tests/shields\"")

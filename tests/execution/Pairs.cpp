@@ -48,6 +48,26 @@ TEST_P(Pairs, IdiomAgreesWithItsTwin) {
   EXPECT_EQ(Compared, 40u);
 }
 
+using LinkedPairs = BuildTest;
+
+TEST_P(LinkedPairs, CostWhatTheyDoWithoutTheLinker) {
+  Build Linked = GetParam();
+  Linked.Flags = {"-foffload-lto"};
+  Source Input = Source::file("tests/execution/pairs/all.hip");
+  Words In = inputs(1, 8, waveSize()), Out(Threads);
+  for (const std::string &Name : program(Input).kernelNames()) {
+    auto CountsOf = [&](const Build &How) {
+      executor::Counts C;
+      Launch Shape(1, blockOf(StringRef(Name).split("_hand").first));
+      EXPECT_TRUE(Program(Input, How).launch(Name, Shape, {Out, In}, &C));
+      return std::array{C.Lds, C.Memory, C.Vector, C.Scalar, C.Branch};
+    };
+    EXPECT_EQ(CountsOf(Linked), CountsOf(GetParam())) << Name;
+  }
+}
+
+WAVEFOLD_TEST_BUILDS(LinkedPairs, builds(gpusNamed("gfx942 gfx1201"), {Plugin}));
+
 // The twins are written for each GPU's default wave size.
 WAVEFOLD_TEST_BUILDS(Pairs, builds(gpusNamed("gfx900 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201"),
                                    {Stock, Plugin}));

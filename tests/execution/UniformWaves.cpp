@@ -104,25 +104,6 @@ TEST_P(UniformWaves, SizesChosenAtRunTime) {
   expectTrap(Code, "both", 100);
 }
 
-TEST_P(UniformWaves, InferredShapesAreAlwaysGuarded) {
-  Build How = GetParam();
-  How.Flags = {"-fplugin-arg-wavefold-shapes=infer", "-fplugin-arg-wavefold-shape-guard=off"};
-  Program Code(Source::hip(Prologue + hipKernel("one", "") + hipKernel("two", "") + R"(
-    #include "tests/lit/Inputs/launch.h"
-    void launch(u32 *out) {
-      dim3 block(64, 4);
-      one<<<2, block>>>(out, out);
-      two<<<2, 128>>>(out, out);
-      two<<<2, 192>>>(out, out);
-    })"),
-               How);
-  check(Code, "one", {64, 4});
-  check(Code, "two", 128);
-  check(Code, "two", 192);
-  expectTrap(Code, "one", {32, 8});
-  expectTrap(Code, "two", 96);
-}
-
 // Lanes leave in different turns, so the counter's wave id is uniform only inside the loop.
 TEST_P(UniformWaves, LoopCounters) {
   const unsigned Strides[] = {128, 96, 1};

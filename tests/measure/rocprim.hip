@@ -1,6 +1,13 @@
 // rocPRIM's sums over a whole wave. Its macros choose between plain shuffles and its own DPP code.
 #include <hip/hip_runtime.h>
 
+#include <wavefold/config.hpp>
+
+// rocPRIM 5.3 needs a constant, which warpSize is not in HIP 7.
+namespace rocprim {
+constexpr int warpSize = WAVEFOLD_WAVE_SIZE;
+}
+
 #include <rocprim/warp/warp_reduce.hpp>
 #include <rocprim/warp/warp_scan.hpp>
 #include <wavefold/wave.hpp>

@@ -2,9 +2,9 @@
 
 #include "tests/support/Process.h"
 
+#include "lowering/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/TargetParser/TargetParser.h"
 
 #include <ostream>
 

@@ -40,6 +40,10 @@ extern "C" __global__ void maths(float *out, const float *in, double *wide, int 
 
 // rocPRIM 5.3 supports RDNA in wave32 only, and recognises it by the names of GFX10.
 #if defined(__GFX9__) || WAVEFOLD_WAVE_SIZE == 32
+// rocPRIM 5.3 needs a constant, which warpSize is not in HIP 7.
+namespace rocprim {
+constexpr int warpSize = WAVEFOLD_WAVE_SIZE;
+}
 #include <rocprim/config.hpp>
 #if WAVEFOLD_WAVE_SIZE == 32
 #undef ROCPRIM_NAVI
@@ -65,9 +69,9 @@ template <class Algorithm> INLINE u32 scan(u32 x) {
   EACH_THREAD(Kind##_scan_##Name, scan<rocprim::detail::warp_scan_##Kind<u32, Width>>(x))
 
 WARP_ALGORITHMS(dpp, 8, 8)
-WARP_ALGORITHMS(dpp, wave, warpSize)
+WARP_ALGORITHMS(dpp, wave, WAVEFOLD_WAVE_SIZE)
 WARP_ALGORITHMS(shuffle, 8, 8)
-WARP_ALGORITHMS(shuffle, wave, warpSize)
+WARP_ALGORITHMS(shuffle, wave, WAVEFOLD_WAVE_SIZE)
 EACH_THREAD(block_reduce, reduce<rocprim::block_reduce<u32, 256>>(x))
 EACH_THREAD(block_scan, scan<rocprim::block_scan<u32, 256>>(x))
 #endif

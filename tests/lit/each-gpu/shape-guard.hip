@@ -12,6 +12,17 @@
 // CHECK: s_trap 2
 extern "C" [[wavefold::block(64, 2)]] __global__ void declared(u32 *out) { *out = 1; }
 
+// If the trap returns, the wave ends: no branch leads back to the body, even to one that diverges.
+// CHECK-LABEL: {{^}}divergent:
+// CHECK: global_store
+// CHECK: s_trap 2
+// CHECK-NOT: {{global_store|s_c?branch_?(scc|vcc|execz)}}
+// CHECK: {{s_endpgm|s_sethalt}}
+extern "C" [[wavefold::block(64)]] __global__ void divergent(u32 *out) {
+  if (out[tx()])
+    out[tx()] = 1;
+}
+
 // CHECK-LABEL: {{^}}undeclared:
 // CHECK-NOT: {{s_trap|reqd_workgroup_size}}
 KERNEL undeclared(u32 *out) { *out = 1; }

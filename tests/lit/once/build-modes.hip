@@ -33,6 +33,10 @@
 
 // RUN: %{hip} --offload-new-driver -lamdhip64 -o new && %{code} new gfx900 | %{on}
 // RUN: %{hip} --offload-new-driver %{options} -lamdhip64 -o new && %{code} new gfx900 | %{off}
+// RUN: %{hip} --offload-new-driver -save-temps -lamdhip64 -o new && %{code} new gfx900 | %{on}
+
+// The linker's optimiser does not take the end of the wave from behind the trap.
+// RUN: %{code} new gfx900 | grep -A1 s_trap | grep s_endpgm
 
 // Unoptimised IR through opt and llc.
 // RUN: %{hip} --cuda-device-only -Xclang -disable-llvm-passes -S -emit-llvm -o - \

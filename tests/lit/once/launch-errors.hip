@@ -1,16 +1,19 @@
-// RUN: %clang -x hip --offload-arch=gfx1100 -nogpuinc -nogpulib -I%S/../Inputs -fsyntax-only \
-// RUN:   %plugin -Xclang -verify -Wno-deprecated-pragma %s
+// RUN: %clang -x hip --offload-arch=gfx1100 --cuda-host-only -nogpuinc -I%S/../Inputs -fsyntax-only \
+// RUN:   %plugin -Xclang -verify=expected,host -fopenmp -fplugin-arg-wavefold-disable=bugs -Wno-deprecated-pragma \
+// RUN:   %s
 // RUN: %clang -x hip --offload-arch=gfx90a --cuda-device-only -nogpuinc -nogpulib -I%S/../Inputs \
 // RUN:   -fsyntax-only %plugin -Xclang -verify=expected,wide -Wno-deprecated-pragma %s
+// RUN: %clang -x hip --offload-arch=gfx1100 --cuda-device-only -nogpuinc -nogpulib -I%S/../Inputs \
+// RUN:   -fsyntax-only %plugin -Xclang -verify -Wno-deprecated-pragma %s
 #include "bare.h"
 
 [[wavefold::block(256)]] __global__ void row() {}          // expected-note 6 {{declared here}}
 [[wavefold::block_1d]] __global__ void flat() {}           // expected-note {{declared here}}
 [[wavefold::block_whole_waves]] __global__ void waves() {} // expected-note 1-2 {{declared here}}
-template <int N> [[wavefold::block(N)]] __global__ void tile() {} // expected-note {{declared here}}
+template <int N> [[wavefold::block(N)]] __global__ void tile() {} // host-note {{declared here}}
 
 template <int N, int Launched> void launch() {
-  tile<N><<<1, Launched>>>(); // expected-error {{block of 32,1,1, but 'tile' declares 64,1,1}}
+  tile<N><<<1, Launched>>>(); // host-error {{block of 32,1,1, but 'tile' declares 64,1,1}}
 }
 
 void wrong(unsigned n) {
@@ -97,4 +100,19 @@ void chosen_by_gpu(unsigned wave_size) {
   } else {
     two_waves<<<1, 128>>>();
   }
+}
+
+// Only the host's compile defines _OPENMP, or sees the second assignment.
+#ifdef _OPENMP
+constexpr int by_openmp = 256;
+#else
+constexpr int by_openmp = 64;
+#endif
+void host_knows_better() { row<<<1, by_openmp>>>(); }
+void host_sees_more() {
+  int threads = 64;
+#ifdef _OPENMP
+  threads = 256;
+#endif
+  row<<<1, threads>>>();
 }

@@ -1,4 +1,4 @@
-#include "clang-plugin/KernelAttributes.h"
+#include "clang-plugin/shapes/KernelAttributes.h"
 
 #include "clang-plugin/Compat.h"
 #include "clang-plugin/Diagnose.h"

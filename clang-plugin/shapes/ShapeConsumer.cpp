@@ -1,10 +1,11 @@
-#include "clang-plugin/ShapeConsumer.h"
+#include "clang-plugin/shapes/ShapeConsumer.h"
 
 #include "clang-plugin/Diagnose.h"
-#include "clang-plugin/KernelAttributes.h"
-#include "clang-plugin/LaunchPath.h"
-#include "clang-plugin/ShapeInference.h"
 #include "clang-plugin/TargetSpecificValue.h"
+#include "clang-plugin/shapes/KernelAttributes.h"
+#include "clang-plugin/shapes/LaunchPath.h"
+#include "clang-plugin/shapes/ShapeEvaluator.h"
+#include "clang-plugin/shapes/ShapeInference.h"
 #include "lowering/Annotations.h"
 #include "clang/Basic/TargetInfo.h"
 
@@ -22,13 +23,40 @@ bool fits(const BlockShape &Launched, const BlockShape &Declared) {
 }
 
 /// \p Everywhere is the part of \p Declared that holds on every GPU.
-bool contradicts(const Launch &L, const BlockShape &Declared, const BlockShape &Everywhere) {
-  if (fits(L.Shape, Declared))
+bool contradicts(const Launch &L, const BlockShape &Launched, const BlockShape &Declared,
+                 const BlockShape &Everywhere) {
+  if (fits(Launched, Declared))
     return false;
-  if (!fits(L.Shape, Everywhere))
+  if (!fits(Launched, Everywhere))
     return howOftenReached(L) != Reached::Never;
   // A launch that fits other GPUs may be chosen at run time for those alone.
-  return howOftenReached(L) == Reached::Always && !L.Caller->isTemplateInstantiation();
+  return howOftenReached(L) == Reached::Always;
+}
+
+/// Whether \p S is made of numbers that are written out in \p Range.
+bool isSpelledOut(const Stmt &S, CharSourceRange Range, const SourceManager &Sources) {
+  if (isa<IntegerLiteral>(S))
+    return Sources.isPointWithin(Sources.getSpellingLoc(S.getBeginLoc()), Range.getBegin(),
+                                 Range.getEnd());
+  return isa<CastExpr, ParenExpr, BinaryOperator, CXXDefaultArgExpr>(S) &&
+         llvm::all_of(S.children(),
+                      [&](const Stmt *Part) { return isSpelledOut(*Part, Range, Sources); });
+}
+
+/// The host's compile sees the launch as it will run. A GPU's compile is sure only of the numbers
+/// in a plain function that the preprocessor leaves whole.
+BlockShape certainShape(const Launch &L, const LaunchSites &Sites, ASTContext &Context) {
+  if (!Context.getLangOpts().CUDAIsDevice)
+    return evaluateShape(L, Sites, Context, [](const Expr &) { return false; });
+  if (!L.Caller || L.IsInstantiated)
+    return {};
+  const SourceManager &Sources = Context.getSourceManager();
+  CharSourceRange Body = Sources.getExpansionRange(L.Caller->getSourceRange());
+  if (Lexer::getSourceText(Body, Sources, Context.getLangOpts()).contains('#'))
+    return {};
+  return evaluateShape(L, Sites, Context, [&](const Expr &Constant) {
+    return !isSpelledOut(Constant, Body, Sources);
+  });
 }
 
 class ShapeConsumer : public ASTConsumer {
@@ -50,11 +78,13 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Compiler.getDiagnostics().hasErrorOccurred())
       return;
-    LaunchSites Sites = LaunchSites::find(Context, *Specific, InferShapes);
+    LaunchSites Sites = LaunchSites::find(Context, InferShapes);
     for (const FunctionDecl *Function : Sites.Annotated)
       checkKernelAttributes(*Function, waveSize());
-    for (const auto &[Kernel, Uses] : Sites.Kernels)
-      checkLaunches(*Kernel->getMostRecentDecl(), Uses.Launches);
+    // Preprocessed text, as under -save-temps, does not show which numbers depend on the target.
+    if (!Compiler.getFrontendOpts().Inputs.front().getKind().isPreprocessed())
+      for (const auto &[Kernel, Uses] : Sites.Kernels)
+        checkLaunches(*Kernel->getMostRecentDecl(), Uses.Launches, Sites);
     if (InferShapes)
       inferShapes(Compiler, Sites, *Specific);
   }
@@ -66,8 +96,11 @@ private:
     return Info.getTriple().isAMDGCN() ? Info.getGridValue().GV_Warp_Size : SmallestWave;
   }
 
-  void checkLaunches(const FunctionDecl &Kernel, ArrayRef<Launch> Launches) {
+  void checkLaunches(const FunctionDecl &Kernel, ArrayRef<Launch> Launches,
+                     const LaunchSites &Sites) {
     BlockShape Declared = declaredShape(Kernel, waveSize());
+    if (!Declared.saysAnything())
+      return;
     Declared.MayBePartial = false;
     BlockShape Everywhere = Declared;
     Everywhere.XMultiple = std::min(Declared.XMultiple, SmallestWave);
@@ -79,10 +112,11 @@ private:
       Declared = Everywhere;
 
     for (const Launch &L : Launches) {
-      if (!contradicts(L, Declared, Everywhere))
+      BlockShape Launched = certainShape(L, Sites, Kernel.getASTContext());
+      if (!contradicts(L, Launched, Declared, Everywhere))
         continue;
       reportError(Compiler.getDiagnostics(), L.where(),
-                  "this launch has a block of " + L.Shape.str() + ", but '" +
+                  "this launch has a block of " + Launched.str() + ", but '" +
                       Kernel.getNameAsString() + "' declares " + Declared.str() +
                       "; change the launch or the attribute");
       reportNote(Compiler.getDiagnostics(), Kernel.getLocation(), "the kernel is declared here");

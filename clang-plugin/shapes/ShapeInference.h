@@ -1,7 +1,9 @@
-// shapes=infer: a kernel's shape is what its launches in this file have in common.
+// shapes=infer: guesses each kernel's shape from its launches in this file. The rule shape-guess
+// tests the guess at run time, so nothing here needs to be certain.
 #pragma once
 
-#include "clang-plugin/LaunchSites.h"
+#include "clang-plugin/TargetSpecificText.h"
+#include "clang-plugin/shapes/LaunchSites.h"
 
 namespace clang {
 class CompilerInstance;

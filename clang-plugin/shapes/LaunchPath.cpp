@@ -1,4 +1,4 @@
-#include "clang-plugin/LaunchPath.h"
+#include "clang-plugin/shapes/LaunchPath.h"
 
 #include "clang/Analysis/CFG.h"
 #include "llvm/ADT/SetVector.h"

@@ -1,7 +1,7 @@
 // Whether control reaches a launch.
 #pragma once
 
-#include "clang-plugin/LaunchSites.h"
+#include "clang-plugin/shapes/LaunchSites.h"
 
 namespace wavefold {
 

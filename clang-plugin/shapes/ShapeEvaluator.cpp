@@ -1,8 +1,7 @@
-#include "clang-plugin/ShapeEvaluator.h"
+#include "clang-plugin/shapes/ShapeEvaluator.h"
 
 #include "clang-plugin/TargetSpecificValue.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -10,17 +9,11 @@ using namespace clang;
 namespace wavefold {
 namespace {
 
-bool holdsOnlyLiterals(const Stmt *S) {
-  return !S ||
-         (!isa<DeclRefExpr, MemberExpr, SubstNonTypeTemplateParmExpr, UnaryExprOrTypeTraitExpr>(
-              S) &&
-          llvm::all_of(S->children(), holdsOnlyLiterals));
-}
-
 class ShapeEvaluator {
 public:
-  ShapeEvaluator(ASTContext &Context, const LaunchFacts &Facts, QualType Dim3Type)
-      : Context(Context), Facts(Facts), Dim3Type(Dim3Type) {}
+  ShapeEvaluator(ASTContext &Context, const LaunchSites &Sites,
+                 llvm::function_ref<bool(const Expr &)> Doubts, QualType Dim3Type)
+      : Context(Context), Sites(Sites), Doubts(Doubts), Dim3Type(Dim3Type) {}
 
   BlockShape evaluate(const Expr &Block) {
     BlockShape Shape;
@@ -34,10 +27,6 @@ public:
 
 private:
   static constexpr unsigned Unknown = BlockShape::Unknown, MaxSteps = 256;
-
-  bool mayDiffer(const Expr &E) const {
-    return (Facts.TemplatesVary && !holdsOnlyLiterals(&E)) || dependsOnTarget(&E, Facts.Specific);
-  }
 
   unsigned component(const Expr &Dim3, unsigned Dimension) {
     const Expr *E = Dim3.IgnoreParenCasts();
@@ -54,16 +43,14 @@ private:
     Expr::EvalResult Value;
     if (!E->EvaluateAsRValue(Value, Context) || !Value.Val.isStruct() ||
         Value.Val.getStructNumFields() != 3 || !Value.Val.getStructField(Dimension).isInt() ||
-        mayDiffer(*E))
+        Doubts(*E))
       return Unknown;
     return asSize(Value.Val.getStructField(Dimension).getInt().getLimitedValue(), Context.IntTy);
   }
 
   unsigned number(const Expr &Number) {
-    if (Expr::EvalResult Value; Number.EvaluateAsInt(Value, Context) && !mayDiffer(Number))
+    if (Expr::EvalResult Value; Number.EvaluateAsInt(Value, Context) && !Doubts(Number))
       return asSize(Value.Val.getInt().getLimitedValue(), Number.getType());
-    if (Facts.Specific.covers(Number.getBeginLoc()))
-      return Unknown;
     const Expr *E = Number.IgnoreParens();
     if (!E->getType()->isIntegerType())
       return Unknown;
@@ -107,29 +94,30 @@ private:
     --Budget;
     QualType Type = Variable->getType();
     bool IsLocal = Variable->isLocalVarDecl() && !Variable->hasExternalStorage();
-    bool NeverChanges = Type.isConstQualified() || (IsLocal && !Facts.Modified.contains(Variable) &&
-                                                    !Facts.Specific.hides(Variable->getName()));
-    // A static member or a variable template is chosen by a template's arguments.
-    bool IsSameEverywhere =
-        !mayNameAnother(*Reference, Facts.Specific) &&
-        !(Facts.TemplatesVary &&
-          (Variable->isStaticDataMember() || isa<VarTemplateSpecializationDecl>(Variable)));
-    return NeverChanges && IsSameEverywhere && !Type->isReferenceType() &&
-                   !Type.isVolatileQualified()
+    bool NeverChanges = Type.isConstQualified() || (IsLocal && !Sites.Modified.contains(Variable));
+    return NeverChanges && !Type->isReferenceType() && !Type.isVolatileQualified()
                ? Variable->getAnyInitializer()
                : nullptr;
   }
 
   ASTContext &Context;
-  const LaunchFacts &Facts;
+  const LaunchSites &Sites;
+  llvm::function_ref<bool(const Expr &)> Doubts;
   QualType Dim3Type;
   unsigned Budget = 0;
 };
 
 } // namespace
 
-BlockShape evaluateShape(const Expr &Block, const LaunchFacts &Facts, ASTContext &Context) {
-  return ShapeEvaluator(Context, Facts, Block.getType()).evaluate(Block);
+BlockShape evaluateShape(const Launch &L, const LaunchSites &Sites, ASTContext &Context,
+                         llvm::function_ref<bool(const Expr &)> Doubts) {
+  return ShapeEvaluator(Context, Sites, Doubts, L.Block->getType()).evaluate(*L.Block);
+}
+
+BlockShape likelyShape(const Launch &L, const LaunchSites &Sites, ASTContext &Context,
+                       const TargetSpecificText &Specific) {
+  return evaluateShape(L, Sites, Context,
+                       [&](const Expr &Constant) { return dependsOnTarget(&Constant, Specific); });
 }
 
 } // namespace wavefold
