@@ -3,7 +3,7 @@ project(wavefold VERSION 0.1.0 LANGUAGES NONE
   DESCRIPTION "Correct and compact wave-level code for HIP kernels, in an unmodified Clang")
 
 option(WAVEFOLD_HEADERS_ONLY "Provide only the device headers, which need no LLVM" OFF)
-option(WAVEFOLD_TOOLS "Build wavefold-report and wavefold-rewrite" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEFOLD_TOOLS "Build the command-line tools" ${PROJECT_IS_TOP_LEVEL})
 option(WAVEFOLD_TESTS "Build the tests and the examples" OFF)
 option(WAVEFOLD_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -23,10 +23,14 @@ if(NOT WAVEFOLD_HEADERS_ONLY)
     add_subdirectory(tools)
   endif()
 
+  if(WAVEFOLD_TOOLS OR WAVEFOLD_TESTS)
+    add_subdirectory(executor)
+    add_subdirectory(tools/selftest)
+  endif()
+
   if(WAVEFOLD_TESTS)
     include(WavefoldHip)
     enable_testing()
-    add_subdirectory(executor)
     add_subdirectory(examples)
     add_subdirectory(tests)
   endif()

@@ -9,3 +9,6 @@ add_subdirectory(lit)
 add_subdirectory(random)
 add_subdirectory(run)
 add_subdirectory(unit)
+
+# It also fails for a rule or a fault that has no kernel in rules/ or shields/.
+add_test(NAME selftest COMMAND wavefold-selftest)

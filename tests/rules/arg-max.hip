@@ -1,0 +1,14 @@
+// A branch that chooses between a lane's value and its neighbour's.
+// GPU: gfx942 gfx1201
+// Block: 100
+#include "tests/support/MiniHip.h"
+
+KERNEL(k) {
+  u32 best = in[threadIdx.x] % 16, index = threadIdx.x;
+  for (int bit = 8; bit; bit /= 2) {
+    u32 other = __shfl_xor(best, bit), where = __shfl_xor(index, bit);
+    if (other > best || (other == best && where < index))
+      best = other, index = where;
+  }
+  out[threadIdx.x] = best << 16 | index;
+}

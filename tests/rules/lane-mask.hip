@@ -1,0 +1,6 @@
+// A condition on the lane id alone.
+// GPU: gfx942 gfx1201
+// Block: 100
+#include "tests/support/MiniHip.h"
+
+KERNEL(k) { out[threadIdx.x] = __lane_id() % 3 == 0 ? in[threadIdx.x] : 7; }

@@ -1,0 +1,6 @@
+// A sum with the lane id.
+// GPU: gfx942
+// Block: 100
+#include "tests/support/MiniHip.h"
+
+KERNEL(k) { out[threadIdx.x] = __lane_id() + in[threadIdx.x]; }

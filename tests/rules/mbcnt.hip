@@ -1,0 +1,6 @@
+// The lane id in a 1-D block.
+// GPU: gfx942
+// Block: 100
+#include "tests/support/MiniHip.h"
+
+KERNEL(k, WAVEFOLD_BLOCK_1D) { out[threadIdx.x] = __lane_id() * in[threadIdx.x]; }

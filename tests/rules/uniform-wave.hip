@@ -1,0 +1,6 @@
+// A load through the wave id.
+// GPU: gfx942 gfx1201
+// Block: 200
+#include "tests/support/MiniHip.h"
+
+KERNEL(k, WAVEFOLD_BLOCK_1D) { out[threadIdx.x] = in[threadIdx.x / warpSize] + threadIdx.x; }

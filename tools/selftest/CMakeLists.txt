@@ -1,0 +1,21 @@
+add_library(wavefold-sample STATIC Sample.cpp)
+target_link_libraries(wavefold-sample PUBLIC wavefold-executor)
+
+add_executable(wavefold-selftest Main.cpp Trial.cpp)
+target_link_libraries(wavefold-selftest PRIVATE wavefold-sample)
+target_compile_definitions(wavefold-selftest PRIVATE WAVEFOLD_CLANG="${WAVEFOLD_CLANG}")
+add_dependencies(wavefold-selftest wavefold-config)
+if(NOT LLVM_LINK_LLVM_DYLIB)
+  llvm_map_components_to_libnames(parts AMDGPUDisassembler MCDisassembler Object)
+  target_link_libraries(wavefold-sample PUBLIC ${parts})
+endif()
+
+# Its kernels are the tests' own, and include their headers by the same paths.
+set(kernels share/wavefold/selftest/tests)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/wavefold/selftest")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_BINARY_DIR}/${kernels}" SYMBOLIC)
+if(PROJECT_IS_TOP_LEVEL)
+  install(TARGETS wavefold-selftest DESTINATION bin)
+  install(DIRECTORY ../../tests/rules ../../tests/shields DESTINATION ${kernels})
+  install(FILES ../../tests/support/MiniHip.h DESTINATION ${kernels}/support)
+endif()

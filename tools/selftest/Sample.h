@@ -1,0 +1,33 @@
+// A file of tests/rules or tests/shields: a kernel k(out, in), whose comments say how to run it.
+//   GPU: the targets, such as gfx942 or gfx1100_w64    Block, Threads: the launch
+//   In: the first words of `in`; the rest are 0        Flags: more for the compiler
+//   Out: the right first words of `out`, or `trap`
+//   Needs: an instruction without which the code is wrong, where the executor cannot tell
+// Without Out, `in` is random and stock Clang's result is the right one.
+#pragma once
+
+#include "executor/Launch.h"
+
+namespace wavefold::selftest {
+
+using Words = std::vector<uint32_t>;
+
+class Sample {
+public:
+  explicit Sample(std::string Text) : Text(std::move(Text)) {}
+
+  /// Empty if the file has no such line.
+  llvm::StringRef field(llvm::StringRef Key) const;
+  llvm::SmallVector<llvm::StringRef> items(llvm::StringRef Key) const;
+  Words numbers(llvm::StringRef Key) const;
+
+  /// Gives all of `out`.
+  llvm::Expected<Words> run(const executor::CodeObject &Code) const;
+
+private:
+  executor::Dim3 size(llvm::StringRef Key) const;
+
+  std::string Text;
+};
+
+} // namespace wavefold::selftest
