@@ -48,6 +48,7 @@ inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
 #if LLVM_VERSION_MAJOR >= 23
 template <class Pass> using RequiredPass = llvm::RequiredPassInfoMixin<Pass>;
 #else
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it stands for LLVM's own.
 template <class Pass> struct RequiredPass : llvm::PassInfoMixin<Pass> {
   static bool isRequired() { return true; }
 };

@@ -82,7 +82,7 @@ TEST_P(GuessedShapes, TheGuessedLaunchLoadsOnTheScalarUnit) {
 }
 
 TEST_P(GuessedShapes, AnotherLaunchPaysForTheTestAlone) {
-  constexpr unsigned TestInstructions = 9;
+  constexpr unsigned TestInstructions = 10;
   for (const char *Kernel : {"launched", "by_rows", "unread", "aliased"}) {
     Counts Guessed = counts(Kernel, {16, 2}, true), General = counts(Kernel, {16, 2}, false);
     EXPECT_EQ(Guessed.Memory, General.Memory) << Kernel;

@@ -36,6 +36,7 @@ Expected<Words> Sample::run(const executor::CodeObject &Code) const {
   Words In = numbers("In"), Out(BufferWords, 0xdeadbeef);
   In.resize(BufferWords);
   if (field("Out").empty())
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): both builds must get the same words.
     std::generate(In.begin(), In.end(), std::mt19937(BufferWords));
   auto Shape = executor::Launch::ofThreads(size(field("Threads").empty() ? "Block" : "Threads"),
                                            size("Block"));

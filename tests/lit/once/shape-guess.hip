@@ -57,7 +57,7 @@ KERNEL labelled(u32 *out, const u32 *in) {
 
 // The scalar loads would need SGPRs above those that the assembly takes.
 // REMARK-DAG: shape-guess.hip:[[@LINE+1]]:{{.*}} as it would lower the occupancy
-KERNEL crowded(u32 *__restrict out, const u32 *__restrict in) {
+KERNEL __launch_bounds__(256) crowded(u32 *__restrict out, const u32 *__restrict in) {
   u32 row = tx() / 64, a = row, b = row + 1, c = row + 2, d = row + 3;
   for (u32 i = 0, count = in[0]; i < count; ++i) {
     asm volatile("" ::: TEN(), TEN(1), TEN(2), TEN(3), TEN(4), TEN(5), TEN(6));
