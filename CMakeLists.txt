@@ -3,7 +3,7 @@ project(wavefold VERSION 0.1.0 LANGUAGES NONE
   DESCRIPTION "Correct and compact wave-level code for HIP kernels, in an unmodified Clang")
 
 option(WAVEFOLD_HEADERS_ONLY "Provide only the device headers, which need no LLVM" OFF)
-option(WAVEFOLD_TOOLS "Build wavefold-report and wavefold-rewrite" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEFOLD_TOOLS "Build wavefold-report, wavefold-rewrite and wavefold-verify" ${PROJECT_IS_TOP_LEVEL})
 option(WAVEFOLD_TESTS "Build the tests and the examples" OFF)
 option(WAVEFOLD_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -18,6 +18,9 @@ if(NOT WAVEFOLD_HEADERS_ONLY)
   add_subdirectory(clang-plugin)
   include(WavefoldConfigFile)
 
+  if((WAVEFOLD_TOOLS AND LLVM_LINK_LLVM_DYLIB) OR WAVEFOLD_TESTS)
+    add_subdirectory(executor)
+  endif()
   # The tools need Clang as a shared library, which ROCm's own build lacks.
   if(WAVEFOLD_TOOLS AND LLVM_LINK_LLVM_DYLIB)
     add_subdirectory(tools)
@@ -26,7 +29,6 @@ if(NOT WAVEFOLD_HEADERS_ONLY)
   if(WAVEFOLD_TESTS)
     include(WavefoldHip)
     enable_testing()
-    add_subdirectory(executor)
     add_subdirectory(examples)
     add_subdirectory(tests)
   endif()

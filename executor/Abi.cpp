@@ -10,7 +10,21 @@ using namespace llvm::amdhsa;
 namespace wavefold::executor {
 namespace {
 
-constexpr unsigned MaxLds = 64 << 10, DynamicStack = 64 << 10;
+constexpr unsigned DynamicStack = 64 << 10;
+/// Firmware that preloads arguments skips this many bytes, which load them where it does not.
+constexpr unsigned PreloadPrologue = 256;
+
+constexpr uint64_t Gap = 1ull << 36;
+constexpr uint64_t KernargAddress = GlobalMemory::Reserved + 0xffff'ff00;
+constexpr uint64_t PacketAddress = KernargAddress + Gap;
+
+/// The hidden arguments that point to services of the runtime.
+const std::pair<StringRef, const char *> Services[] = {
+    {"hidden_hostcall_buffer", "printf"},
+    {"hidden_printf_buffer", "buffered printf"},
+    {"hidden_heap_v1", "malloc in a kernel"},
+    {"hidden_multigrid_sync_arg", "a barrier across the grid"},
+};
 
 void put(std::vector<uint8_t> &Bytes, unsigned Offset, unsigned Size, uint64_t Value) {
   std::memcpy(&Bytes[Offset], &Value, std::min<size_t>(Size, sizeof Value));
@@ -18,13 +32,22 @@ void put(std::vector<uint8_t> &Bytes, unsigned Offset, unsigned Size, uint64_t V
 
 } // namespace
 
-Error Dispatch::prepare(ArrayRef<Argument> Arguments) {
+Error Dispatch::prepare(const void *const *Values, uint64_t HostcallBuffer) {
   if (Error Failure = checkShape())
     return Failure;
-  Image = Code.image().vec();
-  Memory.map(Image, true);
-  if (Error Failure = writeArguments(Arguments))
-    return Failure;
+  size_t Size = Entry.Descriptor.kernarg_size;
+  for (const Parameter &Each : Entry.Parameters)
+    Size = std::max<size_t>(Size, size_t(Each.Offset) + Each.Size);
+  // The compiler may widen a load of the last arguments.
+  Kernargs.assign(Size + 64, 0xa5);
+  Memory.map({KernargAddress, Kernargs.size(), Kernargs.data(), Region::Constant, "the arguments"});
+  size_t Explicit = Entry.explicitParameters().size();
+  for (auto [Index, Each] : enumerate(Entry.Parameters)) {
+    if (Index < Explicit)
+      std::memcpy(&Kernargs[Each.Offset], Values[Index], Each.Size);
+    else
+      put(Kernargs, Each.Offset, Each.Size, hiddenArgument(Each.Kind, HostcallBuffer));
+  }
   writePacket();
   return Error::success();
 }
@@ -40,45 +63,13 @@ Error Dispatch::checkShape() const {
   for (auto [Axis, Size] : enumerate(Entry.RequiredBlock))
     if (Size != Block[Axis])
       return createStringError("the kernel's metadata requires another block than " + Block.str());
-  if (ldsSize() > MaxLds)
-    return createStringError("the block needs more than 64 KB of LDS");
-  if (Entry.Descriptor.kernarg_preload != 0)
-    return createStringError("preloaded kernel arguments are not supported");
+  if (unsigned Limit = Code.processor().LdsSize; ldsSize() > Limit)
+    return createStringError("the block needs more than " + Twine(Limit >> 10) + " KB of LDS");
   return Error::success();
 }
 
-Error Dispatch::writeArguments(ArrayRef<Argument> Arguments) {
-  size_t Explicit = 0, Size = Entry.Descriptor.kernarg_size;
-  for (const Parameter &Each : Entry.Parameters) {
-    Explicit += !StringRef(Each.Kind).starts_with("hidden_");
-    Size = std::max<size_t>(Size, size_t(Each.Offset) + Each.Size);
-  }
-  if (Explicit != Arguments.size())
-    return createStringError("the kernel takes " + Twine(Explicit) + " arguments, not " +
-                             Twine(Arguments.size()));
-  // The compiler may widen a load of the last arguments.
-  Kernargs.assign(Size + 64, 0xa5);
-  KernargAddress = Memory.map(Kernargs, false);
-
-  for (auto [Index, Each] : enumerate(Entry.Parameters)) {
-    if (Index >= Explicit) {
-      put(Kernargs, Each.Offset, Each.Size, hiddenArgument(Each.Kind));
-      continue;
-    }
-    const Argument &Given = Arguments[Index];
-    if (Each.Kind == "global_buffer" && Given.Kind != Argument::ByValue)
-      put(Kernargs, Each.Offset, 8, Memory.map(Given.Bytes, Given.Kind == Argument::Writable));
-    else if (Given.Kind == Argument::ByValue && Given.Bytes.size() == Each.Size)
-      copy(Given.Bytes, Kernargs.begin() + Each.Offset);
-    else
-      return createStringError("argument " + Twine(Index + 1) + " must be " + Each.Kind + ", of " +
-                               Twine(Each.Size) + " bytes");
-  }
-  return Error::success();
-}
-
-uint64_t Dispatch::hiddenArgument(StringRef Kind) const {
-  unsigned Axis = Kind.back() - 'x';
+uint64_t Dispatch::hiddenArgument(StringRef Kind, uint64_t HostcallBuffer) {
+  unsigned Axis = Kind.empty() ? 0 : Kind.back() - 'x';
   if (Kind.starts_with("hidden_block_count_"))
     return Shape.Threads[Axis] / Shape.Block[Axis];
   if (Kind.starts_with("hidden_group_size_"))
@@ -89,7 +80,14 @@ uint64_t Dispatch::hiddenArgument(StringRef Kind) const {
     return dimensions();
   if (Kind == "hidden_dynamic_lds_size")
     return Shape.DynamicLds;
-  // Global offsets are 0, and pointers to the runtime's services are null.
+  if (Kind == "hidden_hostcall_buffer" && HostcallBuffer)
+    return HostcallBuffer;
+  for (auto [Index, Service] : enumerate(Services))
+    if (Kind == Service.first)
+      return Memory
+          .map({PacketAddress + (Index + 1) * Gap, Gap, nullptr, Region::Lacking, Service.second})
+          .Address;
+  // Global offsets are 0.
   return 0;
 }
 
@@ -108,7 +106,7 @@ void Dispatch::writePacket() {
   put(Packet, 24, 4, Entry.Descriptor.private_segment_fixed_size);
   put(Packet, 28, 4, ldsSize());
   put(Packet, 40, 8, KernargAddress);
-  PacketAddress = Memory.map(Packet, false);
+  Memory.map({PacketAddress, Packet.size(), Packet.data(), Region::Constant, "the packet"});
 }
 
 Dim3 Dispatch::blocks() const {
@@ -120,7 +118,7 @@ uint64_t Dispatch::ldsSize() const {
   return uint64_t(Entry.Descriptor.group_segment_fixed_size) + Shape.DynamicLds;
 }
 
-void Dispatch::setScalars(Wave &W, Dim3 BlockId, unsigned WaveId) const {
+void Dispatch::setScalars(Wave &W, Dim3 BlockId) const {
   const kernel_descriptor_t &Descriptor = Entry.Descriptor;
   const struct {
     int32_t Property;
@@ -142,11 +140,18 @@ void Dispatch::setScalars(Wave &W, Dim3 BlockId, unsigned WaveId) const {
       W.write(Operand::scalar(Next, Words), Value);
       Next += Words;
     }
+  if (unsigned Words = AMDHSA_BITS_GET(Descriptor.kernarg_preload, KERNARG_PRELOAD_SPEC_LENGTH)) {
+    size_t First = AMDHSA_BITS_GET(Descriptor.kernarg_preload, KERNARG_PRELOAD_SPEC_OFFSET);
+    for (size_t Word = First; Word < First + Words && Word < Kernargs.size() / 4 && Next < Vcc;
+         ++Word)
+      std::memcpy(&W.Scalars[Next++], &Kernargs[4 * Word], 4);
+    W.Pc += PreloadPrologue;
+  }
 
   if (W.Gpu.Generation >= 12) {
     W.Scalars[Ttmp + 9] = BlockId.X;
     W.Scalars[Ttmp + 7] = BlockId.Z << 16 | BlockId.Y;
-    W.Scalars[Ttmp + 8] = (W.Scalars[Ttmp + 8] & ~(31u << 25)) | WaveId << 25;
+    W.Scalars[Ttmp + 8] = (W.Scalars[Ttmp + 8] & ~(31u << 25)) | W.Index << 25;
     return;
   }
   uint32_t Resources = Descriptor.compute_pgm_rsrc2;
@@ -172,7 +177,7 @@ void Dispatch::setWorkItemIds(Wave &W, unsigned Lane, Dim3 Id) const {
   }
 }
 
-std::vector<std::unique_ptr<Wave>> Dispatch::startBlock(Dim3 BlockId, LocalMemory &Lds) {
+void Dispatch::startBlock(Dim3 BlockId, LocalMemory &Lds, std::vector<Wave> &Waves) {
   auto Extent = [&](unsigned Axis) {
     return std::min(Shape.Block[Axis], Shape.Threads[Axis] - BlockId[Axis] * Shape.Block[Axis]);
   };
@@ -181,18 +186,21 @@ std::vector<std::unique_ptr<Wave>> Dispatch::startBlock(Dim3 BlockId, LocalMemor
   uint64_t ScratchSize =
       Entry.Descriptor.private_segment_fixed_size + (Entry.UsesDynamicStack ? DynamicStack : 0);
 
-  std::vector<std::unique_ptr<Wave>> Waves;
+  Waves.clear();
+  Waves.reserve(divideCeil(Size.volume(), Gpu.WaveSize));
+  Dim3 Id(0, 0, 0);
   for (unsigned First = 0; First < Size.volume(); First += Gpu.WaveSize) {
-    unsigned WaveId = Waves.size();
-    Wave &W = *Waves.emplace_back(std::make_unique<Wave>(Gpu, Memory, Lds, ScratchSize, WaveId));
+    Wave &W = Waves.emplace_back(Gpu, Memory, Lds, ScratchSize, Waves.size());
     unsigned Lanes = std::min<unsigned>(Gpu.WaveSize, Size.volume() - First);
-    W.Pc = Entry.Entry;
+    W.Pc = ImageAddress + Entry.Entry;
     W.writeMask(Operand::scalar(Exec, 2), maskTrailingOnes<uint64_t>(Lanes));
-    setScalars(W, BlockId, WaveId);
-    for (unsigned Lane : W.activeLanes())
-      setWorkItemIds(W, Lane, Size.position(First + Lane));
+    setScalars(W, BlockId);
+    for (unsigned Lane : W.activeLanes()) {
+      setWorkItemIds(W, Lane, Id);
+      if (++Id.X == Size.X)
+        Id = Id.Y + 1 == Size.Y ? Dim3(0, 0, Id.Z + 1) : Dim3(0, Id.Y + 1, Id.Z);
+    }
   }
-  return Waves;
 }
 
 } // namespace wavefold::executor

@@ -8,32 +8,40 @@ namespace wavefold::executor {
 
 class Dispatch {
 public:
-  Dispatch(const CodeObject &Code, const Kernel &Entry, const Launch &Shape)
-      : Code(Code), Entry(Entry), Shape(Shape) {}
+  /// Memory holds the image of Code at ImageAddress.
+  Dispatch(const CodeObject &Code, uint64_t ImageAddress, const Kernel &Entry, const Launch &Shape,
+           GlobalMemory &Memory)
+      : Shape(Shape), Memory(Memory), Code(Code), ImageAddress(ImageAddress), Entry(Entry) {}
 
-  /// Checks the launch, and maps the image, the buffers, the arguments and the dispatch packet.
-  llvm::Error prepare(llvm::ArrayRef<Argument> Arguments);
+  /// Fails for a launch that a runtime would refuse.
+  llvm::Error checkShape() const;
+  /// Checks the launch, and maps the arguments and the dispatch packet. Values points to the bytes
+  /// of each explicit argument. Without a hostcall buffer, a kernel cannot print.
+  llvm::Error prepare(const void *const *Values, uint64_t HostcallBuffer = 0);
 
   Dim3 blocks() const;
   uint64_t ldsSize() const;
-  /// The waves of one block, ready to run.
-  std::vector<std::unique_ptr<Wave>> startBlock(Dim3 BlockId, LocalMemory &Lds);
+  /// Null if the address is outside the image.
+  const Instruction *instructionAt(uint64_t Address) const {
+    return Code.instructionAt(Address - ImageAddress);
+  }
+  /// Replaces Waves with those of one block, ready to run.
+  void startBlock(Dim3 BlockId, LocalMemory &Lds, std::vector<Wave> &Waves);
+
+  const Launch &Shape;
+  GlobalMemory &Memory;
 
 private:
-  llvm::Error checkShape() const;
-  llvm::Error writeArguments(llvm::ArrayRef<Argument> Arguments);
-  uint64_t hiddenArgument(llvm::StringRef Kind) const;
+  uint64_t hiddenArgument(llvm::StringRef Kind, uint64_t HostcallBuffer);
   unsigned dimensions() const;
   void writePacket();
-  void setScalars(Wave &W, Dim3 BlockId, unsigned WaveId) const;
+  void setScalars(Wave &W, Dim3 BlockId) const;
   void setWorkItemIds(Wave &W, unsigned Lane, Dim3 Id) const;
 
   const CodeObject &Code;
+  uint64_t ImageAddress;
   const Kernel &Entry;
-  const Launch &Shape;
-  GlobalMemory Memory;
-  std::vector<uint8_t> Image, Kernargs, Packet;
-  uint64_t KernargAddress = 0, PacketAddress = 0;
+  std::vector<uint8_t> Kernargs, Packet;
 };
 
 } // namespace wavefold::executor

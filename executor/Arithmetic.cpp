@@ -1,62 +1,34 @@
 // Feeds a row its sources and stores its result. Everything that depends on the encoding is here:
-// constants, source and output modifiers, SDWA, op_sel and true16, packed maths and DPP.
-#include "executor/Dpp.h"
-#include "executor/Operations.h"
+// source and output modifiers, SDWA, op_sel and true16, packed maths and DPP.
+#include "executor/Source.h"
 #include "executor/Units.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
-
-#include <cmath>
 
 using namespace llvm;
 
 namespace wavefold::executor {
 namespace {
 
-/// Some of the bits of a register.
-struct Part {
-  unsigned Shift = 0, Bits = 64;
-
-  /// An SDWA select: BYTE_n, WORD_n or DWORD.
-  static Part named(StringRef Name) {
-    unsigned Bits = Name.starts_with("BYTE") ? 8 : Name.starts_with("WORD") ? 16 : 32;
-    return {Bits == 32 ? 0 : (Name.back() - '0') * Bits, Bits};
-  }
-};
-
-struct Source {
-  Operand Place;
-  Type Kind;
-  Part Selected;
-
-  uint64_t read(Wave &W, unsigned Lane) const {
-    if (Kind.Class == Type::LaneMask)
-      return W.readMask(Place) >> Lane & 1;
-    if (Place.Kind == Operand::Real && (Kind.Class == Type::Float || Kind.Bits == 64))
-      return Kind.fromReal(Place.RealValue);
-    // A literal has 32 bits: the high ones of a double, the low ones of an integer.
-    if (Place.Kind == Operand::Literal && Kind.Bits == 64 && isUInt<32>(Place.Value))
-      return Kind.Class == Type::Float ? Place.Value << 32
-                                       : uint64_t(Type{Kind.Class, 32}.extend(Place.Value));
-    return W.read(Place, Lane);
-  }
-
-  Number modify(uint64_t Raw) const {
-    Raw = Type{Place.SignExtend ? Type::Signed : Type::Unsigned, Selected.Bits}.extend(
-        Raw >> Selected.Shift);
-    uint64_t Sign = 1ull << (Kind.Bits - 1);
-    if (Place.Absolute)
-      Raw &= ~Sign;
-    return Kind.extend(Place.Negate ? Raw ^ Sign : Raw);
-  }
-};
-
 /// One evaluation of a row. A packed instruction has two.
 struct Slice {
   SmallVector<Source, 3> Sources;
   Part Written;
 };
+
+/// In a dot product of two pairs, the modifiers of packed maths apply to each half.
+void arrangePairs(const Instruction &I, MutableArrayRef<Source> Sources) {
+  auto Item = [&](StringRef Key, unsigned Index, unsigned Default = 0) {
+    SmallVector<unsigned, 8> Items = I.list(Key);
+    return Index < Items.size() ? Items[Index] : Default;
+  };
+  for (unsigned Index : {0, 1})
+    Sources[Index].Pair = {Item("op_sel", Index) * 16, Item("op_sel_hi", Index, 1) * 16,
+                           Item("neg_lo", Index) << 15 | Item("neg_hi", Index) << 31,
+                           StringRef(I.Name).ends_with("bf16")};
+  Sources[2].Place.Negate |= Item("neg_lo", 2);
+}
 
 class Arithmetic {
 public:
@@ -72,8 +44,8 @@ private:
 
   Slice plainSlice(const Instruction &I, ArrayRef<Operand> Places, const Processor &Gpu);
   Slice packedSlice(const Instruction &I, ArrayRef<Operand> Places, bool High) const;
-  uint64_t evaluate(Wave &W, const Slice &Piece, unsigned Lane, int MovedLane, bool &Flag) const;
-  uint64_t merge(uint64_t Old, uint64_t Result, Part Written) const;
+  void evaluate(Wave &W, const Slice &Piece, unsigned Count, Batch &Job) const;
+  void store(Wave &W, const Batch &Job, Part Written) const;
   void runScalar(Wave &W) const;
   void runVector(Wave &W) const;
 
@@ -93,6 +65,8 @@ Arithmetic::Arithmetic(const Instruction &I, Operation Found, bool Packed, const
       IsScalar(I.Name[0] == 's' || StringRef(I.Name).starts_with("v_s_")),
       WritesExec(StringRef(I.Name).starts_with("v_cmpx")) {
   Op.Table = I.number("bitop3", Op.Table);
+  if (StringRef(I.Name).contains("fp8") || StringRef(I.Name).contains("bf8"))
+    Op.Table = Gpu.FiniteFloat8;
   // In a dot product of mixed signs, neg_lo says which sources are signed.
   if (StringRef(I.Name).contains("_iu"))
     for (auto [Index, IsSigned] : enumerate(I.list("neg_lo")))
@@ -140,13 +114,17 @@ Slice Arithmetic::plainSlice(const Instruction &I, ArrayRef<Operand> Places, con
 
   Slice Result;
   for (auto [Index, Place] : enumerate(Places)) {
-    Source Next = {Place, IsHalf[Index] ? Type{Type::Float, 16} : Op.source(Index), {}};
+    Source Next = {Place, Mixed && IsHalf[Index] ? Type{Type::Float, 16} : Op.source(Index), {}};
     if (auto Select = I.modifier("src" + std::to_string(Index) + "_sel"))
       Next.Selected = Part::named(*Select);
+    else if (I.has("byte_sel"))
+      Next.Selected = {unsigned(I.number("byte_sel")) * 8, 8};
     else if (Place.HighHalf || (High[Index] && Next.Kind.Bits == 16))
       Next.Selected = {16, 16};
     Result.Sources.push_back(Next);
   }
+  if (Name.starts_with("v_dot2"))
+    arrangePairs(I, Result.Sources);
 
   if (auto Select = I.modifier("dst_sel")) {
     StringRef Policy = I.modifier("dst_unused").value_or("");
@@ -154,8 +132,8 @@ Slice Arithmetic::plainSlice(const Instruction &I, ArrayRef<Operand> Places, con
     Result.Written = Part::named(*Select);
   } else if (Op.result().Bits == 16 && !IsScalar) {
     // GFX9 clears the other half, except in the instructions that have op_sel.
-    bool HasOpSel =
-        (Places.size() == 3 && !Name.contains("legacy")) || isAmong(Name, "v_add_i16 v_sub_i16");
+    bool HasOpSel = (Places.size() == 3 && !Name.contains("legacy")) ||
+                    isAmong(Name, "v_add_i16 v_sub_i16 v_cvt_pk_fp8_f32 v_cvt_pk_bf8_f32");
     Rest = Gpu.Generation >= 10 || HasOpSel ? Preserve : Zero;
     Result.Written = {HighResult ? 16u : 0u, 16};
   }
@@ -182,72 +160,77 @@ Slice Arithmetic::packedSlice(const Instruction &I, ArrayRef<Operand> Places, bo
   return Result;
 }
 
-uint64_t Arithmetic::evaluate(Wave &W, const Slice &Piece, unsigned Lane, int MovedLane,
-                              bool &Flag) const {
-  Inputs In;
-  In.Bits = 0;
-  In.Lane = Lane;
-  In.Table = Op.Table;
-  In.Flag = Flag;
-  Number *Integers[] = {&In.A, &In.B, &In.C};
-  double *Reals[] = {&In.X, &In.Y, &In.Z};
-  for (unsigned Index = 0; Index < Piece.Sources.size(); ++Index) {
+void Arithmetic::evaluate(Wave &W, const Slice &Piece, unsigned Count, Batch &Job) const {
+  static const Column Zeros = {};
+  std::array<Column, 3> Columns;
+  Job.Sources.fill(&Zeros);
+  Job.Bits = 0;
+  for (unsigned Index = 0; Index < std::min(Piece.Sources.size(), Columns.size()); ++Index) {
     const Source &From = Piece.Sources[Index];
-    int FromLane = Index == MovedSource ? MovedLane : int(Lane);
-    *Integers[Index] = From.modify(FromLane == Dpp::NoLane ? 0 : From.read(W, FromLane));
-    if (From.Kind.Class == Type::Float)
-      *Reals[Index] = From.Kind.toReal(*Integers[Index]);
-    In.Bits = std::max(In.Bits, From.Kind.Bits);
+    From.read(W, Count, Moves && Index == MovedSource ? &*Moves : nullptr, Columns[Index]);
+    Job.Sources[Index] = &Columns[Index];
+    Job.Bits = std::max(Job.Bits, From.Kind.Bits);
   }
-
-  Output Out = Op.Compute(In);
-  Flag = In.Flag;
-  Type Result = Op.result();
-  if (!Out.IsReal)
-    return uint64_t(Clamp ? Result.saturate(Out.Integer) : Out.Integer) &
-           maskTrailingOnes<uint64_t>(Result.Bits);
-  double Scaled = Out.Real * Scale;
-  return Result.fromReal(Clamp ? std::fmin(std::fmax(Scaled, 0), 1) : Scaled);
+  Job.Table = Op.Table;
+  Job.Result = Op.result();
+  Job.Scale = Scale;
+  Job.Clamp = Clamp;
+  Op.Compute.ManyLanes(Job);
 }
 
-uint64_t Arithmetic::merge(uint64_t Old, uint64_t Result, Part Written) const {
-  uint64_t Mask = maskTrailingOnes<uint64_t>(Written.Bits);
-  if (Rest == SignExtend)
-    return uint64_t(SignExtend64(Result, Written.Bits)) << Written.Shift;
-  return (Rest == Preserve ? Old & ~(Mask << Written.Shift) : 0) | (Result & Mask) << Written.Shift;
+void Arithmetic::store(Wave &W, const Batch &Job, Part Written) const {
+  for (unsigned Word = 0; Word < Destination.Words; ++Word) {
+    if (Written.Bits < 64 && Written.Shift / 32 != Word)
+      continue;
+    VectorRegister &Target = W.vector(Destination.Register + Word);
+    unsigned Bits = std::min(Written.Bits, Op.result().Bits), Shift = Written.Shift % 32;
+    if (Bits >= 32) {
+      unsigned From = 32 * Word - Written.Shift;
+      if (Job.Lanes == maskTrailingOnes<uint64_t>(W.size()))
+        for (unsigned Lane = 0, Count = W.size(); Lane < Count; ++Lane)
+          Target[Lane] = Job.Results[Lane] >> From;
+      else
+        for (unsigned Lane : lanes(Job.Lanes))
+          Target[Lane] = Job.Results[Lane] >> From;
+      continue;
+    }
+    uint32_t Kept = Rest == Preserve ? ~(maskTrailingOnes<uint32_t>(Written.Bits) << Shift) : 0;
+    Type Extended = {Rest == SignExtend ? Type::Signed : Type::Unsigned, Written.Bits};
+    for (unsigned Lane : lanes(Job.Lanes)) {
+      uint32_t Value = Extended.extend(Job.Results[Lane] & maskTrailingOnes<uint32_t>(Bits));
+      Target[Lane] = (Target[Lane] & Kept) | Value << Shift;
+    }
+  }
 }
 
 void Arithmetic::runScalar(Wave &W) const {
-  bool Flag = W.Scalars[Scc];
-  uint64_t Result = evaluate(W, Slices.front(), 0, 0, Flag);
+  Batch Job;
+  Job.Lanes = 1;
+  Job.Flags = W.Scalars[Scc];
+  evaluate(W, Slices.front(), 1, Job);
+  uint64_t Result = Job.Results[0] & maskTrailingOnes<uint64_t>(Op.result().Bits);
   W.write(Destination, Result);
-  W.Scalars[Scc] = Op.Traits & TestsResult ? Result != 0 : Flag;
+  W.Scalars[Scc] = Op.Traits & TestsResult ? Result != 0 : Job.Flags;
 }
 
 void Arithmetic::runVector(Wave &W) const {
-  uint64_t Active = W.exec(), Writers = Moves ? Moves->writers(Active) : Active;
-  uint64_t Carries = 0, Holds = 0;
-  // Every lane reads before any writes.
-  std::array<uint64_t, MaxLanes> Results;
-  for (unsigned Lane : lanes(Writers)) {
-    int MovedLane = Moves ? Moves->source(Lane, Active) : int(Lane);
-    bool Flag = false;
-    uint64_t Value = Rest == Preserve ? W.read(Destination, Lane) : 0;
-    for (const Slice &Piece : Slices)
-      Value = merge(Value, evaluate(W, Piece, Lane, MovedLane, Flag), Piece.Written);
-    Results[Lane] = Value;
-    Carries |= uint64_t(Flag) << Lane;
-    Holds |= (Value & 1) << Lane;
+  // Every lane of every slice reads before any writes.
+  std::array<Batch, 2> Jobs;
+  for (auto [Piece, Job] : zip_first(Slices, Jobs)) {
+    Job.Lanes = Moves ? Moves->writers(W.exec()) : W.exec();
+    Job.Flags = 0;
+    evaluate(W, Piece, W.size(), Job);
   }
-
-  if (Op.result().Class == Type::LaneMask)
-    W.writeMask(Destination, Holds);
-  else
-    for (unsigned Lane : lanes(Writers))
-      W.write(Destination, Results[Lane], Lane);
-  W.writeMask(Carry, Carries);
-  if (WritesExec)
-    W.writeMask(Operand::scalar(Exec, 2), Holds);
+  if (Op.result().Class == Type::LaneMask) {
+    W.writeMask(Destination, Jobs[0].Flags);
+    if (WritesExec)
+      W.writeMask(Operand::scalar(Exec, 2), Jobs[0].Flags);
+    return;
+  }
+  for (auto [Piece, Job] : zip_first(Slices, Jobs))
+    store(W, Job, Piece.Written);
+  if (Op.Traits & WritesCarry)
+    W.writeMask(Carry, Jobs[0].Flags);
 }
 
 void Arithmetic::operator()(Wave &W, const Instruction &) const {
@@ -276,8 +259,9 @@ Behaviour bindArithmetic(Instruction &I, const Processor &Gpu) {
   bool Packed = Name.consume_front("v_pk_");
   std::optional<Operation> Op = findOperation((Packed ? "v_" : "") + Name.str());
   bool KnownModifiers =
-      Dpp::of(I) || I.hasOnly("clamp mul div op_sel op_sel_hi neg_lo neg_hi bitop3 dst_sel "
-                              "dst_unused src0_sel src1_sel");
+      Dpp::of(I) ||
+      I.hasOnly("clamp mul div op_sel op_sel_hi neg_lo neg_hi bitop3 byte_sel dst_sel "
+                "dst_unused src0_sel src1_sel");
   if (!Op || !KnownModifiers)
     return {};
   Arithmetic Own(I, *Op, Packed, Gpu);

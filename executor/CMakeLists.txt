@@ -3,3 +3,5 @@ add_library(wavefold-executor STATIC ${sources})
 target_link_libraries(wavefold-executor PUBLIC wavefold-options)
 target_precompile_headers(wavefold-executor PRIVATE
   <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/ADT/STLExtras.h> <llvm/Support/Error.h>)
+
+add_subdirectory(runtime)

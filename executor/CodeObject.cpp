@@ -1,5 +1,6 @@
 #include "executor/CodeObject.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/Object/ELFObjectFile.h"
 
@@ -10,7 +11,7 @@ using namespace llvm;
 namespace wavefold::executor {
 namespace {
 
-constexpr uint64_t MaxImageSize = 1 << 30;
+constexpr uint64_t MaxImageSize = 1ull << 32;
 
 unsigned number(msgpack::DocNode &Node) {
   return !Node.isEmpty() && Node.getKind() == msgpack::Type::UInt ? Node.getUInt() : 0;
@@ -27,7 +28,8 @@ public:
   explicit Loader(const object::ELF64LEObjectFile &File) : File(File), Elf(File.getELFFile()) {}
 
   Expected<CodeObject> load() {
-    for (auto Step : {&Loader::mapSegments, &Loader::relocate, &Loader::readKernels})
+    for (auto Step :
+         {&Loader::mapSegments, &Loader::readSymbols, &Loader::relocate, &Loader::readKernels})
       if (Error Failure = (this->*Step)())
         return Failure;
     return std::move(Result);
@@ -35,6 +37,7 @@ public:
 
 private:
   Error mapSegments();
+  Error readSymbols();
   Error relocate();
   Error readKernels();
   Error readKernel(msgpack::MapDocNode &Fields);
@@ -42,10 +45,6 @@ private:
   const object::ELF64LEObjectFile &File;
   const object::ELF64LEFile &Elf;
   msgpack::Document Metadata;
-  struct Extent {
-    uint64_t Address, Size;
-  };
-  StringMap<Extent> Symbols;
   CodeObject Result;
 };
 
@@ -69,54 +68,69 @@ Error Loader::mapSegments() {
       return Bytes.takeError();
     if (Segment.p_vaddr > MaxImageSize || Segment.p_memsz > MaxImageSize ||
         Bytes->size() > Segment.p_memsz)
-      return createStringError("a segment is malformed or larger than 1 GB");
-    Result.Image.resize(std::max<size_t>(Result.Image.size(), Segment.p_vaddr + Segment.p_memsz));
+      return createStringError("a segment is malformed or larger than 4 GB");
+    Result.ImageSize = std::max<uint64_t>(Result.ImageSize, Segment.p_vaddr + Segment.p_memsz);
+    Result.Image.resize(std::max<size_t>(Result.Image.size(), Segment.p_vaddr + Bytes->size()));
     copy(*Bytes, Result.Image.begin() + Segment.p_vaddr);
   }
   return Error::success();
 }
 
+Error Loader::readSymbols() {
+  auto Add = [&](object::ELFSymbolRef Each, bool IsExported) {
+    std::optional<StringRef> Name = expectedToOptional(Each.getName());
+    std::optional<uint64_t> Address = expectedToOptional(Each.getAddress());
+    auto Section = expectedToOptional(Each.getSection()).value_or(File.section_end());
+    if (!Name || !Address || Section == File.section_end() || *Address > Result.ImageSize ||
+        Each.getSize() > Result.ImageSize - *Address)
+      return;
+    bool IsWritable = object::ELFSectionRef(*Section).getFlags() & ELF::SHF_WRITE;
+    bool IsData = Each.getELFType() == ELF::STT_OBJECT && !Name->ends_with(".kd");
+    Result.Symbols[*Name] = {*Address, Each.getSize(), IsData && (IsWritable || IsExported)};
+  };
+  for (object::ELFSymbolRef Each : File.symbols())
+    Add(Each, false);
+  for (object::ELFSymbolRef Each : File.getDynamicSymbolIterators())
+    Add(Each, true);
+  return Error::success();
+}
+
 Error Loader::relocate() {
-  for (object::ELFSymbolRef Symbol : File.getDynamicSymbolIterators()) {
-    std::optional<StringRef> Name = expectedToOptional(Symbol.getName());
-    std::optional<uint64_t> Address = expectedToOptional(Symbol.getAddress());
-    if (Name && Address)
-      Symbols[*Name] = {*Address, Symbol.getSize()};
-  }
   for (object::SectionRef Section : File.sections())
     for (object::ELFRelocationRef Relocation : Section.relocations()) {
-      uint64_t Value = CodeObject::Base + expectedToOptional(Relocation.getAddend()).value_or(0);
+      uint64_t Value = expectedToOptional(Relocation.getAddend()).value_or(0);
       if (Relocation.getType() == ELF::R_AMDGPU_ABS64)
         Value += expectedToOptional(Relocation.getSymbol()->getAddress()).value_or(0);
       else if (Relocation.getType() != ELF::R_AMDGPU_RELATIVE64)
         return createStringError("unknown relocation type " + Twine(Relocation.getType()));
-      if (Relocation.getOffset() + sizeof Value > Result.Image.size())
+      if (Relocation.getOffset() + sizeof Value > Result.ImageSize)
         return createStringError("a relocation is outside the image");
-      std::memcpy(&Result.Image[Relocation.getOffset()], &Value, sizeof Value);
+      Result.Pointers.emplace_back(Relocation.getOffset(), Value);
     }
   return Error::success();
 }
 
 Error Loader::readKernels() {
   msgpack::ArrayDocNode &Kernels = Metadata.getRoot().getMap(true)["amdhsa.kernels"].getArray(true);
-  if (Kernels.empty())
-    return createStringError("it holds no kernel");
   for (msgpack::DocNode &Fields : Kernels)
     if (Error Failure = readKernel(Fields.getMap(true)))
       return Failure;
-  unsigned WaveSize = number(Kernels[0].getMap()[".wavefront_size"]) == 32 ? 32 : 64;
-  return Decoder::create(File.tryGetCPUName().value_or(""), WaveSize).moveInto(Result.Code);
+  StringRef Cpu = File.tryGetCPUName().value_or("");
+  bool IsWave32 = Kernels.empty() ? Cpu.starts_with("gfx1")
+                                  : number(Kernels[0].getMap()[".wavefront_size"]) == 32;
+  return Decoder::create(Cpu, IsWave32 ? 32 : 64).moveInto(Result.Code);
 }
 
 Error Loader::readKernel(msgpack::MapDocNode &Fields) {
   std::string Name = text(Fields[".name"]);
   Kernel &Found = Result.Kernels[Name];
-  uint64_t Address = Symbols.lookup(text(Fields[".symbol"])).Address;
+  uint64_t Address = Result.Symbols.lookup(text(Fields[".symbol"])).Offset;
   if (Address == 0 || Address + sizeof Found.Descriptor > Result.Image.size())
     return createStringError("kernel '" + Name + "' has no descriptor");
   std::memcpy(&Found.Descriptor, &Result.Image[Address], sizeof Found.Descriptor);
-  Found.Entry = CodeObject::Base + Address + Found.Descriptor.kernel_code_entry_byte_offset;
-  Found.CodeSize = Symbols.lookup(Name).Size;
+  Found.Entry = Address + Found.Descriptor.kernel_code_entry_byte_offset;
+  Found.CodeSize = Result.Symbols.lookup(Name).Size;
+  Found.VectorRegisters = number(Fields[".vgpr_count"]);
   Found.MaxThreads = number(Fields[".max_flat_workgroup_size"]);
   Found.UsesDynamicStack =
       Found.Descriptor.kernel_code_properties & amdhsa::KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK;
@@ -130,26 +144,52 @@ Error Loader::readKernel(msgpack::MapDocNode &Fields) {
   return Error::success();
 }
 
-Expected<CodeObject> CodeObject::load(StringRef Path) {
-  auto Binary = object::ObjectFile::createObjectFile(Path);
+ArrayRef<Parameter> Kernel::explicitParameters() const {
+  return ArrayRef(Parameters).take_until([](const Parameter &Each) {
+    return StringRef(Each.Kind).starts_with("hidden_");
+  });
+}
+
+Expected<CodeObject> CodeObject::parse(StringRef Bytes) {
+  auto Binary = object::ObjectFile::createObjectFile(MemoryBufferRef(Bytes, ""));
   if (!Binary)
-    return createFileError(Path, Binary.takeError());
-  const auto *File = dyn_cast<object::ELF64LEObjectFile>(Binary->getBinary());
+    return Binary.takeError();
+  const auto *File = dyn_cast<object::ELF64LEObjectFile>(Binary->get());
   if (!File || File->getArch() != Triple::amdgcn || File->isRelocatableObject())
-    return createFileError(Path, createStringError("not a linked AMDGPU code object"));
-  Expected<CodeObject> Loaded = Loader(*File).load();
+    return createStringError("not a linked AMDGPU code object");
+  return Loader(*File).load();
+}
+
+Expected<CodeObject> CodeObject::load(StringRef Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return createFileError(Path, File.getError());
+  Expected<CodeObject> Loaded = parse((*File)->getBuffer());
   if (!Loaded)
     return createFileError(Path, Loaded.takeError());
+  if (Loaded->kernels().empty())
+    return createFileError(Path, createStringError("it holds no kernel"));
   return Loaded;
 }
 
-const Instruction *CodeObject::instructionAt(uint64_t Address) const {
-  uint64_t Offset = Address - Base;
-  if (Offset >= Image.size())
+void CodeObject::place(uint8_t *Bytes, uint64_t Address) const {
+  copy(Image, Bytes);
+  for (auto [Offset, Target] : Pointers)
+    support::endian::write64le(Bytes + Offset, Address + Target);
+}
+
+ArrayRef<uint8_t> CodeObject::initialValue(const Symbol &Variable) const {
+  return arrayRefFromStringRef(
+      toStringRef(Image).substr(Variable.Offset, Variable.Size).rtrim('\0'));
+}
+
+const Instruction *CodeObject::decode(uint64_t Offset) const {
+  if (Offset >= Image.size() || Offset % 4 != 0)
     return nullptr;
-  std::unique_ptr<Instruction> &Slot = Decoded[Offset];
-  if (!Slot)
-    Slot = std::make_unique<Instruction>(Code.decode(image().drop_front(Offset)));
+  Decoded.resize(std::max<size_t>(Decoded.size(), Offset / 4 + 1));
+  auto &Slot = Decoded[Offset / 4];
+  Slot = std::make_unique<Instruction>(Code.decode(ArrayRef(Image).drop_front(Offset)));
+  Slot->Offset = Offset;
   return Slot.get();
 }
 

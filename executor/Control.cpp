@@ -36,6 +36,7 @@ const std::pair<const char *, Step> Steps[] = {
     {"s_setpc_b64", STEP(W.Pc = W.read(I.Operands[0]))},
     {"s_swappc_b64", call},
     {"s_barrier s_barrier_wait", STEP(W.State = Wave::AtBarrier)},
+    {"s_sleep", STEP(if (W.Global.ServeRequests) W.Global.ServeRequests())},
     {"s_endpgm", STEP(W.State = Wave::Ended)},
     {"s_trap s_sethalt", STEP(W.fail("the kernel trapped"))},
 };
@@ -44,7 +45,7 @@ const std::pair<const char *, Step> Steps[] = {
 bool hasNoEffect(const Instruction &I) {
   static const StringRef Prefixes[] = {"s_wait",          "s_nop",
                                        "v_nop",           "s_delay_alu",
-                                       "s_clause",        "s_sleep",
+                                       "s_clause",        "s_prefetch",
                                        "s_setprio",       "s_set_inst_prefetch",
                                        "s_inst_prefetch", "s_barrier_signal",
                                        "s_denorm_mode",   "s_dcache_",
@@ -66,6 +67,12 @@ bool acquiresFromDevice(const Instruction &I) {
           isAmong(I.modifier("scope").value_or(""), "SCOPE_DEV SCOPE_SYS"));
 }
 
+bool readsClock(const Instruction &I) {
+  StringRef Text = I.Text;
+  return isAmong(I.Name, "s_memtime s_memrealtime") || Text.contains("MSG_RTN_GET_REALTIME") ||
+         (Text.contains("SHADER_CYCLES") && !Text.contains("CYCLES_HI"));
+}
+
 /// s_OP_saveexec: the destination gets exec, and exec gets OP(source, exec).
 Behaviour bindSaveExec(StringRef Name) {
   auto [Logic, Width] = Name.split("_saveexec");
@@ -78,7 +85,7 @@ Behaviour bindSaveExec(StringRef Name) {
     In.A = W.read(I.Operands[1]);
     In.B = W.read(Mask);
     W.write(I.Operands[0], In.B);
-    W.write(Mask, Op.Compute(In).Integer);
+    W.write(Mask, Op.Compute.OneLane(In).Integer);
     W.Scalars[Scc] = W.read(Mask) != 0;
   };
 }
@@ -90,6 +97,14 @@ Behaviour bindControl(Instruction &I) {
     return STEP(W.Global.Writes.acquire());
   if (hasNoEffect(I))
     return [](Wave &, const Instruction &) {};
+  if (readsClock(I)) {
+    I.Results = 1;
+    return STEP(W.write(I.Operands[0], W.Clock += 1000));
+  }
+  if (StringRef(I.Text).contains("SHADER_CYCLES_HI")) {
+    I.Results = 1;
+    return STEP(W.write(I.Operands[0], W.Clock >> 32));
+  }
   bool SavesExec = StringRef(I.Name).contains("_saveexec");
   I.Results = SavesExec || isAmong(I.Name, "s_getpc_b64 s_swappc_b64");
   if (SavesExec)

@@ -15,6 +15,14 @@ struct Counts {
 
   uint64_t cost() const { return executor::cost(Vector, Lds, Memory); }
 
+  Counts &operator+=(const Counts &More) {
+    for (auto Field :
+         {&Counts::Vector, &Counts::Scalar, &Counts::Lds, &Counts::Memory, &Counts::Branch,
+          &Counts::Other, &Counts::WaitStates, &Counts::LdsRoundTrips})
+      this->*Field += More.*Field;
+    return *this;
+  }
+
   void add(const Instruction &I) {
     static constexpr uint64_t Counts::*ByKind[] = {&Counts::Vector, &Counts::Scalar,
                                                    &Counts::Lds,    &Counts::Memory,

@@ -29,8 +29,8 @@ void listRegisters(const Instruction &Half, Instruction &Whole) {
 
 Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
   AMDGPU::IsaVersion Isa = AMDGPU::getIsaVersion(Cpu);
-  if (Isa.Major < 9 || Isa.Major > 12)
-    return createStringError("'" + Cpu + "' is not a GFX9 to GFX12 processor");
+  if (Isa.Major < 9 || Isa.Major > 12 || (Isa.Major == 12 && Isa.Minor >= 5))
+    return createStringError("'" + Cpu + "' is not a GFX9 to GFX12.0 processor");
 
   LLVMInitializeAMDGPUTargetInfo();
   LLVMInitializeAMDGPUTargetMC();
@@ -48,6 +48,9 @@ Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
   Result.Gpu.ArchitectedScratch = Isa.Major >= 11 || (Isa.Major == 9 && Isa.Minor >= 4);
   Result.Gpu.PackedWorkItemIds = Result.Gpu.ArchitectedScratch || Cpu == "gfx90a";
   Result.Gpu.ScalarDppSource = Isa.Major == 12 || (Isa.Major == 11 && Isa.Minor >= 5);
+  Result.Gpu.FiniteFloat8 = Isa.Major == 9 && Isa.Minor == 4;
+  if (Isa.Major == 9 && Isa.Minor == 5)
+    Result.Gpu.LdsSize = 160 << 10;
   Result.Gpu.ForwardsLate = Isa.Major == 9 && Isa.Minor >= 4;
   Result.Gpu.PermlaneFollowsCompareLate = Isa.Major >= 11 || (Isa.Major == 10 && Isa.Minor == 1);
   return Result;
@@ -63,7 +66,7 @@ Instruction Decoder::decode(ArrayRef<uint8_t> Bytes) const {
   I.Size = Size;
   I.Field = support::endian::read16le(Bytes.data());
   I.Execute = bindArithmetic(I, Gpu);
-  for (auto *Bind : {bindControl, bindCrossLane, bindMemory})
+  for (auto *Bind : {bindControl, bindCrossLane, bindIndexing, bindMemory})
     if (!I.Execute)
       I.Execute = Bind(I);
   if (I.Execute) {

@@ -23,8 +23,12 @@ double multiplyThenAdd(double X, double Y, double Z, unsigned Bits) {
 
 double least(double X, double Y) { return X == Y && std::signbit(X) ? X : std::fmin(Y, X); }
 double greatest(double X, double Y) { return -least(-X, -Y); }
-double unlessNan(double X, double Y, double Result) {
-  return std::isunordered(X, Y) ? NAN : Result;
+double minimum(double X, double Y) { return std::isunordered(X, Y) ? NAN : least(X, Y); }
+double maximum(double X, double Y) { return -minimum(-X, -Y); }
+
+/// Never 1, although that may be nearest.
+double fraction(double X, unsigned Bits) {
+  return minimum(X - std::floor(X), 1 - (Bits == 16 ? 0x1p-11 : Bits == 32 ? 0x1p-24 : 0x1p-53));
 }
 
 Number toInteger(double X, Type Result) {
@@ -54,6 +58,7 @@ const Row Rows[] = {
     {"{s,v}_sub_f{16,32}", COMPUTE(X - Y)},
     {"v_subrev_f{16,32}", COMPUTE(Y - X)},
     {"{s,v}_mul_f{16,32,64}", COMPUTE(X * Y)},
+    {"v_mul_{legacy,dx9_zero}_f32", COMPUTE(X == 0 || Y == 0 ? 0 : X * Y)},
     {"v_fma{,_legacy}_f16 v_fma_f{32,64} {s,v}_fma{ak,mk}_f{16,32}",
      COMPUTE(fusedMultiplyAdd(X, Y, Z, Bits))},
     {"{s,v}_fmac_f{16,32,64}", COMPUTE(fusedMultiplyAdd(X, Y, Z, Bits)), Accumulates},
@@ -65,22 +70,26 @@ const Row Rows[] = {
 
     {"{s,v}_min{,_num}_f{16,32,64}", COMPUTE(least(X, Y))},
     {"{s,v}_max{,_num}_f{16,32,64}", COMPUTE(greatest(X, Y))},
-    {"{s,v}_minimum_f{16,32,64}", COMPUTE(unlessNan(X, Y, least(X, Y)))},
-    {"{s,v}_maximum_f{16,32,64}", COMPUTE(unlessNan(X, Y, greatest(X, Y)))},
+    {"{s,v}_minimum_f{16,32,64}", COMPUTE(minimum(X, Y))},
+    {"{s,v}_maximum_f{16,32,64}", COMPUTE(maximum(X, Y))},
+    {"v_minimum3_f{16,32}", COMPUTE(minimum(minimum(X, Y), Z))},
+    {"v_maximum3_f{16,32}", COMPUTE(maximum(maximum(X, Y), Z))},
+    {"v_minimummaximum_f{16,32}", COMPUTE(maximum(minimum(X, Y), Z))},
+    {"v_maximumminimum_f{16,32}", COMPUTE(minimum(maximum(X, Y), Z))},
     {"v_min3{,_num}_f{16,32}", COMPUTE(least(least(X, Y), Z))},
     {"v_max3{,_num}_f{16,32}", COMPUTE(greatest(greatest(X, Y), Z))},
     {"v_med3{,_num}_f{16,32}", COMPUTE(greatest(least(X, Y), least(greatest(X, Y), Z)))},
     {"v_minmax{,_num}_f{16,32}", COMPUTE(greatest(least(X, Y), Z))},
     {"v_maxmin{,_num}_f{16,32}", COMPUTE(least(greatest(X, Y), Z))},
-    {"v_cmp{,x}_class_f16", COMPUTE(B >> classOf(X, A, 16) & 1), 0, "mask f16 b32"},
-    {"v_cmp{,x}_class_f32", COMPUTE(B >> classOf(X, A, 32) & 1), 0, "mask f32 b32"},
-    {"v_cmp{,x}_class_f64", COMPUTE(B >> classOf(X, A, 64) & 1), 0, "mask f64 b32"},
+    {"v_cmp{,x}_class_f16", COMPUTE(Flag = B >> classOf(X, A, 16) & 1), 0, "mask f16 b32"},
+    {"v_cmp{,x}_class_f32", COMPUTE(Flag = B >> classOf(X, A, 32) & 1), 0, "mask f32 b32"},
+    {"v_cmp{,x}_class_f64", COMPUTE(Flag = B >> classOf(X, A, 64) & 1), 0, "mask f64 b32"},
 
     {"{s,v}_floor_f{16,32,64}", COMPUTE(std::floor(X))},
     {"{s,v}_ceil_f{16,32,64}", COMPUTE(std::ceil(X))},
     {"{s,v}_trunc_f{16,32,64}", COMPUTE(std::trunc(X))},
     {"{s,v}_rndne_f{16,32,64}", COMPUTE(std::nearbyint(X))},
-    {"v_fract_f{16,32,64}", COMPUTE(X - std::floor(X))},
+    {"v_fract_f{16,32,64}", COMPUTE(fraction(X, Bits))},
     {"v_ldexp_f16", COMPUTE(std::ldexp(X, int(B))), 0, "f16 f16 i16"},
     {"v_ldexp_f32", COMPUTE(std::ldexp(X, int(B))), 0, "f32 f32 i32"},
     {"v_ldexp_f64", COMPUTE(std::ldexp(X, int(B))), 0, "f64 f64 i32"},
@@ -107,6 +116,9 @@ const Row Rows[] = {
     {"{s,v}_cvt_f{16,32,64}_{u,i}{16,32}", COMPUTE(double(A))},
     {"{s,v}_cvt_i32_f{32,64}", COMPUTE(toInteger(X, {Type::Signed, 32}))},
     {"{s,v}_cvt_u32_f{32,64}", COMPUTE(toInteger(X, {Type::Unsigned, 32}))},
+    {"v_cvt_{flr,floor}_i32_f32", COMPUTE(toInteger(std::floor(X), {Type::Signed, 32}))},
+    {"v_cvt_{rpi,nearest}_i32_f32", COMPUTE(toInteger(std::floor(X + 0.5), {Type::Signed, 32}))},
+    {"v_cvt_off_f32_i4", COMPUTE(double(A) / 16)},
     {"v_cvt_i16_f16", COMPUTE(toInteger(X, {Type::Signed, 16}))},
     {"v_cvt_u16_f16", COMPUTE(toInteger(X, {Type::Unsigned, 16}))},
     {"v_cvt_f32_ubyte0", COMPUTE(double(A & 0xff)), 0, "f32 b32"},

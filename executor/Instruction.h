@@ -80,6 +80,8 @@ struct Instruction {
   /// The 16-bit field of a branch or a swizzle, which the text shows in other forms.
   uint16_t Field = 0;
   unsigned Size = 0;
+  /// Where it is in its code object's image.
+  uint64_t Offset = 0;
   /// Empty if the executor does not know the instruction.
   Behaviour Execute;
   InstructionKind Kind = InstructionKind::Other;

@@ -1,7 +1,6 @@
 #include "executor/Launch.h"
 
-#include "executor/Abi.h"
-#include "executor/Step.h"
+#include "executor/Blocks.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -10,49 +9,9 @@ using namespace llvm;
 namespace wavefold::executor {
 namespace {
 
-/// Runs a wave until it ends, polls or reaches a barrier.
-Error advance(Wave &W, const CodeObject &Code, uint64_t &StepsLeft, Counts &Total) {
-  for (W.State = Wave::Running; W.State == Wave::Running;) {
-    uint64_t Address = W.Pc;
-    const Instruction *I = Code.instructionAt(Address);
-    if (!I)
-      return createStringError("a jump out of the code, to 0x" + utohexstr(Address, true));
-    W.Pc += I->Size;
-    if (!I->Execute)
-      W.fail("unknown instruction");
-    else if (StepsLeft-- == 0)
-      W.fail("the step limit was reached");
-    else
-      step(W, *I, Total);
-    if (W.State == Wave::Failed)
-      return createStringError(W.Failure + ": '" + I->Text + "' at 0x" +
-                               utohexstr(Address - CodeObject::Base, true));
-  }
-  return Error::success();
-}
-
-Error runBlock(const CodeObject &Code, Dispatch &Started, Dim3 BlockId, uint64_t StepsLeft,
-               Counts &Total) {
-  LocalMemory Lds(Started.ldsSize(), 0);
-  std::vector<std::unique_ptr<Wave>> Waves = Started.startBlock(BlockId, Lds);
-  WriteLog &Writes = Waves.front()->Global.Writes;
-  Writes.startBlock(Waves.size());
-  auto AnyIs = [&](Wave::States State) {
-    return any_of(Waves, [&](const auto &W) { return W->State == State; });
-  };
-  // Each round resumes the waves in one state. A barrier does not wait for ended waves.
-  for (Wave::States Resumed = Wave::Running; AnyIs(Resumed);
-       Resumed = AnyIs(Wave::Polling) ? Wave::Polling : Wave::AtBarrier) {
-    if (Resumed == Wave::AtBarrier)
-      Writes.passBarrier();
-    for (auto &W : Waves)
-      if (W->State == Resumed)
-        if (Error Failure = advance(*W, Code, StepsLeft, Total))
-          return createStringError(toString(std::move(Failure)) + ", in wave " + Twine(W->Index) +
-                                   " of block " + BlockId.str());
-  }
-  return Error::success();
-}
+/// Buffers lie so far apart that no 32-bit offset leads from one into another, and each starts just
+/// below a multiple of 4 GB, so that a lost carry shows. The image comes first.
+constexpr uint64_t ImageAddress = 0x7000'ffff'ff00, Gap = 1ull << 36;
 
 } // namespace
 
@@ -64,15 +23,36 @@ Expected<Counts> run(const CodeObject &Code, StringRef KernelName, const Launch 
   if (Found == Code.kernels().end())
     return createStringError("no kernel is named '" + KernelName + "'; there are " +
                              join(Code.kernels().keys(), ", "));
-  Dispatch Started(Code, Found->second, Shape);
-  if (Error Failure = Started.prepare(Arguments))
+  ArrayRef<Parameter> Parameters = Found->second.explicitParameters();
+  if (Parameters.size() != Arguments.size())
+    return createStringError("the kernel takes " + Twine(Parameters.size()) + " arguments, not " +
+                             Twine(Arguments.size()));
+
+  GlobalMemory Memory;
+  std::vector<uint8_t> Image(Code.imageSize());
+  Code.place(Image.data(), ImageAddress);
+  Memory.map({ImageAddress, Image.size(), Image.data(), Region::Data, "the code object"});
+
+  std::vector<uint64_t> Pointers(Arguments.size());
+  std::vector<const void *> Values;
+  for (auto [Index, Each, Given] : enumerate(Parameters, Arguments)) {
+    std::string Name = "argument " + utostr(Index + 1);
+    if (Each.Kind == "global_buffer" && Given.Kind != Argument::ByValue) {
+      Pointers[Index] = ImageAddress + (Index + 1) * Gap;
+      Memory.map({Pointers[Index], Given.Bytes.size(), Given.Bytes.data(),
+                  Given.Kind == Argument::Writable ? Region::Data : Region::Constant, Name});
+      Values.push_back(&Pointers[Index]);
+    } else if (Given.Kind == Argument::ByValue && Given.Bytes.size() == Each.Size) {
+      Values.push_back(Given.Bytes.data());
+    } else {
+      return createStringError(Name + " must be " + Each.Kind + ", of " + Twine(Each.Size) +
+                               " bytes");
+    }
+  }
+  Dispatch Started(Code, ImageAddress, Found->second, Shape, Memory);
+  if (Error Failure = Started.prepare(Values.data()))
     return Failure;
-  Counts Total;
-  Dim3 Blocks = Started.blocks();
-  for (uint64_t Index = 0; Index < Blocks.volume(); ++Index)
-    if (Error Failure = runBlock(Code, Started, Blocks.position(Index), Shape.StepLimit, Total))
-      return Failure;
-  return Total;
+  return runBlocks(Started);
 }
 
 Counts staticCounts(const CodeObject &Code, const Kernel &Which) {

@@ -1,4 +1,4 @@
-// Runs a kernel of a code object. This is the executor's interface.
+// Runs a kernel of a code object on buffers of the caller's.
 #pragma once
 
 #include "executor/CodeObject.h"

@@ -1,14 +1,20 @@
-// The memory of one launch.
+// The memory that kernels reach.
 #pragma once
 
 #include "executor/WriteLog.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SetVector.h"
 
-#include <cstdint>
-#include <vector>
+#include <cstring>
+#include <functional>
+#include <map>
+#include <string>
 
 namespace wavefold::executor {
+
+struct Instruction;
+class Snapshot;
 
 /// What a register or a byte holds before anything writes it. Repeatable, and never 0.
 inline uint32_t garbage(uint64_t Place) {
@@ -16,59 +22,120 @@ inline uint32_t garbage(uint64_t Place) {
   return (Place ^ Place >> 29) * 0xbf58476d1ce4e5b9 >> 32 | 0x01010101;
 }
 
-/// Memory that is private to a lane or a block. It is filled as it is reached, since a kernel may
-/// be given far more than it uses.
+/// Inline for the commonest size.
+inline void copyBytes(void *To, const void *From, unsigned Size) {
+  if (Size == 4)
+    std::memcpy(To, From, 4);
+  else
+    std::memcpy(To, From, Size);
+}
+
+/// The reads of LDS that nothing wrote, and what they get. Compilers make harmless ones, so it
+/// takes runs with different fillings to tell whether one matters.
+struct UnwrittenReads {
+  enum Fillings { Garbage, InvertedGarbage, Zeros } Filling = Garbage;
+  /// If set, all other instructions get Garbage.
+  const Instruction *Only = nullptr;
+  llvm::SetVector<const Instruction *> Seen;
+};
+
+/// Memory that is private to a lane or a block. It grows as it is reached, since a kernel may be
+/// given far more than it uses.
 class LocalMemory {
 public:
   LocalMemory() = default;
-  LocalMemory(uint64_t Limit, uint64_t Owner) : Limit(Limit), Owner(Owner) {}
+  LocalMemory(uint64_t Limit, uint64_t Owner, UnwrittenReads *Unwritten = nullptr)
+      : Limit(Limit), Owner(Owner), Unwritten(Unwritten) {}
 
-  /// Null if the access is out of bounds.
-  uint8_t *find(uint64_t Offset, unsigned Size) {
-    if (Offset > Limit || Size > Limit - Offset)
+  /// Null if the access is out of bounds. Reader is null for a plain store.
+  uint8_t *find(uint64_t Offset, unsigned Size, const Instruction *Reader, bool Write) {
+    if (Offset + Size > Bytes.size() && !grow(Offset + Size))
       return nullptr;
-    while (Bytes.size() < Offset + Size)
-      Bytes.push_back(garbage(Owner << 32 | Bytes.size()));
+    uint8_t *Marks = &IsWritten[Offset];
+    if (Size == 4 ? std::memcmp(Marks, "\1\1\1\1", 4) != 0 : !!std::memchr(Marks, 0, Size)) {
+      if (Reader)
+        fill(Offset, Size, Reader);
+      if (Write)
+        std::memset(Marks, 1, Size);
+    }
     return &Bytes[Offset];
   }
+  uint64_t limit() const { return Limit; }
 
 private:
-  std::vector<uint8_t> Bytes;
+  bool grow(uint64_t Size);
+  void fill(uint64_t Offset, unsigned Size, const Instruction *Reader);
+
+  std::vector<uint8_t> Bytes, IsWritten;
   uint64_t Limit = 0, Owner = 0;
+  UnwrittenReads *Unwritten = nullptr;
 };
 
-/// Host buffers, mapped so far apart that no 32-bit offset leads from one into another.
+struct Region {
+  enum Uses {
+    Data,
+    Constant,
+    /// Writable, but no result of a kernel.
+    Internal,
+    /// Stands for a service that the executor lacks, and has no bytes.
+    Lacking
+  };
+  /// A part whose accesses go to another address.
+  struct Alias {
+    uint64_t Size, Target;
+  };
+
+  uint64_t Address = 0, Size = 0;
+  uint8_t *Bytes = nullptr;
+  Uses Use = Data;
+  std::string Name;
+  /// By address.
+  std::map<uint64_t, Alias> Aliases = {};
+
+  bool holds(uint64_t Start, uint64_t Length) const {
+    return Start - Address < Size && Length <= Size - (Start - Address);
+  }
+};
+
 class GlobalMemory {
 public:
-  static constexpr uint64_t Spacing = 1ull << 36;
-  /// Where the first buffer goes: just below a multiple of 4 GB, so that a lost carry shows.
-  static constexpr uint64_t FirstAddress = 0x7000'ffff'ff00;
   /// The windows through which a flat address reaches LDS and scratch.
   static constexpr uint64_t SharedAperture = 1ull << 48, PrivateAperture = 2ull << 48;
+  /// From here on, no address is the host's.
+  static constexpr uint64_t Reserved = 3ull << 48;
 
-  uint64_t map(llvm::MutableArrayRef<uint8_t> Bytes, bool Writable) {
-    Buffers.push_back({Bytes, Writable});
-    return FirstAddress + (Buffers.size() - 1) * Spacing;
-  }
+  /// It replaces a region at the same address.
+  Region &map(Region New);
+  void unmap(uint64_t Address);
+  /// Null if no region holds the address.
+  const Region *regionAt(uint64_t Address) const;
+  /// Says where an address is: "at offset 8 of the 4 bytes of argument 1".
+  std::string describe(uint64_t Address) const;
 
-  /// Null if the access is out of bounds, or writes to a constant buffer.
-  uint8_t *find(uint64_t Address, unsigned Size, bool Write) const {
-    uint64_t Index = (Address - FirstAddress) / Spacing;
-    uint64_t Offset = (Address - FirstAddress) % Spacing;
-    if (Index >= Buffers.size() || Offset + Size > Buffers[Index].Bytes.size() ||
-        (Write && !Buffers[Index].Writable))
+  /// Null if the access is out of bounds, or writes to a constant. Follows an alias.
+  uint8_t *find(uint64_t &Address, unsigned Size, bool Write) {
+    if (!Last || !Last->holds(Address, Size) || !Last->Aliases.empty())
+      if (!select(Address, Size))
+        return nullptr;
+    if (Write && Last->Use == Region::Constant)
       return nullptr;
-    return &Buffers[Index].Bytes[Offset];
+    if (Write && Saved && Last->Use == Region::Data)
+      save(Address, Size);
+    return Last->Bytes + (Address - Last->Address);
   }
 
   WriteLog Writes;
+  /// If set, it gets the old contents of whatever is written.
+  Snapshot *Saved = nullptr;
+  /// If set, it is called when a wave sleeps, as one does that waits for the host.
+  std::function<void()> ServeRequests;
 
 private:
-  struct Buffer {
-    llvm::MutableArrayRef<uint8_t> Bytes;
-    bool Writable;
-  };
-  std::vector<Buffer> Buffers;
+  bool select(uint64_t &Address, unsigned Size);
+  void save(uint64_t Address, unsigned Size);
+
+  std::map<uint64_t, Region> Regions;
+  const Region *Last = nullptr;
 };
 
 } // namespace wavefold::executor

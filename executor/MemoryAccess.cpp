@@ -1,5 +1,6 @@
 // Loads, stores and atomics. A mnemonic is read as SPACE_ACTION_WIDTH in either generation's
 // spelling: global_load_dwordx2 and global_load_b64, ds_write_b8 and ds_store_b8.
+#include "executor/Addressing.h"
 #include "executor/Operations.h"
 #include "executor/Units.h"
 
@@ -15,73 +16,20 @@ using namespace llvm;
 namespace wavefold::executor {
 namespace {
 
-enum class Space { Scalar, Global, Flat, Scratch, Buffer, Lds };
-
-/// Where an instruction's lanes access memory.
-struct Addressing {
-  Space Kind;
-  /// The operands that are summed into the address.
-  SmallVector<Operand, 3> Terms;
-  int64_t Offset;
-  /// Whether a read is of a kind by which waves can signal to each other.
-  bool MaySynchronise;
-
-  uint64_t address(Wave &W, unsigned Lane) const {
-    uint64_t Sum = Offset;
-    if (Kind == Space::Buffer) {
-      // The lanes' scratch is interleaved, so the scalar offset counts a whole wave's bytes.
-      if (W.read(Terms[1]) != ScratchDescriptor)
-        W.fail("a buffer access to something other than scratch");
-      return uint32_t(Sum + W.read(Terms[0], Lane) + W.read(Terms[2]) / W.size());
-    }
-    for (const Operand &Term : Terms)
-      Sum += W.read(Term, Lane);
-    return Kind == Space::Lds || Kind == Space::Scratch ? uint32_t(Sum) : Sum;
-  }
-
-  /// Fails the wave and returns null if the access is out of bounds.
-  uint8_t *find(Wave &W, unsigned Lane, unsigned Size, bool Write, unsigned Extra = 0) const {
-    uint64_t Address = address(W, Lane) + Extra;
-    uint64_t Aperture = Kind == Space::Flat ? Address >> 32 << 32 : 0;
-    if (Kind == Space::Scalar)
-      Address &= -uint64_t(std::min(Size, 4u));
-    uint8_t *Found = nullptr;
-    const char *Name = "global";
-    if (Kind == Space::Lds || Aperture == GlobalMemory::SharedAperture) {
-      Found = W.Lds.find(uint32_t(Address), Size);
-      Name = "LDS";
-      W.Answering |= 1 << LdsQueue;
-    } else if (Kind == Space::Scratch || Kind == Space::Buffer ||
-               Aperture == GlobalMemory::PrivateAperture) {
-      Found = W.Scratch[Lane].find(uint32_t(Address), Size);
-      Name = "scratch";
-      W.Answering |= 1 << VectorQueue;
-    } else {
-      Found = W.Global.find(Address, Size, Write);
-      W.Answering |= 1 << VectorQueue;
-      if (Found && Write)
-        W.Global.Writes.write(W.Index, Address, Size);
-    }
-    if (!Found)
-      W.fail("lane " + Twine(Lane) + (Write ? " writes " : " reads ") + Twine(Size) +
-             " bytes out of bounds, at " + Name + " address 0x" + utohexstr(Address, true));
-    return Found;
-  }
-
-  void startRead(Wave &W) const {
-    if (Kind == Space::Flat)
-      W.Answering = 0;
-    if (MaySynchronise && W.exec()) {
-      W.Global.Writes.mayHaveReadFlag(W.Index);
-      W.noteRead(address(W, *W.activeLanes().begin()));
-    }
-  }
-};
-
 /// How many bytes move, and to or from which part of a register.
 struct Width {
   unsigned Bytes = 0;
   bool Signed = false, Half = false, High = false;
+
+  /// What a register that held Old holds after a load of one or two bytes.
+  uint32_t widen(const uint8_t *From, uint32_t Old) const {
+    uint32_t Value = Bytes == 1 ? From[0] : From[0] | From[1] << 8;
+    if (Signed)
+      Value = SignExtend32(Value, Bytes * 8);
+    if (!Half)
+      return Value;
+    return High ? Value << 16 | (Old & 0xffff) : (Old & 0xffff0000) | (Value & 0xffff);
+  }
 
   static Width parse(StringRef Suffix) {
     Width Result;
@@ -107,59 +55,61 @@ struct Width {
   }
 };
 
-uint32_t &word(Wave &W, const Operand &Data, unsigned Index, unsigned Lane) {
-  return Data.Kind == Operand::Scalar ? W.Scalars[Data.Register + Index]
-                                      : W.vector(Data.Register + Index)[Lane];
-}
-
 /// The extra offset of each element. Only LDS instructions have more than one.
 using Offsets = SmallVector<unsigned, 2>;
 
-void markStaleWords(Wave &W, const Operand &Result, uint64_t Address, Width Size) {
-  Address &= -uint64_t(std::min(Size.Bytes, 4u));
-  for (unsigned Index = 0; Index < Result.Words; ++Index, Address += 4) {
-    unsigned Bytes = W.Global.Writes.writtenBefore(W.Index, Address & -4) >> Address % 4;
-    uint32_t Bits = 0;
-    for (unsigned Byte = 0; Byte < std::min(Size.Bytes, 4u); ++Byte)
-      Bits |= (Bytes >> Byte & 1) * 0xff << 8 * Byte;
-    if (Bits != 0)
-      W.Stale.push_back({RegisterId(Result.Register + Index), Bits, Address});
-  }
+Behaviour scalarLoad(const Addressing &From, Width Size) {
+  return [=](Wave &W, const Instruction &I) {
+    Access(W, I, From, Size.Bytes, true, false).loadScalars(I.Operands[0]);
+    if (uint32_t &Word = W.Scalars[I.Operands[0].Register]; Size.Signed)
+      Word = SignExtend32(Word, Size.Bytes * 8);
+  };
+}
+
+/// The registers of an operand of up to four words.
+std::array<uint32_t *, 4> wordsOf(Wave &W, const Operand &Data) {
+  std::array<uint32_t *, 4> Words{};
+  for (unsigned Index = 0; Index < Data.Words; ++Index)
+    Words[Index] = W.vector(Data.Register + Index).data();
+  return Words;
 }
 
 Behaviour load(const Addressing &From, Width Size, const Offsets &Elements) {
   return [=](Wave &W, const Instruction &I) {
-    From.startRead(W);
-    if (From.Kind == Space::Scalar)
-      markStaleWords(W, I.Operands[0], From.address(W, 0), Size);
-    for (unsigned Lane : lanes(From.Kind == Space::Scalar ? 1 : W.exec())) {
-      // The destination may hold the address, so all is read before any is written.
-      std::array<uint32_t, 16> Words{};
-      for (auto [Index, Extra] : enumerate(Elements))
-        if (const uint8_t *Bytes = From.find(W, Lane, Size.Bytes, false, Extra))
-          std::memcpy(&Words[Index * Size.Bytes / 4], Bytes, Size.Bytes);
-      if (Size.Signed)
-        Words[0] = SignExtend32(Words[0], Size.Bytes * 8);
-      if (uint32_t Old = word(W, I.Operands[0], 0, Lane); Size.Half)
-        Words[0] =
-            Size.High ? Words[0] << 16 | (Old & 0xffff) : (Old & 0xffff0000) | (Words[0] & 0xffff);
-      for (unsigned Index = 0; Index < I.Operands[0].Words; ++Index)
-        word(W, I.Operands[0], Index, Lane) = Words[Index];
-    }
+    Access Reading(W, I, From, Size.Bytes, true, false);
+    std::array<uint32_t *, 4> Result = wordsOf(W, I.Operands[0]);
+    unsigned ElementWords = divideCeil(Size.Bytes, 4);
+    for (unsigned Lane : W.activeLanes())
+      for (unsigned Element = 0; Element < Elements.size(); ++Element) {
+        const uint8_t *Bytes = Reading.find(Lane, Elements[Element]);
+        if (!Bytes)
+          return;
+        if (Size.Bytes < 4)
+          Result[0][Lane] = Size.widen(Bytes, Result[0][Lane]);
+        else
+          for (unsigned Word = 0; Word < ElementWords; ++Word)
+            std::memcpy(&Result[Element * ElementWords + Word][Lane], Bytes + 4 * Word, 4);
+      }
+    Reading.noteResult(I.Operands[0]);
   };
 }
 
 Behaviour store(const Addressing &To, Width Size, const Offsets &Elements,
                 const SmallVector<Operand, 2> &Data) {
-  return [=](Wave &W, const Instruction &) {
-    for (unsigned Lane : W.activeLanes())
-      for (auto [Value, Extra] : zip_equal(Data, Elements)) {
-        std::array<uint32_t, 4> Words{};
-        for (unsigned Index = 0; Index < Value.Words; ++Index)
-          Words[Index] = word(W, Value, Index, Lane) >> (Size.High ? 16 : 0);
-        if (uint8_t *Bytes = To.find(W, Lane, Size.Bytes, true, Extra))
-          std::memcpy(Bytes, Words.data(), Size.Bytes);
+  return [=](Wave &W, const Instruction &I) {
+    Access Writing(W, I, To, Size.Bytes, false, true);
+    for (auto [Value, Extra] : zip_equal(Data, Elements)) {
+      std::array<uint32_t *, 4> Words = wordsOf(W, Value);
+      for (unsigned Lane : W.activeLanes()) {
+        uint8_t *Bytes = Writing.find(Lane, Extra);
+        if (!Bytes)
+          return;
+        for (unsigned Word = 0; Word < Value.Words; ++Word) {
+          uint32_t Bits = Words[Word][Lane] >> (Size.High ? 16 : 0);
+          copyBytes(Bytes + 4 * Word, &Bits, std::min(Size.Bytes, 4u));
+        }
       }
+    }
   };
 }
 
@@ -194,8 +144,10 @@ Behaviour atomic(StringRef Name, const Addressing &At, Operand Result, ArrayRef<
   if (Suffix.starts_with("f") && Action[0] != 'f')
     Action = "f" + Action;
   const Row *Meaning = find_if(Atomics, [&](const Row &R) { return isAmong(Action, R.Names); });
-  if (Meaning == std::end(Atomics) || Data.empty())
+  std::optional<Operation> Packed = findOperation(("atomic_pk_add_" + Suffix).str());
+  if (Data.empty() || (Name.starts_with("pk_add") ? !Packed : Meaning == std::end(Atomics)))
     return {};
+  Computation Compute = Name.starts_with("pk_add") ? Packed->Compute : Meaning->Compute;
 
   // The value to compare with follows the data, in one operand or two. ds_cmpst has it first.
   Operand Value = Data.front(), Expected = Data.back();
@@ -205,21 +157,23 @@ Behaviour atomic(StringRef Name, const Addressing &At, Operand Result, ArrayRef<
     Value.Words = Expected.Words = Kind.Bits / 32;
     Expected.Register += Expected.Words;
   }
-  return [=](Wave &W, const Instruction &) {
-    At.startRead(W);
+  return [=](Wave &W, const Instruction &I) {
+    Access Changing(W, I, At, Kind.Bits / 8, true, true);
     for (unsigned Lane : W.activeLanes()) {
-      uint8_t *Bytes = At.find(W, Lane, Kind.Bits / 8, true);
+      uint8_t *Bytes = Changing.find(Lane);
       if (!Bytes)
         return;
       uint64_t Old = 0, Given = W.read(Value, Lane);
       std::memcpy(&Old, Bytes, Kind.Bits / 8);
       Inputs In = {Kind.extend(Old), Kind.extend(Given), Kind.extend(W.read(Expected, Lane)),
                    Kind.toReal(Old), Kind.toReal(Given)};
-      Output Out = Meaning->Compute(In);
+      Output Out = Compute.OneLane(In);
       uint64_t New = Out.IsReal ? Kind.fromReal(Out.Real) : uint64_t(Out.Integer);
       std::memcpy(Bytes, &New, Kind.Bits / 8);
       W.write(Result, Old, Lane);
     }
+    if (I.Results != 0)
+      Changing.noteResult(Result);
   };
 }
 
@@ -260,10 +214,7 @@ Behaviour bindMemory(Instruction &I) {
   else
     while (!Loads && Terms.size() > 1 && (Data.empty() || Kind == Space::Lds))
       Data.push_back(Take(1));
-  // An atomic load of a block's scope is a plain one on some GPUs.
-  bool MaySynchronise =
-      Returns && !is_contained({Space::Scalar, Space::Scratch, Space::Buffer}, *Kind);
-  Addressing Place = {*Kind, Terms, I.number("offset"), MaySynchronise};
+  Addressing Place = {*Kind, Terms, I.number("offset")};
   if (Atomic)
     return atomic(Kind == Space::Lds ? Name : Suffix, Place, Result, Data);
 
@@ -273,6 +224,8 @@ Behaviour bindMemory(Instruction &I) {
   Width Size = Width::parse(Suffix);
   if (Size.Bytes == 0)
     return {};
+  if (Kind == Space::Scalar)
+    return scalarLoad(Place, Size);
   Offsets Elements = {0};
   if (unsigned Step = Size.Bytes * (Strided ? 64 : 1); Paired)
     Elements = {unsigned(I.number("offset0")) * Step, unsigned(I.number("offset1")) * Step};

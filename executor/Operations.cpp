@@ -1,6 +1,5 @@
 #include "executor/Operations.h"
 
-#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -9,26 +8,6 @@
 using namespace llvm;
 
 namespace wavefold::executor {
-
-Number Type::saturate(Number Value) const {
-  Number Least = Class == Signed ? -(Number(1) << (Bits - 1)) : 0;
-  return std::clamp(Value, Least, Least + (Number(1) << Bits) - 1);
-}
-
-double Type::toReal(uint64_t Raw) const {
-  if (Bits == 16)
-    return APFloat(APFloat::IEEEhalf(), APInt(16, Raw & 0xffff)).convertToDouble();
-  return Bits == 32 ? bit_cast<float>(uint32_t(Raw)) : bit_cast<double>(Raw);
-}
-
-uint64_t Type::fromReal(double Value) const {
-  if (Bits != 16)
-    return Bits == 32 ? bit_cast<uint32_t>(float(Value)) : bit_cast<uint64_t>(Value);
-  APFloat Half(Value);
-  bool Inexact = false;
-  Half.convert(APFloat::IEEEhalf(), APFloat::rmNearestTiesToEven, &Inexact);
-  return Half.bitcastToAPInt().getZExtValue();
-}
 
 namespace {
 
@@ -63,7 +42,8 @@ void addNames(StringMap<const Row *> &Rows, const std::string &Pattern, const Ro
 enum Outcome : unsigned { Less = 1, Equal = 2, Greater = 4, Unordered = 8 };
 
 template <class T> Outcome order(T Left, T Right) {
-  return Left < Right ? Less : Left == Right ? Equal : Left > Right ? Greater : Unordered;
+  unsigned Ordered = (Left < Right) * Less | (Left == Right) * Equal | (Left > Right) * Greater;
+  return Outcome(Ordered | !Ordered * Unordered);
 }
 
 /// v_cmp_lt_f32, v_cmpx_eq_u64, s_cmp_lg_u32, s_cmpk_gt_i32, ...
@@ -100,7 +80,7 @@ std::optional<Operation> findComparison(StringRef Name) {
 std::optional<Operation> findOperation(StringRef Name) {
   static const StringMap<const Row *> Rows = [] {
     StringMap<const Row *> Result;
-    for (ArrayRef<Row> Table : {integerRows(), floatRows()})
+    for (ArrayRef<Row> Table : {integerRows(), floatRows(), smallFloatRows()})
       for (const Row &Meaning : Table)
         for (StringRef Pattern : split(Meaning.Names, ' '))
           addNames(Result, Pattern.str(), Meaning);

@@ -1,33 +1,18 @@
 // What each arithmetic instruction computes for one lane, whatever its generation and encoding.
 #pragma once
 
+#include "executor/Lanes.h"
+#include "executor/Type.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <array>
 #include <optional>
 #include <type_traits>
 
 namespace wavefold::executor {
-
-/// Wide enough that rows compute with whole numbers: a carry is a bit, and clamping is a range.
-using Number = __int128;
-
-struct Type {
-  enum Classes { Unsigned, Signed, Float, LaneMask };
-  Classes Class = Unsigned;
-  unsigned Bits = 32;
-
-  /// The low bits of Raw, extended as the type says.
-  Number extend(uint64_t Raw) const {
-    Raw <<= 64 - Bits;
-    return Class == Signed ? Number(int64_t(Raw) >> (64 - Bits)) : Number(Raw >> (64 - Bits));
-  }
-  Number saturate(Number Value) const;
-  double toReal(uint64_t Raw) const;
-  /// Rounds to nearest, ties to even.
-  uint64_t fromReal(double Value) const;
-};
 
 struct Inputs {
   /// The sources as integers, or the bits of float ones.
@@ -37,7 +22,8 @@ struct Inputs {
   /// The width of the widest source.
   unsigned Bits = 32;
   unsigned Lane = 0;
-  /// The truth table of a comparison or of v_bitop3, or the signs of a dot product.
+  /// The truth table of a comparison or of v_bitop3, the signs of a dot product, or whether
+  /// 8-bit floats are finite.
   unsigned Table = 0;
   /// SCC for a scalar instruction, the carry out for a vector one.
   bool Flag = false;
@@ -56,6 +42,63 @@ struct Output {
   double Real = 0;
 };
 
+/// One source in every lane. Bits are extended as the source's type says.
+struct Column {
+  std::array<uint64_t, MaxLanes> Bits;
+  std::array<double, MaxLanes> Reals;
+  bool IsSigned;
+
+  Number integer(unsigned Lane) const {
+    return IsSigned ? Number(int64_t(Bits[Lane])) : Number(Bits[Lane]);
+  }
+};
+
+/// The evaluation of a row in many lanes.
+struct Batch {
+  uint64_t Lanes;
+  std::array<const Column *, 3> Sources;
+  unsigned Bits, Table;
+  Type Result;
+  double Scale;
+  bool Clamp;
+  /// SCC before, and afterwards a bit for each lane.
+  uint64_t Flags;
+  std::array<uint64_t, MaxLanes> Results;
+
+  uint64_t finish(const Output &Out) const {
+    if (!Out.IsReal)
+      return Clamp ? Result.saturate(Out.Integer) : Out.Integer;
+    double Scaled = Out.Real * Scale;
+    return Result.fromReal(Clamp ? std::fmin(std::fmax(Scaled, 0), 1) : Scaled);
+  }
+};
+
+/// Each row has a loop of its own, from which the compiler drops the inputs that it does not use.
+template <Output (*Compute)(Inputs &)> void computeLanes(Batch &Job) {
+  auto [First, Second, Third] = Job.Sources;
+  uint64_t Before = Job.Flags, After = 0;
+  for (unsigned Lane : lanes(Job.Lanes)) {
+    Inputs In = {First->integer(Lane),
+                 Second->integer(Lane),
+                 Third->integer(Lane),
+                 First->Reals[Lane],
+                 Second->Reals[Lane],
+                 Third->Reals[Lane],
+                 Job.Bits,
+                 Lane,
+                 Job.Table,
+                 bool(Before & 1)};
+    Job.Results[Lane] = Job.finish(Compute(In));
+    After |= uint64_t(In.Flag) << Lane;
+  }
+  Job.Flags = After;
+}
+
+struct Computation {
+  Output (*OneLane)(Inputs &) = nullptr;
+  void (*ManyLanes)(Batch &) = nullptr;
+};
+
 enum Traits : unsigned {
   /// The scalar form sets SCC to whether the result is not 0.
   TestsResult = 1,
@@ -70,7 +113,7 @@ enum Traits : unsigned {
 struct Row {
   /// Space-separated. "v_add_{u,i}{16,32}" stands for four names.
   const char *Names;
-  Output (*Compute)(Inputs &);
+  Computation Compute;
   unsigned Traits = 0;
   /// The destination's type, then the sources'; the last repeats. By default, the name's suffixes.
   const char *Types = "";
@@ -78,17 +121,23 @@ struct Row {
 
 /// The Compute member of a row: an expression over the members of Inputs.
 #define COMPUTE(...)                                                                               \
-  [](Inputs &In) -> Output {                                                                       \
-    [[maybe_unused]] auto &[A, B, C, X, Y, Z, Bits, Lane, Table, Flag] = In;                       \
-    return __VA_ARGS__;                                                                            \
-  }
+  [] {                                                                                             \
+    struct Local {                                                                                 \
+      [[gnu::always_inline]] static Output compute(Inputs &In) {                                   \
+        [[maybe_unused]] auto &[A, B, C, X, Y, Z, Bits, Lane, Table, Flag] = In;                   \
+        return __VA_ARGS__;                                                                        \
+      }                                                                                            \
+    };                                                                                             \
+    return Computation{Local::compute, computeLanes<Local::compute>};                              \
+  }()
 
 llvm::ArrayRef<Row> integerRows();
 llvm::ArrayRef<Row> floatRows();
+llvm::ArrayRef<Row> smallFloatRows();
 
 /// A row, made concrete for one name.
 struct Operation {
-  Output (*Compute)(Inputs &) = nullptr;
+  Computation Compute;
   unsigned Traits = 0;
   unsigned Table = 0;
   llvm::SmallVector<Type, 4> Types;

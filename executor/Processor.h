@@ -6,10 +6,13 @@ namespace wavefold::executor {
 struct Processor {
   unsigned Generation = 9;
   unsigned WaveSize = 64;
+  unsigned LdsSize = 64 << 10;
   bool PackedWorkItemIds = false;
   bool ArchitectedScratch = false;
   /// Whether the second source of a DPP instruction may be other than a VGPR.
   bool ScalarDppSource = false;
+  /// Whether 8-bit floats have AMD's formats without -0 and infinity, rather than OCP's.
+  bool FiniteFloat8 = false;
   /// Whether partial writes, and writes of SGPRs and for v_readlane, need wait states.
   bool ForwardsLate = false;
   /// Whether a permlane may not be the next vector instruction after v_cmpx.

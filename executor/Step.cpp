@@ -1,6 +1,6 @@
 #include "executor/Step.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "executor/Units.h"
 
 using namespace llvm;
 
@@ -32,8 +32,9 @@ void checkStaleWords(Wave &W, const Instruction &I) {
   for (const StaleWord &Each : W.Stale)
     if (is_contained(I.Reads, Each.Register) && (IsScalar || W.exec()) &&
         (Each.Bits == ~0u || !Computes || dependsOn(W, I, Each.Register, Each.Bits)))
-      W.fail(registerName(Each.Register) + " may be stale, as a scalar load took it from 0x" +
-             utohexstr(Each.Address, true) + ", which this launch had written");
+      W.fail(registerName(Each.Register) +
+             " may be stale, as a scalar load took what this launch had written " +
+             W.Global.describe(Each.Address));
   erase_if(W.Stale, [&](const StaleWord &Each) { return is_contained(I.Writes, Each.Register); });
 }
 
@@ -48,7 +49,10 @@ void step(Wave &W, const Instruction &I, Counts &Total) {
     checkStaleWords(W, I);
 
   W.Answering = I.Queues;
-  I.Execute(W, I);
+  if (W.IndexMode && I.Kind == InstructionKind::Vector)
+    executeInIndexMode(W, I);
+  else
+    I.Execute(W, I);
   if (I.Queues)
     W.Loads.issue(I, W.Answering);
   else if (I.Waits)

@@ -9,6 +9,10 @@ namespace wavefold::executor {
 Behaviour bindArithmetic(Instruction &I, const Processor &Gpu);
 Behaviour bindControl(Instruction &I);
 Behaviour bindCrossLane(Instruction &I);
+Behaviour bindIndexing(Instruction &I);
 Behaviour bindMemory(Instruction &I);
+
+/// Executes a vector instruction between s_set_gpr_idx_on and s_set_gpr_idx_off.
+void executeInIndexMode(Wave &W, const Instruction &I);
 
 } // namespace wavefold::executor

@@ -9,7 +9,7 @@ namespace wavefold::executor {
 Wave::Wave(const Processor &Gpu, GlobalMemory &Global, LocalMemory &Lds, uint64_t ScratchSize,
            unsigned Index)
     : Gpu(Gpu), Global(Global), Lds(Lds), Index(Index) {
-  for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
+  for (unsigned Lane = 0; ScratchSize != 0 && Lane < size(); ++Lane)
     Scratch[Lane] = LocalMemory(ScratchSize, (Index + 1) * MaxLanes + Lane);
   for (unsigned Register = 0; Register < ScalarRegisterCount; ++Register)
     Scalars[Register] = garbage(~uint64_t(Index * ScalarRegisterCount + Register));
@@ -20,8 +20,9 @@ Wave::Wave(const Processor &Gpu, GlobalMemory &Global, LocalMemory &Lds, uint64_
 
 void Wave::fillWithGarbage(unsigned Register) {
   Touched[Register] = true;
-  for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
-    Vectors[Register][Lane] = garbage((Index * VectorRegisterCount + Register) * MaxLanes + Lane);
+  uint32_t Value = garbage(Index * VectorRegisterCount + Register);
+  for (uint32_t &Word : Vectors[Register])
+    Word = (Value += 0x9e3779b9) | 0x01010101;
 }
 
 uint64_t Wave::readUniform(const Operand &Source) const {
@@ -51,9 +52,11 @@ void Wave::writeMask(Operand Target, uint64_t Mask) {
   write(Target, Mask);
 }
 
-void Wave::fail(const Twine &Reason) {
-  if (State != Failed)
-    Failure = Reason.str();
+void Wave::fail(const Twine &Reason, Fault::Blames Whose) {
+  if (State == Failed)
+    return;
+  Failure = Reason.str();
+  Blame = Whose;
   State = Failed;
 }
 

@@ -1,34 +1,23 @@
 // The registers of one wave, and the memory that it can reach.
 #pragma once
 
+#include "executor/Fault.h"
+#include "executor/Lanes.h"
 #include "executor/Memory.h"
 #include "executor/PendingLoads.h"
 #include "executor/WaitStates.h"
 
 #include "llvm/ADT/Twine.h"
-#include "llvm/ADT/bit.h"
-#include "llvm/ADT/iterator_range.h"
 
 #include <array>
 #include <bitset>
 
 namespace wavefold::executor {
 
-constexpr unsigned MaxLanes = 64;
 using VectorRegister = std::array<uint32_t, MaxLanes>;
 
 /// The first words of the buffer descriptor through which older GPUs reach scratch.
 constexpr uint64_t ScratchDescriptor = 0x8000'5000'0000'0000;
-
-/// Steps through the set bits of a lane mask.
-struct LaneIterator {
-  uint64_t Left;
-  unsigned operator*() const { return llvm::countr_zero(Left); }
-  void operator++() { Left &= Left - 1; }
-  bool operator!=(LaneIterator Other) const { return Left != Other.Left; }
-};
-
-inline llvm::iterator_range<LaneIterator> lanes(uint64_t Mask) { return {{Mask}, {0}}; }
 
 /// An SGPR with bytes that the scalar cache may hold an older value for.
 struct StaleWord {
@@ -45,7 +34,9 @@ public:
        unsigned Index);
 
   unsigned size() const { return Gpu.WaveSize; }
-  uint64_t exec() const { return readMask(Operand::scalar(Exec, 2)); }
+  uint64_t exec() const {
+    return Scalars[Exec] | (size() == 64 ? uint64_t(Scalars[Exec + 1]) << 32 : 0);
+  }
   bool isActive(unsigned Lane) const { return exec() >> Lane & 1; }
   llvm::iterator_range<LaneIterator> activeLanes() const { return lanes(exec()); }
 
@@ -68,15 +59,19 @@ public:
   uint64_t readMask(Operand Source) const;
   void writeMask(Operand Target, uint64_t Mask);
 
-  /// Lets the block's other waves run, if this one keeps reading one address.
-  void noteRead(uint64_t Address) {
-    Repeats = Address == std::exchange(LastRead, Address) ? Repeats + 1 : 0;
-    if (Repeats % 64 == 63 && State == Running)
+  /// Lets the block's other waves run, if this one keeps reading one value at one address.
+  void noteRead(uint64_t Address, uint32_t Value) {
+    std::pair Read(Address, Value);
+    Repeats = Read == std::exchange(LastRead, Read) ? Repeats + 1 : 0;
+    if (Repeats % PollsInTurn == PollsInTurn - 1 && State == Running)
       State = Polling;
   }
+  /// Whether the wave has read nothing new since its turn before the last.
+  bool polledInVain() const { return Repeats >= PollsInTurn; }
 
   /// Stops the launch. The first reason stands.
-  void fail(const llvm::Twine &Reason);
+  void fail(const llvm::Twine &Reason, Fault::Blames Whose = Fault::Kernel);
+  void lack(const llvm::Twine &Reason) { fail(Reason, Fault::Executor); }
 
   const Processor &Gpu;
   GlobalMemory &Global;
@@ -87,8 +82,13 @@ public:
   uint64_t Pc = 0;
   States State = Running;
   std::string Failure;
+  Fault::Blames Blame = Fault::Kernel;
   /// The wave's number in its block.
-  const unsigned Index;
+  unsigned Index;
+  /// The operands that s_set_gpr_idx_on has made relative.
+  unsigned IndexMode = 0;
+  /// It advances when it is read, so that every build of a kernel sees the same times.
+  uint64_t Clock = 0;
 
   WaitStates Spacings;
   PendingLoads Loads;
@@ -100,7 +100,8 @@ private:
   uint64_t readUniform(const Operand &Source) const;
   void fillWithGarbage(unsigned Register);
 
-  uint64_t LastRead = 0;
+  static constexpr unsigned PollsInTurn = 64;
+  std::pair<uint64_t, uint32_t> LastRead;
   unsigned Repeats = 0;
   std::bitset<VectorRegisterCount> Touched;
   std::array<VectorRegister, VectorRegisterCount> Vectors;

@@ -4,7 +4,7 @@
 
 namespace wavefold::executor {
 
-void ByteSet::insert(uint64_t Address, uint64_t Size) {
+void ByteSet::insertAnywhere(uint64_t Address, uint64_t Size) {
   while (Size != 0) {
     if (!Last || LastNumber != Address / PageSize) {
       LastNumber = Address / PageSize;

@@ -15,8 +15,14 @@ class ByteSet {
 public:
   ByteSet() = default;
   ByteSet(ByteSet &&) = default;
+  ByteSet &operator=(ByteSet &&) = default;
 
-  void insert(uint64_t Address, uint64_t Size);
+  void insert(uint64_t Address, unsigned Size) {
+    if (Last && LastNumber == Address / PageSize && Address % 64 + Size <= 64)
+      (*Last)[Address % PageSize / 64] |= ~0ull >> (64 - Size) << Address % 64;
+    else
+      insertAnywhere(Address, Size);
+  }
   /// A bit for each of the four bytes at an aligned address.
   unsigned bytesOfWord(uint64_t Address) const;
   void moveInto(ByteSet &Other);
@@ -24,6 +30,8 @@ public:
 private:
   static constexpr unsigned PageSize = 1024;
   using Page = std::array<uint64_t, PageSize / 64>;
+  void insertAnywhere(uint64_t Address, uint64_t Size);
+
   std::unordered_map<uint64_t, Page> Pages;
   Page *Last = nullptr;
   uint64_t LastNumber = 0;
@@ -33,7 +41,7 @@ class WriteLog {
 public:
   void startBlock(unsigned WaveCount);
   void passBarrier();
-  void write(unsigned Wave, uint64_t Address, uint64_t Size) {
+  void write(unsigned Wave, uint64_t Address, unsigned Size) {
     Waves[Wave].Written.insert(Address, Size);
   }
   /// The wave has read what may be a flag from another wave of its block. A fence of that scope

@@ -3,3 +3,4 @@ target_link_libraries(wavefold-tool-support PUBLIC wavefold-options "${WAVEFOLD_
 
 add_subdirectory(report)
 add_subdirectory(rewrite)
+add_subdirectory(verify)

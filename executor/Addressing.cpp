@@ -1,0 +1,86 @@
+#include "executor/Addressing.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace wavefold::executor {
+
+Access::Access(Wave &W, const Instruction &I, const Addressing &Place, unsigned Size, bool Reads,
+               bool Writes)
+    : W(W), Reader(Reads ? &I : nullptr), Kind(Place.Kind), Size(Size), Writes(Writes) {
+  if (Kind == Space::Flat)
+    W.Answering = 0;
+  ArrayRef<Operand> Terms = Place.Terms;
+  uint64_t Uniform = Place.Offset;
+  if (Kind == Space::Buffer) {
+    if (W.read(Terms[1]) != ScratchDescriptor)
+      W.lack("a buffer access to something other than scratch");
+    // The lanes' scratch is interleaved, so the scalar offset counts a whole wave's bytes.
+    Uniform += W.read(Terms[2]) / W.size();
+    Terms = Terms.take_front();
+    Kind = Space::Scratch;
+  }
+  for (const Operand &Term : Terms)
+    if (Term.Kind != Operand::Vector)
+      Uniform += W.read(Term);
+  unsigned Count = Kind == Space::Scalar ? 1 : W.size();
+  std::fill_n(Addresses.begin(), Count, Uniform);
+  for (const Operand &Term : Terms)
+    for (unsigned Word = 0; Term.Kind == Operand::Vector && Word < Term.Words; ++Word) {
+      const VectorRegister &Values = W.vector(Term.Register + Word);
+      for (unsigned Lane = 0; Lane < Count; ++Lane)
+        Addresses[Lane] += uint64_t(Values[Lane]) << 32 * Word;
+    }
+}
+
+void Access::fail(unsigned Lane, uint64_t Address) {
+  std::string Place;
+  if (const LocalMemory *Local = localMemory(Lane))
+    Place = std::string(Local == &W.Lds ? "at LDS" : "at scratch") + " address 0x" +
+            utohexstr(uint32_t(Address), true) + " of 0x" + utohexstr(Local->limit(), true);
+  else if (const Region *Hit = W.Global.regionAt(Address); Hit && Hit->Use == Region::Lacking)
+    return W.lack(Hit->Name + " is not supported");
+  else
+    Place = W.Global.describe(Address);
+  W.fail((Kind == Space::Scalar ? "the wave" : "lane " + utostr(Lane)) +
+         (Writes ? " writes " : " reads ") + utostr(Size) + " bytes out of bounds, " + Place);
+}
+
+void Access::noteResult(const Operand &Result) {
+  if (Kind == Space::Scratch || !W.exec())
+    return;
+  unsigned Lane = *W.activeLanes().begin();
+  W.Global.Writes.mayHaveReadFlag(W.Index);
+  W.noteRead(Addresses[Lane], W.vector(Result.Register)[Lane]);
+}
+
+void Access::loadScalars(const Operand &Result) {
+  unsigned Unit = std::min(Size, 4u);
+  uint64_t Address = Addresses[0] & -uint64_t(Unit);
+  // The compiler widens a load to its alignment, which can take it past the end of the data.
+  unsigned Present = Size;
+  if (Size <= 16 && Address % Size == 0)
+    if (const Region *Owner = W.Global.regionAt(Address))
+      Present = std::min<uint64_t>(Size, Owner->Address + Owner->Size - Address);
+  const uint8_t *Bytes = W.Global.find(Address, Present, false);
+  if (!Bytes)
+    return fail(0, Address);
+
+  uint32_t *Words = &W.Scalars[Result.Register];
+  std::fill_n(Words, Result.Words, Size < 4 ? 0 : garbage(0));
+  std::memcpy(Words, Bytes, Present);
+  // The arguments and the dispatch packet are constant.
+  if (Address >= GlobalMemory::Reserved)
+    return;
+  for (unsigned Index = 0; Index < Result.Words; ++Index, Address += 4) {
+    unsigned Written = W.Global.Writes.writtenBefore(W.Index, Address & -4) >> Address % 4;
+    uint32_t Bits = 0;
+    for (unsigned Byte = 0; Byte < Unit; ++Byte)
+      Bits |= (Written >> Byte & 1) * 0xff << 8 * Byte;
+    if (Bits != 0)
+      W.Stale.push_back({RegisterId(Result.Register + Index), Bits, Address});
+  }
+}
+
+} // namespace wavefold::executor

@@ -1,0 +1,110 @@
+#include "executor/Blocks.h"
+
+#include "executor/Step.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace wavefold::executor {
+
+char Fault::ID;
+
+void Fault::log(raw_ostream &Out) const {
+  Out << Reason;
+  if (At)
+    Out << ": '" << At->Text << "' at 0x" << utohexstr(At->Offset, true);
+  Out << ", in " << Wave;
+}
+
+namespace {
+
+/// After this many turns in which the waves only read what they had read before, a block is stuck.
+constexpr unsigned MaxIdleTurns = 1 << 15;
+constexpr unsigned StepsBetweenReports = 1 << 16;
+
+class Scheduler {
+public:
+  Scheduler(Dispatch &Started, const RunOptions &Options) : Started(Started), Options(Options) {}
+
+  Expected<Counts> run() {
+    Started.Memory.Writes = WriteLog();
+    for (; Block < std::min(Started.blocks().volume(), Options.MaxBlocks); ++Block)
+      if (Error Failure = runBlock())
+        return Failure;
+    return Total;
+  }
+
+private:
+  Error runBlock();
+  const Instruction *advance(Wave &W);
+
+  Dispatch &Started;
+  const RunOptions &Options;
+  std::vector<Wave> Waves;
+  Counts Total;
+  uint64_t Block = 0, Steps = 0, LastStep = 0;
+};
+
+/// Runs a wave until it ends, fails, polls or reaches a barrier. Gives its last instruction.
+const Instruction *Scheduler::advance(Wave &W) {
+  const Instruction *I = nullptr;
+  for (W.State = Wave::Running; W.State == Wave::Running;) {
+    I = Started.instructionAt(W.Pc);
+    if (!I && Options.Redirect)
+      I = Started.instructionAt(W.Pc = Options.Redirect(W.Pc));
+    if (!I) {
+      W.fail("a jump out of the code, to 0x" + utohexstr(W.Pc, true));
+      break;
+    }
+    W.Pc += I->Size;
+    if (!I->Execute)
+      W.lack("unknown instruction");
+    else if (Steps++ == LastStep)
+      W.lack("the step limit was reached");
+    else
+      step(W, *I, Total);
+    if (Steps % StepsBetweenReports == 0 && Options.ReportProgress)
+      Options.ReportProgress(Block);
+  }
+  return I;
+}
+
+Error Scheduler::runBlock() {
+  Dim3 BlockId = Started.blocks().position(Block);
+  LocalMemory Lds(Started.ldsSize(), 0, Options.Unwritten);
+  Started.startBlock(BlockId, Lds, Waves);
+  Started.Memory.Writes.startBlock(Waves.size());
+  LastStep = SaturatingAdd(Steps, Started.Shape.StepLimit);
+
+  auto AnyIs = [&](Wave::States State) {
+    return any_of(Waves, [&](const Wave &W) { return W.State == State; });
+  };
+  unsigned IdleTurns = 0;
+  // Each round resumes the waves in one state. A barrier does not wait for ended waves.
+  for (Wave::States Resumed = Wave::Running; AnyIs(Resumed);
+       Resumed = AnyIs(Wave::Polling) ? Wave::Polling : Wave::AtBarrier) {
+    if (Resumed == Wave::AtBarrier)
+      Started.Memory.Writes.passBarrier();
+    for (Wave &W : Waves) {
+      if (W.State != Resumed)
+        continue;
+      const Instruction *Last = advance(W);
+      IdleTurns = W.State == Wave::Polling && W.polledInVain() ? IdleTurns + 1 : 0;
+      if (IdleTurns == MaxIdleTurns)
+        W.lack("the block keeps waiting for a later block or the host, which cannot run meanwhile");
+      if (W.State == Wave::Failed)
+        return make_error<Fault>(W.Blame, W.Failure, Last,
+                                 "wave " + utostr(W.Index) + " of block " + BlockId.str());
+    }
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Counts> runBlocks(Dispatch &Started, const RunOptions &Options) {
+  return Scheduler(Started, Options).run();
+}
+
+} // namespace wavefold::executor

@@ -1,0 +1,41 @@
+// Reads one source of an arithmetic instruction, for all lanes at once.
+#pragma once
+
+#include "executor/Dpp.h"
+#include "executor/Operations.h"
+
+namespace wavefold::executor {
+
+/// Some of the bits of a register.
+struct Part {
+  unsigned Shift = 0, Bits = 64;
+
+  /// An SDWA select: BYTE_n, WORD_n or DWORD.
+  static Part named(llvm::StringRef Name) {
+    unsigned Bits = Name.starts_with("BYTE") ? 8 : Name.starts_with("WORD") ? 16 : 32;
+    return {Bits == 32 ? 0 : (Name.back() - '0') * Bits, Bits};
+  }
+};
+
+/// How a dot product arranges and negates the two halves of a source.
+struct HalfPair {
+  unsigned LowShift, HighShift;
+  uint32_t Signs;
+  bool IsBfloat;
+};
+
+struct Source {
+  Operand Place;
+  Type Kind;
+  Part Selected;
+  std::optional<HalfPair> Pair = std::nullopt;
+
+  /// Fills the first Count lanes. Moves may be null.
+  void read(Wave &W, unsigned Count, const Dpp *Moves, Column &Values) const;
+
+private:
+  uint64_t uniformBits(Wave &W) const;
+  uint64_t modify(uint64_t Raw) const;
+};
+
+} // namespace wavefold::executor

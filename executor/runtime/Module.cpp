@@ -1,0 +1,72 @@
+#include "executor/runtime/Module.h"
+
+#include "executor/runtime/FatBinary.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Object/ObjectFile.h"
+
+#include <sys/mman.h>
+
+using namespace llvm;
+
+namespace wavefold::runtime {
+
+constexpr uint64_t Margin = 2 << 20;
+
+uint8_t *allocatePages(uint64_t Size) {
+  void *Start = mmap(nullptr, Size + 2 * Margin, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (Start == MAP_FAILED)
+    return nullptr;
+  // A huge page would make the margins take up memory.
+  madvise(Start, Size + 2 * Margin, MADV_NOHUGEPAGE);
+  return static_cast<uint8_t *>(Start) + Margin;
+}
+
+void freePages(uint8_t *Bytes, uint64_t Size) { munmap(Bytes - Margin, Size + 2 * Margin); }
+
+Expected<std::unique_ptr<Module>> Module::load(StringRef BundleBytes, StringRef Gpu) {
+  Expected<Bundle> Found = Bundle::parse(BundleBytes);
+  if (!Found)
+    return Found.takeError();
+  std::optional<StringRef> Bytes = Found->codeFor(Gpu);
+  if (!Bytes)
+    return createStringError("it has no code for " + Gpu + ", only for " +
+                             join(Found->gpus(), ", "));
+  auto Result = std::make_unique<Module>();
+  Result->File = Bytes->str();
+  if (Error Failure = executor::CodeObject::parse(Result->File).moveInto(Result->Code))
+    return Failure;
+  Result->Image = allocatePages(Result->Code.imageSize());
+  if (!Result->Image)
+    return errorCodeToError(errnoAsErrorCode());
+  Result->Code.place(Result->Image, Result->address());
+  return Result;
+}
+
+std::string Module::sourceOf(const executor::Instruction &I) const {
+  auto Object = cantFail(object::ObjectFile::createObjectFile(MemoryBufferRef(File, "")));
+  DIInliningInfo Frames = DWARFContext::create(*Object)->getInliningInfoForAddress(
+      {I.Offset, object::SectionedAddress::UndefSection},
+      {DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, DINameKind::ShortName});
+  std::string Lines;
+  for (unsigned Index = 0; Index < Frames.getNumberOfFrames(); ++Index) {
+    const DILineInfo &Frame = Frames.getFrame(Index);
+    if (Frame.FileName == DILineInfo::BadString)
+      continue;
+    Lines += "\n  at " + Frame.FileName + (Frame.Line ? ":" + utostr(Frame.Line) : "");
+    if (Frame.FunctionName != DILineInfo::BadString)
+      Lines += ", in " + Frame.FunctionName;
+  }
+  return Lines;
+}
+
+std::string stemOf(StringRef Symbol) {
+  for (StringRef Mark : {".intern.", ".static."})
+    if (auto [Before, After] = Symbol.split(Mark); !After.empty())
+      return (Before + After.drop_while(isHexDigit)).str();
+  return Symbol.str();
+}
+
+} // namespace wavefold::runtime

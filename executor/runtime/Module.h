@@ -1,0 +1,36 @@
+// A code object with its image in memory, where its variables live from launch to launch.
+#pragma once
+
+#include "executor/CodeObject.h"
+
+namespace wavefold::runtime {
+
+/// Zeroed pages with unused ones around them, so that an overrun hits no other allocation. Null if
+/// there is no room.
+uint8_t *allocatePages(uint64_t Size);
+void freePages(uint8_t *Bytes, uint64_t Size);
+
+struct Module {
+  /// Fails unless the bundle has code for the GPU.
+  static llvm::Expected<std::unique_ptr<Module>> load(llvm::StringRef BundleBytes,
+                                                      llvm::StringRef Gpu);
+
+  uint64_t address() const { return reinterpret_cast<uint64_t>(Image); }
+  bool holds(uint64_t Address) const { return Address - address() < Code.imageSize(); }
+  executor::Region region(executor::Region::Uses Use) const {
+    return {address(), Code.imageSize(), Image, Use, "the code and its variables"};
+  }
+  /// Lines that give an instruction's place in the source, and the calls that were inlined around
+  /// it. Empty without debug information.
+  std::string sourceOf(const executor::Instruction &I) const;
+
+  executor::CodeObject Code;
+  uint8_t *Image = nullptr;
+  std::string File;
+};
+
+/// A symbol's name without the hash that -fgpu-rdc adds to a static one, which differs between
+/// builds.
+std::string stemOf(llvm::StringRef Symbol);
+
+} // namespace wavefold::runtime

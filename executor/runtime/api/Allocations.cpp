@@ -1,0 +1,150 @@
+// Device, host and managed memory. All of it is the host's own, at the address that kernels use.
+#include "executor/runtime/api/Api.h"
+
+using namespace llvm;
+using wavefold::executor::Region;
+
+namespace wavefold::runtime {
+namespace {
+
+constexpr unsigned PitchAlignment = 256;
+
+Status allocate(void **Result, uint64_t Size, Allocation How, const char *Origin) {
+  if (!Result)
+    return fail(InvalidValue);
+  *Result = Size == 0 ? nullptr : Device::get()->allocate(Size, How, Origin);
+  return require(*Result || Size == 0, OutOfMemory);
+}
+
+Status release(void *Start, bool WasRegistered, Status Otherwise) {
+  auto Gpu = Device::get();
+  auto Found = Gpu->Allocations.find(Start);
+  if (Found == Gpu->Allocations.end() ||
+      (Found->second.Kind == Allocation::Registered) != WasRegistered)
+    return fail(Otherwise);
+  Gpu->release(Start);
+  return Success;
+}
+
+const Region *regionOf(const void *Pointer) {
+  return Device::get()->Memory.regionAt(reinterpret_cast<uint64_t>(Pointer));
+}
+
+/// A variable of the device is in no allocation.
+Allocation kindOf(const Region &Owner) {
+  auto Gpu = Device::get();
+  auto Found = Gpu->Allocations.find(Owner.Bytes);
+  return Found == Gpu->Allocations.end() ? Allocation{Allocation::OnDevice} : Found->second;
+}
+
+struct PointerAttributes {
+  int Type, Ordinal;
+  const void *OnDevice, *OnHost;
+  int IsManaged;
+  unsigned Flags;
+};
+
+} // namespace
+
+HIP_EXPORT Status hipMalloc(void **Result, size_t Size) {
+  return allocate(Result, Size, {Allocation::OnDevice}, __func__);
+}
+HIP_EXPORT Status hipExtMallocWithFlags(void **Result, size_t Size, unsigned Flags) {
+  return allocate(Result, Size, {Allocation::OnDevice, Flags}, __func__);
+}
+HIP_EXPORT Status hipMallocAsync(void **Result, size_t Size, Stream *Queue) {
+  return checkStream(Queue) ? InvalidHandle
+                            : allocate(Result, Size, {Allocation::OnDevice}, __func__);
+}
+HIP_EXPORT Status hipMallocManaged(void **Result, size_t Size, unsigned Flags) {
+  return allocate(Result, Size, {Allocation::Managed, Flags}, __func__);
+}
+HIP_EXPORT Status hipHostMalloc(void **Result, size_t Size, unsigned Flags) {
+  return allocate(Result, Size, {Allocation::OnHost, Flags}, __func__);
+}
+HIP_EXPORT Status hipHostAlloc(void **Result, size_t Size, unsigned Flags) {
+  return allocate(Result, Size, {Allocation::OnHost, Flags}, __func__);
+}
+HIP_EXPORT Status hipMallocHost(void **Result, size_t Size) {
+  return allocate(Result, Size, {Allocation::OnHost}, __func__);
+}
+HIP_EXPORT Status hipMallocPitch(void **Result, size_t *Pitch, size_t Width, size_t Height) {
+  if (Status Failure = give(Pitch, alignTo(Width, PitchAlignment)))
+    return Failure;
+  return allocate(Result, SaturatingMultiply(*Pitch, Height), {Allocation::OnDevice}, __func__);
+}
+HIP_EXPORT Status hipMalloc3D(PitchedPointer *Result, Extent Size) {
+  if (Status Failure = give(Result, PitchedPointer{nullptr, 0, Size.Width, Size.Height}))
+    return Failure;
+  return hipMallocPitch(&Result->Start, &Result->Pitch, Size.Width,
+                        SaturatingMultiply(Size.Height, Size.Depth));
+}
+
+HIP_EXPORT Status hipFree(void *Start) {
+  return Start ? release(Start, false, InvalidValue) : Success;
+}
+HIP_EXPORT Status hipFreeAsync(void *Start, Stream *Queue) {
+  return checkStream(Queue) ? InvalidHandle : hipFree(Start);
+}
+HIP_EXPORT Status hipHostFree(void *Start) { return hipFree(Start); }
+HIP_EXPORT Status hipFreeHost(void *Start) { return hipFree(Start); }
+
+HIP_EXPORT Status hipHostRegister(void *Start, size_t Size, unsigned Flags) {
+  auto Gpu = Device::get();
+  if (!Start || Size == 0)
+    return fail(InvalidValue);
+  auto Next = Gpu->Allocations.lower_bound(Start);
+  if (regionOf(Start) ||
+      (Next != Gpu->Allocations.end() && Next->first < static_cast<char *>(Start) + Size))
+    return fail(HostMemoryAlreadyRegistered);
+  Gpu->adopt(Start, Size, {Allocation::Registered, Flags}, __func__);
+  return Success;
+}
+HIP_EXPORT Status hipHostUnregister(void *Start) {
+  return release(Start, true, HostMemoryNotRegistered);
+}
+HIP_EXPORT Status hipHostGetDevicePointer(void **Result, void *Pointer, unsigned) {
+  return regionOf(Pointer) ? give(Result, Pointer) : fail(InvalidValue);
+}
+HIP_EXPORT Status hipHostGetFlags(unsigned *Flags, void *Pointer) {
+  const Region *Owner = regionOf(Pointer);
+  return Owner ? give(Flags, kindOf(*Owner).Flags) : fail(InvalidValue);
+}
+
+HIP_EXPORT Status hipMemPrefetchAsync(const void *Pointer, size_t, int, Stream *Queue) {
+  return checkStream(Queue) ? InvalidHandle : require(regionOf(Pointer));
+}
+HIP_EXPORT Status hipMemAdvise(const void *Pointer, size_t, int, int) {
+  return require(regionOf(Pointer));
+}
+
+HIP_EXPORT Status hipMemGetInfo(size_t *Free, size_t *Total) {
+  auto Gpu = Device::get();
+  return give(Free, Gpu->capacity() - Gpu->BytesInUse) ? InvalidValue
+                                                       : give(Total, Gpu->capacity());
+}
+
+HIP_EXPORT Status hipMemGetAddressRange(void **Start, size_t *Size, void *Pointer) {
+  const Region *Owner = regionOf(Pointer);
+  if (Owner && Start)
+    *Start = Owner->Bytes;
+  if (Owner && Size)
+    *Size = Owner->Size;
+  return require(Owner);
+}
+
+/// HIP 6 renumbered the types, and gave ordinary host memory one.
+HIP_EXPORT Status hipPointerGetAttributes(PointerAttributes *Result, const void *Pointer) {
+  const Region *Owner = regionOf(Pointer);
+  bool IsOld = hipMajor() < 6;
+  if (!Owner)
+    return IsOld ? fail(InvalidValue)
+                 : give(Result, PointerAttributes{0, -2, nullptr, nullptr, 0, 0});
+  auto [Kind, Flags] = kindOf(*Owner);
+  bool OnDevice = Kind == Allocation::OnDevice, IsManaged = Kind == Allocation::Managed;
+  int Type = IsOld ? OnDevice : IsManaged ? 3 : OnDevice ? 2 : 1;
+  return give(Result,
+              PointerAttributes{Type, 0, Pointer, OnDevice ? nullptr : Pointer, IsManaged, Flags});
+}
+
+} // namespace wavefold::runtime

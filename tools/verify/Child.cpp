@@ -1,0 +1,138 @@
+#include "tools/verify/Child.h"
+
+#include "executor/runtime/FatBinary.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+#include <csignal>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace wavefold::verify {
+namespace {
+
+constexpr StringLiteral Libraries =
+    "libwavefold-hip.so:libwavefold-hip-5.so:libwavefold-hip-6.so:libwavefold-hip-7.so";
+
+pid_t Child;
+
+void prepend(const char *Variable, StringRef Item) {
+  std::string Old = sys::Process::GetEnv(Variable).value_or("");
+  setenv(Variable, (Item + (Old.empty() ? "" : ":") + Old).str().c_str(), true);
+}
+
+Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef Path) {
+  return errorOrToExpected(MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false));
+}
+
+Expected<bool> hasGpuCode(StringRef Path) {
+  auto File = readFile(Path);
+  if (!File)
+    return createFileError(Path, File.takeError());
+  auto Bundles = runtime::findBundles(**File);
+  if (!Bundles)
+    return createFileError(Path, Bundles.takeError());
+  return !Bundles->empty();
+}
+
+bool isStartedByLoader(StringRef Path) {
+  auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
+  return File && any_of(File->getBinary()->sections(), [](object::SectionRef Section) {
+           return expectedToOptional(Section.getName()) == ".interp";
+         });
+}
+
+/// Asks the dynamic loader, as ldd does.
+Expected<std::vector<std::string>> librariesOf(StringRef Program) {
+  std::vector<std::string> Paths;
+  if (!isStartedByLoader(Program))
+    return Paths;
+  SmallString<128> Listing;
+  if (std::error_code Failure = sys::fs::createTemporaryFile("wavefold-verify", "txt", Listing))
+    return errorCodeToError(Failure);
+  FileRemover Remover(Listing);
+  setenv("LD_TRACE_LOADED_OBJECTS", "1", true);
+  sys::ExecuteAndWait(Program, {Program}, std::nullopt, {StringRef(), Listing.str(), StringRef()});
+  unsetenv("LD_TRACE_LOADED_OBJECTS");
+  auto Text = readFile(Listing);
+  if (!Text)
+    return Text.takeError();
+  for (StringRef Line : split((*Text)->getBuffer(), '\n')) {
+    auto [Name, Found] = Line.rsplit(" (0x").first.split(" => ");
+    if (StringRef Path = Found.empty() ? Name.trim() : Found; sys::fs::is_regular_file(Path))
+      Paths.push_back(Path.str());
+  }
+  return Paths;
+}
+
+} // namespace
+
+Error preloadRuntime(const char *ToolName) {
+  SmallString<128> Folder(sys::fs::getMainExecutable(ToolName, &Child));
+  sys::path::append(Folder, "../../lib/wavefold");
+  sys::path::remove_dots(Folder, /*remove_dot_dot=*/true);
+  if (Folder.find_first_of(":;") != StringRef::npos)
+    return createStringError("the dynamic loader cannot search '" + Folder +
+                             "', for its ':' or ';'");
+  for (StringRef Name : split(Libraries, ':'))
+    if (!sys::fs::exists(Folder + "/" + Name))
+      return createStringError("the installation lacks " + Folder + "/" + Name);
+  // LD_PRELOAD itself cannot hold a path with a space.
+  prepend("LD_LIBRARY_PATH", Folder);
+  prepend("LD_PRELOAD", Libraries);
+  return Error::success();
+}
+
+Expected<std::vector<std::string>> filesWithGpuCode(StringRef Program) {
+  Expected<std::vector<std::string>> Files = librariesOf(Program);
+  if (!Files)
+    return Files;
+  Files->insert(Files->begin(), Program.str());
+  std::vector<std::string> Found;
+  for (const std::string &Path : *Files) {
+    Expected<bool> HasCode = hasGpuCode(Path);
+    if (!HasCode)
+      return HasCode.takeError();
+    // The program may change its folder.
+    SmallString<128> Absolute(Path);
+    sys::fs::make_absolute(Absolute);
+    if (*HasCode)
+      Found.emplace_back(Absolute);
+  }
+  if (Found.empty())
+    return createStringError("'" + Program + "' holds no GPU code");
+  return Found;
+}
+
+std::string Ending::str() const {
+  return Signal ? "was ended by signal " + itostr(Signal) + " (" + strsignal(Signal) + ")"
+                : "exited with status " + itostr(Status);
+}
+
+// LLVM's ExecuteAndWait would hide the statuses 126 and 127.
+Expected<Ending> runToEnd(ArrayRef<std::string> Command) {
+  std::vector<char *> Words;
+  for (const std::string &Word : Command)
+    Words.push_back(const_cast<char *>(Word.c_str()));
+  Words.push_back(nullptr);
+  if (int Failure = posix_spawn(&Child, Words[0], nullptr, nullptr, Words.data(), environ))
+    return createFileError(Command[0], std::error_code(Failure, std::generic_category()));
+  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
+    std::signal(Signal, [](int Caught) { kill(Child, Caught); });
+  int State = 0;
+  if (waitpid(Child, &State, 0) < 0)
+    return errorCodeToError(errnoAsErrorCode());
+  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
+    std::signal(Signal, SIG_DFL);
+  return WIFEXITED(State) ? Ending{WEXITSTATUS(State), 0} : Ending{0, WTERMSIG(State)};
+}
+
+} // namespace wavefold::verify

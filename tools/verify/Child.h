@@ -1,0 +1,25 @@
+// Starts programs with the executor in place of HIP's runtime.
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+namespace wavefold::verify {
+
+/// Sets this process's environment so that its children load the runtime that is beside the tool.
+llvm::Error preloadRuntime(const char *ToolName);
+
+/// The program, then those of its shared libraries that hold GPU code. It is not run.
+llvm::Expected<std::vector<std::string>> filesWithGpuCode(llvm::StringRef Program);
+
+struct Ending {
+  int Status = 0, Signal = 0;
+
+  bool succeeded() const { return Status == 0 && Signal == 0; }
+  /// "exited with status 3"
+  std::string str() const;
+};
+
+/// A signal that would end this process goes to the child instead.
+llvm::Expected<Ending> runToEnd(llvm::ArrayRef<std::string> Command);
+
+} // namespace wavefold::verify
