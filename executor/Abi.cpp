@@ -165,16 +165,21 @@ void Dispatch::setScalars(Wave &W, Dim3 BlockId) const {
     W.Scalars[Next] = 0;
 }
 
-void Dispatch::setWorkItemIds(Wave &W, unsigned Lane, Dim3 Id) const {
+void Dispatch::setWorkItemIds(Wave &W, Dim3 Size, Dim3 &Next) const {
   unsigned LastAxis = AMDHSA_BITS_GET(Entry.Descriptor.compute_pgm_rsrc2,
                                       COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID);
-  W.vector(0)[Lane] = Id.X;
-  for (unsigned Axis = 1; Axis <= LastAxis; ++Axis) {
-    if (W.Gpu.PackedWorkItemIds)
-      W.vector(0)[Lane] |= Id[Axis] << 10 * Axis;
-    else
-      W.vector(Axis)[Lane] = Id[Axis];
+  uint32_t Enabled = maskTrailingOnes<uint32_t>(10 * std::min(LastAxis + 1, 3u));
+  VectorRegister &Packed = W.vector(0);
+  Dim3 Id = Next;
+  for (unsigned Lane : W.activeLanes()) {
+    Packed[Lane] = (Id.X | Id.Y << 10 | Id.Z << 20) & Enabled;
+    if (++Id.X == Size.X)
+      Id = Id.Y + 1 == Size.Y ? Dim3(0, 0, Id.Z + 1) : Dim3(0, Id.Y + 1, Id.Z);
   }
+  Next = Id;
+  for (unsigned Axis = LastAxis + 1; !W.Gpu.PackedWorkItemIds && LastAxis != 0 && Axis-- != 0;)
+    for (unsigned Lane : W.activeLanes())
+      W.vector(Axis)[Lane] = Packed[Lane] >> 10 * Axis & 1023;
 }
 
 void Dispatch::startBlock(Dim3 BlockId, LocalMemory &Lds, std::vector<Wave> &Waves) {
@@ -195,11 +200,7 @@ void Dispatch::startBlock(Dim3 BlockId, LocalMemory &Lds, std::vector<Wave> &Wav
     W.Pc = ImageAddress + Entry.Entry;
     W.writeMask(Operand::scalar(Exec, 2), maskTrailingOnes<uint64_t>(Lanes));
     setScalars(W, BlockId);
-    for (unsigned Lane : W.activeLanes()) {
-      setWorkItemIds(W, Lane, Id);
-      if (++Id.X == Size.X)
-        Id = Id.Y + 1 == Size.Y ? Dim3(0, 0, Id.Z + 1) : Dim3(0, Id.Y + 1, Id.Z);
-    }
+    setWorkItemIds(W, Size, Id);
   }
 }
 

@@ -36,7 +36,7 @@ private:
   unsigned dimensions() const;
   void writePacket();
   void setScalars(Wave &W, Dim3 BlockId) const;
-  void setWorkItemIds(Wave &W, unsigned Lane, Dim3 Id) const;
+  void setWorkItemIds(Wave &W, Dim3 Size, Dim3 &Next) const;
 
   const CodeObject &Code;
   uint64_t ImageAddress;

@@ -21,7 +21,7 @@ public:
          bool Writes);
 
   /// Fails the wave and returns null if the access is out of bounds.
-  uint8_t *find(unsigned Lane, unsigned Extra = 0) {
+  [[gnu::always_inline]] uint8_t *find(unsigned Lane, unsigned Extra = 0) {
     uint64_t Address = Addresses[Lane] + Extra;
     uint8_t *Found = nullptr;
     if (LocalMemory *Local = localMemory(Lane)) {
@@ -50,7 +50,7 @@ private:
     if (Kind == Space::Lds || Aperture == GlobalMemory::SharedAperture)
       return &W.Lds;
     if (Kind == Space::Scratch || Aperture == GlobalMemory::PrivateAperture)
-      return &W.Scratch[Lane];
+      return &W.Scratch[Lane & (W.Scratch.size() - 1)];
     return nullptr;
   }
   void fail(unsigned Lane, uint64_t Address);

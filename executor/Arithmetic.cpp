@@ -44,10 +44,18 @@ private:
 
   Slice plainSlice(const Instruction &I, ArrayRef<Operand> Places, const Processor &Gpu);
   Slice packedSlice(const Instruction &I, ArrayRef<Operand> Places, bool High) const;
-  void evaluate(Wave &W, const Slice &Piece, unsigned Count, Batch &Job) const;
-  void store(Wave &W, const Batch &Job, Part Written) const;
+  void evaluate(Wave &W, const Slice &Piece, WideBatch &Job) const;
+  void evaluate(Wave &W, const Slice &Piece, WordBatch &Job) const;
+  void store(Wave &W, unsigned Word, const VectorRegister &Values, Part Written,
+             uint64_t Writers) const;
+  void storeFlags(Wave &W, uint64_t Flags) const;
   void runScalar(Wave &W) const;
-  void runVector(Wave &W) const;
+  void runWide(Wave &W, uint64_t Writers) const;
+  void runWords(Wave &W, uint64_t Writers) const;
+  bool setsFlags() const { return Op.result().Class == Type::LaneMask || Op.Traits & WritesCarry; }
+  const Dpp *movesOf(unsigned Source) const {
+    return Moves && Source == MovedSource ? &*Moves : nullptr;
+  }
 
   Operation Op;
   Operand Destination, Carry;
@@ -56,7 +64,9 @@ private:
   unsigned MovedSource, Results = 0;
   Unused Rest = Zero;
   double Scale;
-  bool Clamp, IsScalar, WritesExec;
+  bool Clamp, IsScalar, WritesExec, FitsWords;
+  /// The width of the widest source.
+  unsigned Bits = 0;
 };
 
 Arithmetic::Arithmetic(const Instruction &I, Operation Found, bool Packed, const Processor &Gpu)
@@ -92,6 +102,13 @@ Arithmetic::Arithmetic(const Instruction &I, Operation Found, bool Packed, const
   } else {
     Slices = {plainSlice(I, Places, Gpu)};
   }
+  for (const Slice &Piece : Slices)
+    for (const Source &Each : Piece.Sources)
+      Bits = std::max(Bits, Each.Kind.Bits);
+  Type Result = Op.result();
+  bool IsHalf = Result.Class == Type::Float && Result.Bits == 16;
+  FitsWords = canRunVectorised() && !Clamp && Scale == 1 && !IsHalf && Result.Bits <= 32 &&
+              Bits <= 32 && (Bits == 32 || Result.Bits != 16);
 }
 
 bool Arithmetic::exists(const Instruction &I, const Processor &Gpu) const {
@@ -145,99 +162,133 @@ Slice Arithmetic::packedSlice(const Instruction &I, ArrayRef<Operand> Places, bo
   SmallVector<unsigned, 8> Negated = I.list(High ? "neg_hi" : "neg_lo");
   Halves.resize(3, High);
   Negated.resize(3);
-  unsigned Bits = Op.result().Bits;
-  Slice Result = {{}, {High * Bits, Bits}};
+  unsigned Width = Op.result().Bits;
+  Slice Result = {{}, {High * Width, Width}};
   for (auto [Index, Place] : enumerate(Places)) {
-    Result.Sources.push_back({Place, Op.source(Index), {Halves[Index] * Bits, Bits}});
+    Result.Sources.push_back({Place, Op.source(Index), {Halves[Index] * Width, Width}});
     Result.Sources.back().Place.Negate = Negated[Index];
   }
   // v_pk_mov_b32 takes its low word from the first source and its high word from the second.
   if (I.Name == "v_pk_mov_b32") {
     Halves = I.list("op_sel");
     Halves.resize(2);
-    Result.Sources = {{Places[High], Op.source(0), {Halves[High] * Bits, Bits}}};
+    Result.Sources = {{Places[High], Op.source(0), {Halves[High] * Width, Width}}};
   }
   return Result;
 }
 
-void Arithmetic::evaluate(Wave &W, const Slice &Piece, unsigned Count, Batch &Job) const {
-  static const Column Zeros = {};
-  std::array<Column, 3> Columns;
+void Arithmetic::evaluate(Wave &W, const Slice &Piece, WideBatch &Job) const {
+  static const WideBatch::Column Zeros = {};
+  std::array<WideBatch::Column, 3> Columns;
   Job.Sources.fill(&Zeros);
-  Job.Bits = 0;
   for (unsigned Index = 0; Index < std::min(Piece.Sources.size(), Columns.size()); ++Index) {
-    const Source &From = Piece.Sources[Index];
-    From.read(W, Count, Moves && Index == MovedSource ? &*Moves : nullptr, Columns[Index]);
+    Piece.Sources[Index].read(W, movesOf(Index), Columns[Index]);
     Job.Sources[Index] = &Columns[Index];
-    Job.Bits = std::max(Job.Bits, From.Kind.Bits);
   }
+  Job.Bits = Bits;
   Job.Table = Op.Table;
   Job.Result = Op.result();
   Job.Scale = Scale;
   Job.Clamp = Clamp;
-  Op.Compute.ManyLanes(Job);
+  Op.Compute.Wide(Job);
 }
 
-void Arithmetic::store(Wave &W, const Batch &Job, Part Written) const {
-  for (unsigned Word = 0; Word < Destination.Words; ++Word) {
-    if (Written.Bits < 64 && Written.Shift / 32 != Word)
-      continue;
-    VectorRegister &Target = W.vector(Destination.Register + Word);
-    unsigned Bits = std::min(Written.Bits, Op.result().Bits), Shift = Written.Shift % 32;
-    if (Bits >= 32) {
-      unsigned From = 32 * Word - Written.Shift;
-      if (Job.Lanes == maskTrailingOnes<uint64_t>(W.size()))
-        for (unsigned Lane = 0, Count = W.size(); Lane < Count; ++Lane)
-          Target[Lane] = Job.Results[Lane] >> From;
-      else
-        for (unsigned Lane : lanes(Job.Lanes))
-          Target[Lane] = Job.Results[Lane] >> From;
-      continue;
-    }
-    uint32_t Kept = Rest == Preserve ? ~(maskTrailingOnes<uint32_t>(Written.Bits) << Shift) : 0;
-    Type Extended = {Rest == SignExtend ? Type::Signed : Type::Unsigned, Written.Bits};
-    for (unsigned Lane : lanes(Job.Lanes)) {
-      uint32_t Value = Extended.extend(Job.Results[Lane] & maskTrailingOnes<uint32_t>(Bits));
-      Target[Lane] = (Target[Lane] & Kept) | Value << Shift;
-    }
+void Arithmetic::evaluate(Wave &W, const Slice &Piece, WordBatch &Job) const {
+  static const VectorRegister Zeros = {};
+  std::array<std::array<VectorRegister, 2>, 3> Spare;
+  for (unsigned Index = 0; Index < Spare.size(); ++Index)
+    Job.Sources[Index] = Index < Piece.Sources.size()
+                             ? Piece.Sources[Index].read(W, movesOf(Index), Spare[Index])
+                             : WordBatch::Column{Zeros.data(), Zeros.data(), 0};
+  Job.Count = W.size();
+  Job.Table = Op.Table;
+  Op.Compute.Words(Job);
+}
+
+/// Writes one word of the destination.
+void Arithmetic::store(Wave &W, unsigned Word, const VectorRegister &Values, Part Written,
+                       uint64_t Writers) const {
+  VectorRegister &Target = W.vector(Destination.Register + Word);
+  unsigned Width = std::min(Written.Bits, 32u), Shift = Written.Shift % 32;
+  uint32_t Taken = maskTrailingOnes<uint32_t>(std::min(Width, Op.result().Bits));
+  if (Taken == ~0u && Writers == maskTrailingOnes<uint64_t>(W.size())) {
+    Target = Values;
+    return;
   }
+  uint32_t Kept = Rest == Preserve ? ~(maskTrailingOnes<uint32_t>(Width) << Shift) : 0;
+  uint32_t Sign = uint32_t(Rest == SignExtend) << (Width - 1);
+  VectorRegister Writes;
+  spreadMask(Writers, Writes);
+  for (size_t Lane = 0, Count = W.size(); Lane < Count; ++Lane) {
+    uint32_t New = (Target[Lane] & Kept) | (((Values[Lane] & Taken) ^ Sign) - Sign) << Shift;
+    Target[Lane] ^= (Target[Lane] ^ New) & -Writes[Lane];
+  }
+}
+
+void Arithmetic::storeFlags(Wave &W, uint64_t Flags) const {
+  W.writeMask(Op.Traits & WritesCarry ? Carry : Destination, Flags);
+  if (WritesExec)
+    W.writeMask(Operand::scalar(Exec, 2), Flags);
 }
 
 void Arithmetic::runScalar(Wave &W) const {
-  Batch Job;
-  Job.Lanes = 1;
-  Job.Flags = W.Scalars[Scc];
-  evaluate(W, Slices.front(), 1, Job);
-  uint64_t Result = Job.Results[0] & maskTrailingOnes<uint64_t>(Op.result().Bits);
+  Inputs In;
+  Number *Integers[] = {&In.A, &In.B, &In.C};
+  double *Reals[] = {&In.X, &In.Y, &In.Z};
+  for (auto [From, Integer, Real] : zip(Slices.front().Sources, Integers, Reals)) {
+    uint64_t Raw = From.readUniform(W);
+    *Integer = From.Kind.extend(Raw);
+    if (From.Kind.Class == Type::Float)
+      *Real = From.Kind.toReal(Raw);
+  }
+  In.Bits = Bits;
+  In.Table = Op.Table;
+  In.Flag = W.Scalars[Scc];
+  uint64_t Result = Op.Compute.OneLane(In).bits(Op.result(), Scale, Clamp) &
+                    maskTrailingOnes<uint64_t>(Op.result().Bits);
   W.write(Destination, Result);
-  W.Scalars[Scc] = Op.Traits & TestsResult ? Result != 0 : Job.Flags;
+  W.Scalars[Scc] = Op.Traits & TestsResult ? Result != 0 : In.Flag;
 }
 
-void Arithmetic::runVector(Wave &W) const {
-  // Every lane of every slice reads before any writes.
-  std::array<Batch, 2> Jobs;
+// In both of these, every slice reads before any writes.
+
+void Arithmetic::runWide(Wave &W, uint64_t Writers) const {
+  std::array<WideBatch, 2> Jobs;
   for (auto [Piece, Job] : zip_first(Slices, Jobs)) {
-    Job.Lanes = Moves ? Moves->writers(W.exec()) : W.exec();
-    Job.Flags = 0;
-    evaluate(W, Piece, W.size(), Job);
-  }
-  if (Op.result().Class == Type::LaneMask) {
-    W.writeMask(Destination, Jobs[0].Flags);
-    if (WritesExec)
-      W.writeMask(Operand::scalar(Exec, 2), Jobs[0].Flags);
-    return;
+    Job.Lanes = Writers;
+    Job.Results.fill(0);
+    evaluate(W, Piece, Job);
   }
   for (auto [Piece, Job] : zip_first(Slices, Jobs))
-    store(W, Job, Piece.Written);
-  if (Op.Traits & WritesCarry)
-    W.writeMask(Carry, Jobs[0].Flags);
+    for (unsigned Word = 0; Word < (Op.result().Bits + 16) / 32; ++Word) {
+      VectorRegister Values;
+      for (size_t Lane = 0; Lane < MaxLanes; ++Lane)
+        Values[Lane] = Job.Results[Lane] >> 32 * Word;
+      store(W, Word + Piece.Written.Shift / 32, Values, Piece.Written, Writers);
+    }
+  if (setsFlags())
+    storeFlags(W, Jobs[0].Flags);
+}
+
+void Arithmetic::runWords(Wave &W, uint64_t Writers) const {
+  std::array<WordBatch, 2> Jobs;
+  for (auto [Piece, Job] : zip_first(Slices, Jobs))
+    evaluate(W, Piece, Job);
+  if (Op.result().Class != Type::LaneMask)
+    for (auto [Piece, Job] : zip_first(Slices, Jobs))
+      store(W, Piece.Written.Shift / 32, Job.Results, Piece.Written, Writers);
+  if (setsFlags())
+    storeFlags(W, gatherMask(Jobs[0].Flags, W.size()) & Writers);
 }
 
 void Arithmetic::operator()(Wave &W, const Instruction &) const {
   if (IsScalar)
-    runScalar(W);
+    return runScalar(W);
+  uint64_t Writers = Moves ? Moves->writers(W.exec()) : W.exec();
+  if (FitsWords)
+    runWords(W, Writers);
   else
-    runVector(W);
+    runWide(W, Writers);
 }
 
 /// The halves of a dual issue read their sources before either writes.

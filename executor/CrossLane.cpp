@@ -1,7 +1,6 @@
 // Instructions that move values between lanes or registers, other than DPP.
 #include "executor/Units.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
@@ -17,12 +16,14 @@ Inactive inactivePolicy(bool Fetch, bool BoundControl) {
 }
 
 /// Each of the Writers reads Values in the lane that Source names.
+template <class Function>
 void gather(Wave &W, const Operand &Destination, const VectorRegister &Values, uint64_t Writers,
-            Inactive Policy, function_ref<unsigned(unsigned)> Source) {
+            Inactive Policy, Function Source) {
   VectorRegister Result = W.vector(Destination.Register);
+  uint64_t Readable = Policy == Inactive::Fetch ? ~0ull : W.exec();
   for (unsigned Lane : lanes(Writers)) {
     unsigned From = Source(Lane);
-    if (W.isActive(From) || Policy == Inactive::Fetch)
+    if (Readable >> From & 1)
       Result[Lane] = Values[From];
     else if (Policy == Inactive::Zero)
       Result[Lane] = 0;
@@ -30,25 +31,28 @@ void gather(Wave &W, const Operand &Destination, const VectorRegister &Values, u
   W.vector(Destination.Register) = Result;
 }
 
+template <class Function>
 void gather(Wave &W, const Instruction &I, unsigned ValueOperand, Inactive Policy,
-            function_ref<unsigned(unsigned)> Source) {
+            Function Source) {
   gather(W, I.Operands[0], W.vector(I.Operands[ValueOperand].Register), W.exec(), Policy, Source);
 }
 
 /// The lane that ds_permute or ds_bpermute addresses. GFX10 and GFX11 permute each half apart.
-unsigned addressedLane(Wave &W, const Instruction &I, unsigned Lane) {
-  unsigned Reach = W.Gpu.Generation == 10 || W.Gpu.Generation == 11 ? 32 : W.size();
-  return Lane - Lane % Reach + (W.read(I.Operands[1], Lane) + I.Field) / 4 % Reach;
+auto addressedLane(Wave &W, const Instruction &I) {
+  unsigned Within = (W.Gpu.Generation == 10 || W.Gpu.Generation == 11 ? 32 : W.size()) - 1;
+  return [Within, Offset = I.Field, &Addresses = W.vector(I.Operands[1].Register)](unsigned Lane) {
+    return (Lane & ~Within) | ((Addresses[Lane] + Offset) / 4 & Within);
+  };
 }
 
 void backwardPermute(Wave &W, const Instruction &I) {
-  gather(W, I, 2, Inactive::Zero, [&](unsigned Lane) { return addressedLane(W, I, Lane); });
+  gather(W, I, 2, Inactive::Zero, addressedLane(W, I));
 }
 
 void forwardPermute(Wave &W, const Instruction &I) {
   VectorRegister Received{};
   for (unsigned Lane : W.activeLanes())
-    Received[addressedLane(W, I, Lane)] = W.read(I.Operands[2], Lane);
+    Received[addressedLane(W, I)(Lane)] = W.read(I.Operands[2], Lane);
   for (unsigned Lane : W.activeLanes())
     W.write(I.Operands[0], Received[Lane], Lane);
 }

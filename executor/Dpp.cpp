@@ -54,6 +54,8 @@ std::optional<Dpp> Dpp::of(const Instruction &I) {
     Result.Sources[Lane] = *sourceLane(I, Lane);
     Result.Enabled |= uint64_t(Rows >> Lane / 16 & Banks >> Lane / 4 % 4 & 1) << Lane;
   }
+  for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
+    Result.HaveSource |= uint64_t(Result.Sources[Lane] != NoLane) << Lane;
   return Result;
 }
 
@@ -66,9 +68,13 @@ unsigned Dpp::movedSource(StringRef Name, const Processor &Gpu) {
 }
 
 uint64_t Dpp::writers(uint64_t Exec) const {
+  if (ReadsZero)
+    return Exec & Enabled;
+  if (Exec == ~0ull)
+    return Enabled & HaveSource;
   uint64_t Result = 0;
   for (unsigned Lane : lanes(Exec & Enabled))
-    Result |= uint64_t(ReadsZero || source(Lane, Exec) != NoLane) << Lane;
+    Result |= uint64_t(source(Lane, Exec) != NoLane) << Lane;
   return Result;
 }
 

@@ -24,6 +24,8 @@ struct Dpp {
   std::array<int, MaxLanes> Sources{};
   /// The lanes that the row and bank masks allow to write.
   uint64_t Enabled = 0;
+  /// The lanes whose source is in range.
+  uint64_t HaveSource = 0;
   /// A lane without a source reads 0, rather than keeping its destination.
   bool ReadsZero = false;
   bool FetchInactive = false;

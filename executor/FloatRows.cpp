@@ -21,7 +21,9 @@ double multiplyThenAdd(double X, double Y, double Z, unsigned Bits) {
   return Product.toReal(Product.fromReal(X * Y)) + Z;
 }
 
-double least(double X, double Y) { return X == Y && std::signbit(X) ? X : std::fmin(Y, X); }
+double least(double X, double Y) {
+  return X < Y || std::isnan(Y) || (X == Y && std::signbit(X)) ? X : Y;
+}
 double greatest(double X, double Y) { return -least(-X, -Y); }
 double minimum(double X, double Y) { return std::isunordered(X, Y) ? NAN : least(X, Y); }
 double maximum(double X, double Y) { return -minimum(-X, -Y); }

@@ -52,7 +52,7 @@ public:
     if (Offset + Size > Bytes.size() && !grow(Offset + Size))
       return nullptr;
     uint8_t *Marks = &IsWritten[Offset];
-    if (Size == 4 ? std::memcmp(Marks, "\1\1\1\1", 4) != 0 : !!std::memchr(Marks, 0, Size)) {
+    if (!areAllSet(Marks, Size)) {
       if (Reader)
         fill(Offset, Size, Reader);
       if (Write)
@@ -63,6 +63,14 @@ public:
   uint64_t limit() const { return Limit; }
 
 private:
+  static bool areAllSet(const uint8_t *Marks, unsigned Size) {
+    if (Size < 4)
+      return Marks[0] & Marks[Size - 1];
+    for (unsigned Offset = 0; Offset < Size; Offset += 4)
+      if (std::memcmp(Marks + Offset, "\1\1\1\1", 4) != 0)
+        return false;
+    return true;
+  }
   bool grow(uint64_t Size);
   void fill(uint64_t Offset, unsigned Size, const Instruction *Reader);
 

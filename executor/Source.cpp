@@ -5,8 +5,10 @@
 using namespace llvm;
 
 namespace wavefold::executor {
+namespace {
 
-uint64_t Source::uniformBits(Wave &W) const {
+uint64_t uniformBits(const Source &From, Wave &W) {
+  const auto &[Place, Kind, Selected, Pair] = From;
   if (Place.Kind == Operand::Real && Pair)
     return Pair->IsBfloat ? W.read(Place) >> 16 : realToHalf(Place.RealValue);
   if (Place.Kind == Operand::Real && (Kind.Class == Type::Float || Kind.Bits == 64))
@@ -18,55 +20,109 @@ uint64_t Source::uniformBits(Wave &W) const {
   return W.read(Place);
 }
 
-inline uint64_t Source::modify(uint64_t Raw) const {
-  if (Pair)
-    return ((Raw >> Pair->HighShift << 16) | uint16_t(Raw >> Pair->LowShift)) ^ Pair->Signs;
-  Raw = Type{Place.SignExtend ? Type::Signed : Type::Unsigned, Selected.Bits}.extend(
-      Raw >> Selected.Shift);
-  uint64_t Sign = 1ull << (Kind.Bits - 1);
-  if (Place.Absolute)
-    Raw &= ~Sign;
-  return Kind.extend(Place.Negate ? Raw ^ Sign : Raw);
+/// Selects a part, applies abs and neg, and extends to the source's type, all without a branch.
+template <class Word> auto modifier(const Source &From) {
+  constexpr unsigned Width = 8 * sizeof(Word);
+  auto TopBit = [](unsigned Bits, bool Wanted) { return Word(Wanted) << (Bits - 1); };
+  unsigned Bits = From.Kind.Bits, PartBits = std::min(From.Selected.Bits, Width);
+  return [Shift = From.Selected.Shift % Width, PartMask = maskTrailingOnes<Word>(PartBits),
+          PartSign = TopBit(PartBits, From.Place.SignExtend),
+          Kept = maskTrailingOnes<Word>(Bits - From.Place.Absolute),
+          Flipped = TopBit(Bits, From.Place.Negate),
+          Sign = TopBit(Bits, From.Kind.Class == Type::Signed)](Word Raw) -> Word {
+    Word Part = ((Raw >> Shift & PartMask) ^ PartSign) - PartSign;
+    return ((Part & Kept) ^ Flipped ^ Sign) - Sign;
+  };
 }
 
-void Source::read(Wave &W, unsigned Count, const Dpp *Moves, Column &Values) const {
+uint32_t arrange(HalfPair Pair, uint32_t Raw) {
+  return ((Raw >> Pair.HighShift << 16) | uint16_t(Raw >> Pair.LowShift)) ^ Pair.Signs;
+}
+
+template <class T, class Function>
+const T *fill(std::array<T, MaxLanes> &Lanes, unsigned Count, Function Value) {
+  for (size_t Lane = 0; Lane < Count; ++Lane)
+    Lanes[Lane] = Value(Lane);
+  return Lanes.data();
+}
+
+template <class T, class Function>
+const T *transform(std::array<T, MaxLanes> &Lanes, unsigned Count, const T *From, Function Change) {
+  if (From == Lanes.data())
+    return fill(Lanes, Count, [&](size_t Lane) { return Change(Lanes[Lane]); });
+  return fill(Lanes, Count, [&](size_t Lane) { return Change(From[Lane]); });
+}
+
+template <class T>
+const T *move(std::array<T, MaxLanes> &Lanes, const T *From, const Dpp &Moves, const Wave &W) {
+  return fill(Lanes, W.size(), [&, Exec = W.exec()](size_t Lane) {
+    int Origin = Moves.source(Lane, Exec);
+    return Origin == Dpp::NoLane ? 0 : From[Origin];
+  });
+}
+
+} // namespace
+
+uint64_t Source::readUniform(Wave &W) const {
+  uint64_t Raw = uniformBits(*this, W);
+  if (Pair)
+    return arrange(*Pair, Raw);
+  if (Selected.Bits == 64 && !Place.Absolute && !Place.Negate)
+    return Kind.extend(Raw);
+  return modifier<uint64_t>(*this)(Raw);
+}
+
+void Source::read(Wave &W, const Dpp *Moves, WideBatch::Column &Values) const {
+  unsigned Count = W.size();
   auto &Bits = Values.Bits;
-  auto Fill = [Count](auto &Lanes, auto Value) {
-    for (unsigned Lane = 0; Lane < Count; ++Lane)
-      Lanes[Lane] = Value(Lane);
-  };
   Values.IsSigned = Kind.Class == Type::Signed;
-  if (Kind.Class == Type::LaneMask)
-    return Fill(Bits, [Mask = W.readMask(Place)](unsigned Lane) { return Mask >> Lane & 1; });
+  if (Kind.Class == Type::LaneMask) {
+    fill(Bits, Count, [Mask = W.readMask(Place)](size_t Lane) { return Mask >> Lane & 1; });
+    return;
+  }
   if (Place.Kind != Operand::Vector) {
-    std::fill_n(Bits.begin(), Count, modify(uniformBits(W)));
+    std::fill_n(Bits.begin(), Count, readUniform(W));
     if (Kind.Class == Type::Float)
       std::fill_n(Values.Reals.begin(), Count, Kind.toReal(Bits[0]));
     return;
   }
 
+  static const VectorRegister Zeros = {};
   const uint32_t *Low = W.vector(Place.Register).data();
-  bool IsWhole = Selected.Bits == 64 && Kind.Bits == 32 * Place.Words && !Place.Absolute &&
-                 !Place.Negate && !Pair && !Moves;
-  if (Place.Words > 1)
-    Fill(Bits, [Low, High = W.vector(Place.Register + 1).data()](unsigned Lane) {
-      return Make_64(High[Lane], Low[Lane]);
-    });
-  else if (IsWhole && Values.IsSigned)
-    Fill(Bits, [Low](unsigned Lane) { return int32_t(Low[Lane]); });
-  else
-    Fill(Bits, [Low](unsigned Lane) { return Low[Lane]; });
-
+  const uint32_t *High = Place.Words > 1 ? W.vector(Place.Register + 1).data() : Zeros.data();
+  fill(Bits, Count, [=](size_t Lane) { return Make_64(High[Lane], Low[Lane]); });
   if (Moves)
-    Fill(Bits, [Own = Bits, Moves, Exec = W.exec()](unsigned Lane) {
-      int From = Moves->source(Lane, Exec);
-      return From == Dpp::NoLane ? 0 : Own[From];
-    });
-  // The copy tells the compiler that no store changes the modifiers.
-  if (!IsWhole)
-    Fill(Bits, [&Bits, Copy = *this](unsigned Lane) { return Copy.modify(Bits[Lane]); });
+    move(Bits, std::array(Bits).data(), *Moves, W);
+  if (Pair)
+    transform(Bits, Count, Bits.data(), [How = *Pair](uint64_t Raw) { return arrange(How, Raw); });
+  else if (isModified(32 * Place.Words) || (Values.IsSigned && Kind.Bits < 64))
+    transform(Bits, Count, Bits.data(), modifier<uint64_t>(*this));
   if (Kind.Class == Type::Float)
-    Fill(Values.Reals, [&Bits, As = Kind](unsigned Lane) { return As.toReal(Bits[Lane]); });
+    fill(Values.Reals, Count, [&Bits, As = Kind](size_t Lane) { return As.toReal(Bits[Lane]); });
+}
+
+WordBatch::Column Source::read(Wave &W, const Dpp *Moves,
+                               std::array<VectorRegister, 2> &Spare) const {
+  auto &[Own, Widened] = Spare;
+  unsigned Count = W.size();
+  const uint32_t *Bits = Own.data();
+  if (Kind.Class == Type::LaneMask) {
+    spreadMask(W.readMask(Place), Own);
+  } else if (Place.Kind != Operand::Vector) {
+    Own.fill(readUniform(W));
+  } else {
+    Bits = W.vector(Place.Register + Selected.Shift / 32).data();
+    if (Moves)
+      Bits = move(Own, Bits, *Moves, W);
+    if (Pair)
+      Bits = transform(Own, Count, Bits, [How = *Pair](uint32_t Raw) { return arrange(How, Raw); });
+    else if (isModified(32))
+      Bits = transform(Own, Count, Bits, modifier<uint32_t>(*this));
+  }
+  const uint32_t *Floats = Bits;
+  if (Kind.Class == Type::Float && Kind.Bits == 16)
+    Floats = transform(Widened, Count, Bits, [](uint32_t Raw) { return halfToFloatBits(Raw); });
+  return {Bits, Floats, uint32_t(Kind.Class == Type::Signed) << 31};
 }
 
 } // namespace wavefold::executor

@@ -25,17 +25,20 @@ struct HalfPair {
 };
 
 struct Source {
+  /// For a scalar register or a constant.
+  uint64_t readUniform(Wave &W) const;
+  /// Moves may be null.
+  void read(Wave &W, const Dpp *Moves, WideBatch::Column &Values) const;
+  /// For a type of at most 32 bits. The result may point into Spare.
+  WordBatch::Column read(Wave &W, const Dpp *Moves, std::array<VectorRegister, 2> &Spare) const;
+  bool isModified(unsigned Width) const {
+    return Selected.Bits < Width || Kind.Bits != Width || Place.Absolute || Place.Negate;
+  }
+
   Operand Place;
   Type Kind;
   Part Selected;
   std::optional<HalfPair> Pair = std::nullopt;
-
-  /// Fills the first Count lanes. Moves may be null.
-  void read(Wave &W, unsigned Count, const Dpp *Moves, Column &Values) const;
-
-private:
-  uint64_t uniformBits(Wave &W) const;
-  uint64_t modify(uint64_t Raw) const;
 };
 
 } // namespace wavefold::executor

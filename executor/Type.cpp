@@ -11,17 +11,6 @@ Number Type::saturate(Number Value) const {
   return std::clamp(Value, Least, Least + (Number(1) << Bits) - 1);
 }
 
-// APFloat would do, but takes ten times as long as the rest of an instruction.
-
-double halfToReal(uint16_t Raw) {
-  uint64_t Rest = Raw & 0x7fff;
-  double Magnitude = Rest < 0x400     ? double(Rest) * 0x1p-24
-                     : Rest < 0x7c00  ? bit_cast<double>((Rest + ((1023 - 15) << 10)) << 42)
-                     : Rest == 0x7c00 ? INFINITY
-                                      : NAN;
-  return Raw >> 15 ? -Magnitude : Magnitude;
-}
-
 uint16_t realToHalf(double Value) {
   uint16_t Sign = std::signbit(Value) << 15;
   double Magnitude = std::fabs(Value);

@@ -11,7 +11,13 @@ namespace wavefold::executor {
 /// Wide enough that rows compute with whole numbers: a carry is a bit, and clamping is a range.
 using Number = __int128;
 
-double halfToReal(uint16_t Raw);
+// APFloat would do for halves, but takes ten times as long as the rest of an instruction.
+inline uint32_t halfToFloatBits(uint32_t Raw) {
+  uint32_t Rest = (Raw & 0x7fff) << 13;
+  uint32_t Scaled = llvm::bit_cast<uint32_t>(llvm::bit_cast<float>(Rest) * 0x1p112f);
+  return (Raw & 0x8000) << 16 | Scaled | (Rest >= 0x7c00 << 13 ? 0x7f800000 : 0);
+}
+inline double halfToReal(uint16_t Raw) { return llvm::bit_cast<float>(halfToFloatBits(Raw)); }
 uint16_t realToHalf(double Value);
 
 struct Type {

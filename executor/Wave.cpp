@@ -6,13 +6,18 @@ using namespace llvm;
 
 namespace wavefold::executor {
 
+static void scramble(MutableArrayRef<uint32_t> Words, uint64_t Place) {
+  uint32_t Value = garbage(Place);
+  for (uint32_t &Word : Words)
+    Word = (Value += 0x9e3779b9) | 0x01010101;
+}
+
 Wave::Wave(const Processor &Gpu, GlobalMemory &Global, LocalMemory &Lds, uint64_t ScratchSize,
            unsigned Index)
     : Gpu(Gpu), Global(Global), Lds(Lds), Index(Index) {
-  for (unsigned Lane = 0; ScratchSize != 0 && Lane < size(); ++Lane)
-    Scratch[Lane] = LocalMemory(ScratchSize, (Index + 1) * MaxLanes + Lane);
-  for (unsigned Register = 0; Register < ScalarRegisterCount; ++Register)
-    Scalars[Register] = garbage(~uint64_t(Index * ScalarRegisterCount + Register));
+  for (unsigned Lane = 0; Lane < (ScratchSize != 0 ? size() : 1); ++Lane)
+    Scratch.emplace_back(ScratchSize, (Index + 1) * MaxLanes + Lane);
+  scramble(Scalars, ~uint64_t(Index));
   Scalars[Scc] &= 1;
   write(Operand::scalar(SharedBase, 2), GlobalMemory::SharedAperture);
   write(Operand::scalar(PrivateBase, 2), GlobalMemory::PrivateAperture);
@@ -20,9 +25,7 @@ Wave::Wave(const Processor &Gpu, GlobalMemory &Global, LocalMemory &Lds, uint64_
 
 void Wave::fillWithGarbage(unsigned Register) {
   Touched[Register] = true;
-  uint32_t Value = garbage(Index * VectorRegisterCount + Register);
-  for (uint32_t &Word : Vectors[Register])
-    Word = (Value += 0x9e3779b9) | 0x01010101;
+  scramble(Vectors[Register], Index * VectorRegisterCount + Register);
 }
 
 uint64_t Wave::readUniform(const Operand &Source) const {

@@ -14,8 +14,6 @@
 
 namespace wavefold::executor {
 
-using VectorRegister = std::array<uint32_t, MaxLanes>;
-
 /// The first words of the buffer descriptor through which older GPUs reach scratch.
 constexpr uint64_t ScratchDescriptor = 0x8000'5000'0000'0000;
 
@@ -37,7 +35,6 @@ public:
   uint64_t exec() const {
     return Scalars[Exec] | (size() == 64 ? uint64_t(Scalars[Exec + 1]) << 32 : 0);
   }
-  bool isActive(unsigned Lane) const { return exec() >> Lane & 1; }
   llvm::iterator_range<LaneIterator> activeLanes() const { return lanes(exec()); }
 
   VectorRegister &vector(unsigned Register) {
@@ -76,7 +73,8 @@ public:
   const Processor &Gpu;
   GlobalMemory &Global;
   LocalMemory &Lds;
-  std::array<LocalMemory, MaxLanes> Scratch;
+  /// For each lane; just one, of no size, if the kernel has none.
+  std::vector<LocalMemory> Scratch;
   std::array<uint32_t, ScalarRegisterCount> Scalars;
   /// While an instruction executes, the address of the next one.
   uint64_t Pc = 0;
