@@ -11,6 +11,11 @@
 #include <cstdlib>
 #include <vector>
 
+// wavefold-verify is far slower than a GPU, so its tests ask for less work.
+#ifndef EXAMPLE_SCALE
+#define EXAMPLE_SCALE 2048
+#endif
+
 #define HIP_CHECK(call)                                                                            \
   do {                                                                                             \
     if (hipError_t status = (call); status != hipSuccess) {                                        \
@@ -77,7 +82,7 @@ inline hipDeviceProp_t first_gpu() {
 
 /// Returns the program's exit status.
 template <class Problem, class Kernel> int run_example(Kernel kernel) {
-  constexpr unsigned scale = 2048, launches = 21;
+  constexpr unsigned scale = EXAMPLE_SCALE, launches = 21;
   const unsigned warp_size = first_gpu().warpSize;
   Problem problem(scale);
   std::vector<float> times;

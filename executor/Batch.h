@@ -50,11 +50,10 @@ struct WideBatch {
   struct Column {
     std::array<uint64_t, MaxLanes> Bits;
     std::array<double, MaxLanes> Reals;
-    bool IsSigned;
+    /// The top bit if the source is signed.
+    uint64_t Sign;
 
-    Number integer(unsigned Lane) const {
-      return IsSigned ? Number(int64_t(Bits[Lane])) : Number(Bits[Lane]);
-    }
+    Number integer(unsigned Lane) const { return Number(Bits[Lane] ^ Sign) - Sign; }
   };
 
   uint64_t Lanes;

@@ -44,7 +44,9 @@ private:
 
   const object::ELF64LEObjectFile &File;
   const object::ELF64LEFile &Elf;
-  msgpack::Document Metadata;
+  /// A link that splits the code leaves one for each part.
+  std::vector<StringRef> MetadataNotes;
+  std::optional<unsigned> WaveSize;
   CodeObject Result;
 };
 
@@ -57,7 +59,7 @@ Error Loader::mapSegments() {
       Error Failure = Error::success();
       for (const auto &Note : Elf.notes(Segment, Failure))
         if (Note.getType() == ELF::NT_AMDGPU_METADATA)
-          Metadata.readFromBlob(Note.getDescAsStringRef(4), false);
+          MetadataNotes.push_back(Note.getDescAsStringRef(4));
       if (Failure)
         return Failure;
     }
@@ -111,18 +113,24 @@ Error Loader::relocate() {
 }
 
 Error Loader::readKernels() {
-  msgpack::ArrayDocNode &Kernels = Metadata.getRoot().getMap(true)["amdhsa.kernels"].getArray(true);
-  for (msgpack::DocNode &Fields : Kernels)
-    if (Error Failure = readKernel(Fields.getMap(true)))
-      return Failure;
+  for (StringRef Note : MetadataNotes) {
+    msgpack::Document Metadata;
+    Metadata.readFromBlob(Note, false);
+    for (msgpack::DocNode &Fields :
+         Metadata.getRoot().getMap(true)["amdhsa.kernels"].getArray(true))
+      if (Error Failure = readKernel(Fields.getMap(true)))
+        return Failure;
+  }
   StringRef Cpu = File.tryGetCPUName().value_or("");
-  bool IsWave32 = Kernels.empty() ? Cpu.starts_with("gfx1")
-                                  : number(Kernels[0].getMap()[".wavefront_size"]) == 32;
-  return Decoder::create(Cpu, IsWave32 ? 32 : 64).moveInto(Result.Code);
+  return Decoder::create(Cpu, WaveSize.value_or(Cpu.starts_with("gfx1") ? 32 : 64))
+      .moveInto(Result.Code);
 }
 
 Error Loader::readKernel(msgpack::MapDocNode &Fields) {
   std::string Name = text(Fields[".name"]);
+  unsigned OwnWaveSize = number(Fields[".wavefront_size"]) == 32 ? 32 : 64;
+  if (std::exchange(WaveSize, OwnWaveSize).value_or(OwnWaveSize) != OwnWaveSize)
+    return createStringError("its kernels have different wave sizes");
   Kernel &Found = Result.Kernels[Name];
   uint64_t Address = Result.Symbols.lookup(text(Fields[".symbol"])).Offset;
   if (Address == 0 || Address + sizeof Found.Descriptor > Result.Image.size())

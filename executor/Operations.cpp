@@ -41,10 +41,11 @@ void addNames(StringMap<const Row *> &Rows, const std::string &Pattern, const Ro
 
 enum Outcome : unsigned { Less = 1, Equal = 2, Greater = 4, Unordered = 8 };
 
-template <class T> Outcome order(T Left, T Right) {
+unsigned order(double Left, double Right) {
   unsigned Ordered = (Left < Right) * Less | (Left == Right) * Equal | (Left > Right) * Greater;
-  return Outcome(Ordered | !Ordered * Unordered);
+  return Ordered | !Ordered * Unordered;
 }
+unsigned order(Number Left, Number Right) { return Less << ((Left >= Right) + (Left > Right)); }
 
 /// v_cmp_lt_f32, v_cmpx_eq_u64, s_cmp_lg_u32, s_cmpk_gt_i32, ...
 std::optional<Operation> findComparison(StringRef Name) {

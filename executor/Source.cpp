@@ -75,7 +75,7 @@ uint64_t Source::readUniform(Wave &W) const {
 void Source::read(Wave &W, const Dpp *Moves, WideBatch::Column &Values) const {
   unsigned Count = W.size();
   auto &Bits = Values.Bits;
-  Values.IsSigned = Kind.Class == Type::Signed;
+  Values.Sign = uint64_t(Kind.Class == Type::Signed) << 63;
   if (Kind.Class == Type::LaneMask) {
     fill(Bits, Count, [Mask = W.readMask(Place)](size_t Lane) { return Mask >> Lane & 1; });
     return;
@@ -95,7 +95,7 @@ void Source::read(Wave &W, const Dpp *Moves, WideBatch::Column &Values) const {
     move(Bits, std::array(Bits).data(), *Moves, W);
   if (Pair)
     transform(Bits, Count, Bits.data(), [How = *Pair](uint64_t Raw) { return arrange(How, Raw); });
-  else if (isModified(32 * Place.Words) || (Values.IsSigned && Kind.Bits < 64))
+  else if (isModified(32 * Place.Words) || (Values.Sign && Kind.Bits < 64))
     transform(Bits, Count, Bits.data(), modifier<uint64_t>(*this));
   if (Kind.Class == Type::Float)
     fill(Values.Reals, Count, [&Bits, As = Kind](size_t Lane) { return As.toReal(Bits[Lane]); });

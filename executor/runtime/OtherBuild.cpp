@@ -10,13 +10,23 @@ using namespace wavefold::executor;
 namespace wavefold::runtime {
 namespace {
 
-/// Symbols with one stem are in the order of their addresses, which is that of their files.
+/// Symbols with one stem are in the order of their addresses.
 StringMap<std::map<uint64_t, StringRef>> symbolsByStem(const Module &Owner) {
   StringMap<std::map<uint64_t, StringRef>> Result;
   for (const auto &[Name, Each] : Owner.Code.symbols())
     if (Each.Size != 0)
       Result[stemOf(Name)][Each.Offset] = Name;
   return Result;
+}
+
+/// In the order in which the host's code names them, and so registers them.
+std::vector<StringRef> kernelsWithStem(const Module &Owner, StringRef Stem, StringRef HostFile) {
+  std::vector<StringRef> Names;
+  for (StringRef Name : Owner.Code.kernels().keys())
+    if (stemOf(Name) == Stem)
+      Names.push_back(Name);
+  sort(Names, [&](StringRef A, StringRef B) { return HostFile.find(A) < HostFile.find(B); });
+  return Names;
 }
 
 bool takeSameArguments(const Kernel &First, const Kernel &Second) {
@@ -90,7 +100,7 @@ OtherBuild::OtherBuild(Device &Gpu) : Gpu(Gpu) {
     if (!Bundles)
       Gpu.stop(CannotRun, Path + ": " + toString(Bundles.takeError()));
     for (StringRef Bytes : *Bundles)
-      Binaries.push_back({Path, Bytes, nullptr});
+      Binaries.push_back({Path, Files.back()->getBuffer(), Bytes, nullptr});
   }
 }
 
@@ -104,14 +114,14 @@ Counterpart OtherBuild::find(const DeviceSymbol &Kernel) {
 Counterpart OtherBuild::search(const DeviceSymbol &Kernel) {
   const Module &Ours = Gpu.load(*Kernel.Owner);
   unsigned Skipped = 0;
-  for (auto &[Path, Bytes, Theirs] : Binaries) {
+  for (auto &[Path, File, Bytes, Theirs] : Binaries) {
     if (!Theirs)
       if (Error Failure = Module::load(Bytes, Gpu.gpu()).moveInto(Theirs))
         Gpu.stop(CannotRun, Path + ": " + toString(std::move(Failure)));
-    for (auto [Offset, Name] : symbolsByStem(*Theirs).lookup(stemOf(Kernel.Name))) {
-      auto Entry = Theirs->Code.kernels().find(Name);
-      if (Entry == Theirs->Code.kernels().end() || Skipped++ < Kernel.Namesakes)
+    for (StringRef Name : kernelsWithStem(*Theirs, stemOf(Kernel.Name), File)) {
+      if (Skipped++ < Kernel.Namesakes)
         continue;
+      auto Entry = Theirs->Code.kernels().find(Name);
       if (!takeSameArguments(Entry->second, Ours.Code.kernels().at(Kernel.Name)))
         Gpu.stop(CannotRun, Path + ": its '" + sourceName(Name) + "' takes other arguments");
       auto Pair = Pairs.try_emplace({&Ours, Theirs.get()}, Gpu, Ours, *Theirs).first;

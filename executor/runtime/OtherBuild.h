@@ -46,7 +46,7 @@ public:
 
 private:
   struct Binary {
-    llvm::StringRef Path, Bytes;
+    llvm::StringRef Path, File, Bytes;
     std::unique_ptr<Module> Loaded;
   };
   Counterpart search(const DeviceSymbol &Kernel);

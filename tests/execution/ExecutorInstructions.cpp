@@ -1,7 +1,9 @@
 // Worked examples of the instructions that wavefold's rules emit, and that no library test reaches
 // with inactive lanes. The values follow from the ISA guides' definitions.
+#include "executor/Type.h"
 #include "tests/support/Program.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <map>
@@ -118,6 +120,47 @@ const Example Bytes[] = {
      {{0, 0x6b4c9c0c}}},
 };
 
+uint32_t bits(float Value) { return llvm::bit_cast<uint32_t>(Value); }
+
+// a is 0x42004000: the halves 3 and 2, or the bfloats 32 and 2. b is 1.5.
+constexpr const char *Finite8 = "gfx942", *Ocp8 = "gfx950 gfx1201_w64";
+const Example SmallFloats[] = {
+    {"gfx950 gfx1100", "v_dot2_f32_f16 %0, %1, %1, %2", {{0, bits(14.5f)}}},
+    {"gfx950 gfx1100", "v_dot2_f32_f16 %0, %1, %1, %2 neg_hi:[1,0,0]", {{0, bits(-3.5f)}}},
+    {"gfx1100",
+     "v_dot2_f32_f16 %0, %1, 1.0, %2 op_sel_hi:[1,0,1] neg_lo:[0,0,1]",
+     {{0, bits(3.5f)}}},
+    {"gfx950 gfx1030_w64", "v_mov_b32 %0, %2\n v_dot2c_f32_f16 %0, %1, %1", {{0, bits(14.5f)}}},
+    {"gfx950 gfx1100", "v_dot2_f32_bf16 %0, %1, %1, %2", {{0, bits(1029.5f)}}},
+    {"gfx950", "v_cvt_f32_bf16 %0, %1", {{0, bits(2)}}},
+    {"gfx950", "v_mov_b32 %0, 0x3f818000\n v_cvt_pk_bf16_f32 %0, %0, %2", {{0, 0x3fc03f82}}},
+    {Finite8, "v_cvt_f32_fp8_sdwa %0, %1 src0_sel:BYTE_3", {{0, bits(1.25f)}}},
+    {"gfx950", "v_cvt_f32_fp8_sdwa %0, %1 src0_sel:BYTE_3", {{0, bits(2.5f)}}},
+    {"gfx1201_w64", "v_cvt_f32_bf8 %0, %1 byte_sel:3", {{0, bits(3)}}},
+    {Finite8, "v_cvt_pk_f32_bf8 v[2:3], %1\n v_mov_b32 %0, v3", {{0, bits(1)}}},
+    {"gfx1201_w64",
+     "v_cvt_pk_f32_fp8_e64 v[2:3], %1 op_sel:[1,0]\n v_mov_b32 %0, v3",
+     {{0, bits(2.5f)}}},
+    {Finite8, "v_cvt_pk_fp8_f32 %0, %2, -%2", {{0, 0xaaaac444}}},
+    {Ocp8, "v_cvt_pk_fp8_f32 %0, %2, -%2 op_sel:[0,0,1]", {{0, 0xbc3cbbbb}}},
+    {Ocp8, "v_cvt_pk_bf8_f32 %0, %2, 4.0", {{0, 0xaaaa443e}}},
+    {"gfx1201_w64", "v_dot4_f32_fp8_bf8 %0, %1, %1, %2", {{0, bits(13)}}},
+};
+
+// Registers chosen at run time. v1 is a, and v2 is b.
+const Example Indexed[] = {
+    {Gfx9, "s_set_gpr_idx_on 1, gpr_idx(SRC0)\n v_mov_b32 %0, v1\n s_set_gpr_idx_off", {{0, 22}}},
+    {Gfx9,
+     "s_set_gpr_idx_on 1, gpr_idx(DST)\n v_mov_b32 v1, 5\n s_set_gpr_idx_off\n v_add_u32 %0, v1, "
+     "v2",
+     {{0, 16}}},
+    {Rdna, "s_mov_b32 m0, 1\n v_movrels_b32 %0, v1", {{0, 22}}},
+    {Rdna, "s_mov_b32 m0, 1\n v_movreld_b32 v1, 5\n v_add_nc_u32 %0, v1, v2", {{0, 16}}},
+    {All,
+     "s_mov_b32 m0, 1\n s_mov_b32 vcc_lo, 9\n s_movreld_b32 s60, vcc_lo\n v_mov_b32 %0, s61",
+     {{0, 9}}},
+};
+
 class Instructions : public BuildTest {
 protected:
   /// In holds the destination, a, b and "is active" for each lane.
@@ -134,16 +177,19 @@ protected:
         u32 d = own[0], a = own[1], b = own[2];
         asm volatile("" : "+v"(d), "+v"(a), "+v"(b));
         if (own[3])
-          asm volatile(R"asm(v_mov_b32 v1, v1
+          asm volatile(R"asm(v_mov_b32 v1, %1
+                             v_mov_b32 v2, %2
                              s_nop 4
                              )" +
               Each.Assembly + R"(
                              s_waitcnt lgkmcnt(0)
                              s_nop 4)asm"
-                       : "+v"(d), "+v"(a), "+v"(b)::"vcc", "v1", "v2");
+                       : "+v"(d), "+v"(a), "+v"(b)::"vcc", "v1", "v2", "v3", "s61");
         out[threadIdx.x] = d;
       })";
     }
+    if (Kernels.empty())
+      GTEST_SKIP();
     Program Code = program(Source::hip(Text));
     ASSERT_FALSE(Code.kernelNames().empty());
     for (const auto &[Name, Each] : Kernels) {
@@ -169,7 +215,43 @@ TEST_P(Instructions, MoveBytes) {
   check(Bytes, In);
 }
 
-WAVEFOLD_TEST_BUILDS(Instructions, builds(gpusNamed(All), {Stock}));
+TEST_P(Instructions, SmallFloats) {
+  Words In;
+  for (unsigned Lane = 0; Lane < 64; ++Lane)
+    In.insert(In.end(), {0xaaaabbbb, 0x42004000, bits(1.5f), 1});
+  check(SmallFloats, In);
+}
+
+TEST_P(Instructions, IndexedRegisters) {
+  Words In;
+  for (unsigned Lane = 0; Lane < 64; ++Lane)
+    In.insert(In.end(), {0, 11, 22, 1});
+  check(Indexed, In);
+}
+
+TEST(Halves, ConvertAsLlvmDoes) {
+  using llvm::APFloat;
+  for (unsigned Raw = 0; Raw < 0x10000; ++Raw) {
+    APFloat Half(APFloat::IEEEhalf(), llvm::APInt(16, Raw));
+    double Value = executor::halfToReal(Raw);
+    ASSERT_TRUE(Half.isNaN() ? std::isnan(Value) : Half.convertToDouble() == Value) << Raw;
+    // Around the middle between this half and the next.
+    double Next =
+        (Raw & 0x7fff) == 0x7bff ? std::copysign(65536, Value) : executor::halfToReal(Raw + 1);
+    double Middle = (Value + Next) / 2;
+    if (!Half.isFinite())
+      continue;
+    for (double Real :
+         {Value, std::nextafter(Middle, Value), Middle, std::nextafter(Middle, Next)}) {
+      APFloat Rounded(Real);
+      bool Inexact = false;
+      Rounded.convert(APFloat::IEEEhalf(), APFloat::rmNearestTiesToEven, &Inexact);
+      ASSERT_EQ(executor::realToHalf(Real), Rounded.bitcastToAPInt().getZExtValue()) << Real;
+    }
+  }
+}
+
+WAVEFOLD_TEST_BUILDS(Instructions, builds(gpusNamed(std::string(All) + " gfx942"), {Stock}));
 
 } // namespace
 } // namespace wavefold::test

@@ -80,6 +80,14 @@ TEST_P(Strictness, StepLimit) {
   EXPECT_TRUE(stops("spin", Shape, {1}, {"step limit", "at 0x"}));
 }
 
+TEST_P(Strictness, WaitForAnotherBlock) {
+  Launch Shape(1, 1);
+  Shape.StepLimit = UINT64_MAX;
+  if (gpu().Arch != "gfx900")
+    GTEST_SKIP() << "It takes millions of steps, and is alike on all GPUs.";
+  EXPECT_TRUE(stops("spin", Shape, {1}, {"keeps waiting for a later block"}));
+}
+
 TEST_P(Strictness, UnknownInstruction) {
   EXPECT_TRUE(stops("unknown", {1, 1}, {}, {"unknown instruction: 'v_cubeid_f32 v0", "at 0x"}));
 }
