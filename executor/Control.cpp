@@ -67,10 +67,17 @@ bool acquiresFromDevice(const Instruction &I) {
           isAmong(I.modifier("scope").value_or(""), "SCOPE_DEV SCOPE_SYS"));
 }
 
-bool readsClock(const Instruction &I) {
-  StringRef Text = I.Text;
-  return isAmong(I.Name, "s_memtime s_memrealtime") || Text.contains("MSG_RTN_GET_REALTIME") ||
-         (Text.contains("SHADER_CYCLES") && !Text.contains("CYCLES_HI"));
+/// The clocks, and the wave's place in the GPU, which is always the first.
+Step bindStatusRead(const Instruction &I) {
+  StringRef Register = I.Name == "s_getreg_b32" ? StringRef(I.Text).split("HW_REG_").second : "";
+  if (startsWithAny(Register, {"HW_ID", "WAVE_HW_ID", "XCC_ID"}))
+    return STEP(W.write(I.Operands[0], 0));
+  if (Register.starts_with("SHADER_CYCLES_HI"))
+    return STEP(W.write(I.Operands[0], W.Clock >> 32));
+  if (Register.starts_with("SHADER_CYCLES") || isAmong(I.Name, "s_memtime s_memrealtime") ||
+      StringRef(I.Text).contains("MSG_RTN_GET_REALTIME"))
+    return STEP(W.write(I.Operands[0], W.Clock += 1000));
+  return nullptr;
 }
 
 /// s_OP_saveexec: the destination gets exec, and exec gets OP(source, exec).
@@ -97,13 +104,9 @@ Behaviour bindControl(Instruction &I) {
     return STEP(W.Global.Writes.acquire());
   if (hasNoEffect(I))
     return [](Wave &, const Instruction &) {};
-  if (readsClock(I)) {
+  if (Step Read = bindStatusRead(I)) {
     I.Results = 1;
-    return STEP(W.write(I.Operands[0], W.Clock += 1000));
-  }
-  if (StringRef(I.Text).contains("SHADER_CYCLES_HI")) {
-    I.Results = 1;
-    return STEP(W.write(I.Operands[0], W.Clock >> 32));
+    return Read;
   }
   bool SavesExec = StringRef(I.Name).contains("_saveexec");
   I.Results = SavesExec || isAmong(I.Name, "s_getpc_b64 s_swappc_b64");

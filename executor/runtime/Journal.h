@@ -16,7 +16,7 @@ enum Verdict { NothingFound = 0, FoundFault = 1, CannotRun = 2 };
 
 struct Settings {
   std::string Folder, Gpu;
-  /// The other build, then its shared libraries that hold GPU code.
+  /// The files of the other build that hold GPU code.
   std::vector<std::string> Against;
   uint64_t MaxBlocks = UINT64_MAX;
 

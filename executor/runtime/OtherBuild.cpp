@@ -129,7 +129,7 @@ Counterpart OtherBuild::search(const DeviceSymbol &Kernel) {
     }
   }
   Gpu.stop(CannotRun,
-           Gpu.Options.Against.front() + " has no kernel '" + sourceName(Kernel.Name) + "'");
+           "the other build has no kernel '" + sourceName(Kernel.Name) + "'");
 }
 
 } // namespace wavefold::runtime

@@ -32,6 +32,11 @@ const Source Kernels = Source::hip(R"hip(
       asm volatile("v_mov_b32 v1, 0\n v_mov_b32 v2, 0\n ds_swizzle_b32 v1, v2\n"
  "s_waitcnt lgkmcnt(0)" ::: "v1", "v2");
   }
+  KERNEL(delay) {
+    u64 start = __builtin_readcyclecounter();
+    while (u32(__builtin_readcyclecounter() - start) < in[0]) {}
+    out[0] = 1;
+  }
   KERNEL(block_ids) {
     out[blockIdx.x + 2 * (blockIdx.y + 3 * blockIdx.z)] =
         blockIdx.x + 10 * blockIdx.y + 100 * blockIdx.z;
@@ -116,6 +121,10 @@ TEST_P(Strictness, CountsOnceForEachWave) {
   EXPECT_EQ(Many.Vector - Few.Vector, 6u * 2 * 2);
   EXPECT_GT(Many.Branch, Few.Branch);
   EXPECT_GT(Many.Scalar, Few.Scalar);
+}
+
+TEST_P(Strictness, TheClockAdvances) {
+  EXPECT_EQ(Code.run("delay", {1, 1}, {50000}, 1), Words({1}));
 }
 
 TEST_P(Strictness, EveryBlockKnowsItsPlace) {

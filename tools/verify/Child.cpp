@@ -97,7 +97,7 @@ Expected<std::vector<std::string>> filesWithGpuCode(StringRef Program) {
     return Files;
   Files->insert(Files->begin(), Program.str());
   std::vector<std::string> Found;
-  for (const std::string &Path : *Files) {
+  for (const std::string &Path : reverse(*Files)) {
     Expected<bool> HasCode = hasGpuCode(Path);
     if (!HasCode)
       return HasCode.takeError();
