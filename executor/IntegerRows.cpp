@@ -28,6 +28,9 @@ Number overflowing(Number Value, Type::Classes Class, bool &Flag) {
 }
 Number carrying(Number Value, bool &Flag) { return overflowing(Value, Type::Unsigned, Flag); }
 
+/// Clang 19 cannot compile a vectorised test of a bit of a Number.
+bool testBit(uint64_t Value, unsigned Index) { return Value >> Index & 1; }
+
 int firstOne(uint64_t Value) { return Value ? countr_zero(Value) : -1; }
 int leadingZeros(uint64_t Value, unsigned Bits) {
   return Value ? countl_zero(Value << (64 - Bits)) : -1;
@@ -221,8 +224,8 @@ const Row Rows[] = {
     {"{s,v}_bfm_b{32,64}", COMPUTE(ones(A & (Bits - 1)) << (B & (Bits - 1)))},
     {"s_bitset0_b{32,64}", COMPUTE(B & ~(Number(1) << (A & (Bits - 1)))), Accumulates},
     {"s_bitset1_b{32,64}", COMPUTE(B | Number(1) << (A & (Bits - 1))), Accumulates},
-    {"s_bitcmp0_b{32,64}", COMPUTE(Flag = ~A >> (B & (Bits - 1)) & 1), NoDestination},
-    {"s_bitcmp1_b{32,64}", COMPUTE(Flag = A >> (B & (Bits - 1)) & 1), NoDestination},
+    {"s_bitcmp0_b{32,64}", COMPUTE(Flag = !testBit(A, B & (Bits - 1))), NoDestination},
+    {"s_bitcmp1_b{32,64}", COMPUTE(Flag = testBit(A, B & (Bits - 1))), NoDestination},
     {"s_brev_b{32,64} v_bfrev_b32", COMPUTE(reverseBits(uint64_t(A)) >> (64 - Bits))},
 
     // Counting.
