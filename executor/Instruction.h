@@ -66,7 +66,7 @@ struct Spacing {
 
 /// The ways by which loaded values arrive.
 enum Queue { VectorQueue, LdsQueue, ScalarQueue, QueueCount };
-enum Halves : uint8_t { LowHalf = 1, HighHalf, BothHalves };
+enum Halves : uint8_t { NoHalf, LowHalf, HighHalf, BothHalves };
 
 struct Instruction {
   std::string Text;

@@ -77,10 +77,8 @@ Expected<Bundle> Bundle::parse(StringRef Bytes) {
 }
 
 std::vector<std::string> Bundle::gpus() const {
-  std::vector<std::string> Names;
-  for (auto [Name, Code] : Entries)
-    Names.push_back(Name.str());
-  return Names;
+  auto Names = make_first_range(Entries);
+  return {Names.begin(), Names.end()};
 }
 
 std::optional<StringRef> Bundle::codeFor(StringRef Gpu) const {

@@ -128,8 +128,7 @@ Counterpart OtherBuild::search(const DeviceSymbol &Kernel) {
       return {&Pair->second, &Entry->second};
     }
   }
-  Gpu.stop(CannotRun,
-           "the other build has no kernel '" + sourceName(Kernel.Name) + "'");
+  Gpu.stop(CannotRun, "the other build has no kernel '" + sourceName(Kernel.Name) + "'");
 }
 
 } // namespace wavefold::runtime

@@ -208,26 +208,20 @@ TEST_P(Instructions, MoveBetweenLanes) {
   check(Moves, In);
 }
 
-TEST_P(Instructions, MoveBytes) {
+Words inEveryLane(uint32_t Destination, uint32_t A, uint32_t B) {
   Words In;
   for (unsigned Lane = 0; Lane < 64; ++Lane)
-    In.insert(In.end(), {0xaaaabbbb, 0x8142c384, 0x15f62778, 1});
-  check(Bytes, In);
+    In.insert(In.end(), {Destination, A, B, 1});
+  return In;
 }
+
+TEST_P(Instructions, MoveBytes) { check(Bytes, inEveryLane(0xaaaabbbb, 0x8142c384, 0x15f62778)); }
 
 TEST_P(Instructions, SmallFloats) {
-  Words In;
-  for (unsigned Lane = 0; Lane < 64; ++Lane)
-    In.insert(In.end(), {0xaaaabbbb, 0x42004000, bits(1.5f), 1});
-  check(SmallFloats, In);
+  check(SmallFloats, inEveryLane(0xaaaabbbb, 0x42004000, bits(1.5f)));
 }
 
-TEST_P(Instructions, IndexedRegisters) {
-  Words In;
-  for (unsigned Lane = 0; Lane < 64; ++Lane)
-    In.insert(In.end(), {0, 11, 22, 1});
-  check(Indexed, In);
-}
+TEST_P(Instructions, IndexedRegisters) { check(Indexed, inEveryLane(0, 11, 22)); }
 
 TEST(Halves, ConvertAsLlvmDoes) {
   using llvm::APFloat;

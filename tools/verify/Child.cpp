@@ -103,7 +103,8 @@ Expected<std::vector<std::string>> filesWithGpuCode(StringRef Program) {
       return HasCode.takeError();
     // The program may change its folder.
     SmallString<128> Absolute(Path);
-    sys::fs::make_absolute(Absolute);
+    if (std::error_code Failure = sys::fs::make_absolute(Absolute))
+      return createFileError(Path, Failure);
     if (*HasCode)
       Found.emplace_back(Absolute);
   }

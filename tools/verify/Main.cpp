@@ -124,7 +124,8 @@ Expected<Verdict> verifyProgram(const char *ToolName, ArrayRef<char *> Arguments
   SmallString<128> Folder;
   if (std::error_code Failure = sys::fs::createUniqueDirectory("wavefold-verify", Folder))
     return createFileError("the temporary folder", Failure);
-  sys::fs::make_absolute(Folder);
+  if (std::error_code Failure = sys::fs::make_absolute(Folder))
+    return createFileError(Folder, Failure);
   Options.Folder = Folder.str();
   Options.putInEnvironment();
   Expected<Ending> End = runToEnd(Command);

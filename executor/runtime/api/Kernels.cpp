@@ -55,7 +55,7 @@ Status withKernel(const void *Handle, function_ref<Status(Device &, const Device
 unsigned residentBlocks(Device &Gpu, const Kernel &Code, unsigned Threads, size_t DynamicLds) {
   uint64_t Lds = Code.Descriptor.group_segment_fixed_size + DynamicLds;
   return std::min<uint64_t>(ThreadsPerMultiprocessor / alignTo(Threads, Gpu.processor().WaveSize),
-                  Gpu.processor().LdsSize / std::max<uint64_t>(Lds, 1));
+                            Gpu.processor().LdsSize / std::max<uint64_t>(Lds, 1));
 }
 
 } // namespace
