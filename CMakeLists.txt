@@ -18,6 +18,9 @@ if(NOT WAVEFOLD_HEADERS_ONLY)
   add_subdirectory(clang-plugin)
   include(WavefoldConfigFile)
 
+  if((WAVEFOLD_TOOLS AND LLVM_LINK_LLVM_DYLIB) OR WAVEFOLD_TESTS)
+    add_subdirectory(executor)
+  endif()
   # The tools need Clang as a shared library, which ROCm's own build lacks.
   if(WAVEFOLD_TOOLS AND LLVM_LINK_LLVM_DYLIB)
     add_subdirectory(tools)

@@ -1,62 +1,34 @@
 // Feeds a row its sources and stores its result. Everything that depends on the encoding is here:
-// constants, source and output modifiers, SDWA, op_sel and true16, packed maths and DPP.
-#include "executor/Dpp.h"
-#include "executor/Operations.h"
+// source and output modifiers, SDWA, op_sel and true16, packed maths and DPP.
+#include "executor/Source.h"
 #include "executor/Units.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
-
-#include <cmath>
 
 using namespace llvm;
 
 namespace wavefold::executor {
 namespace {
 
-/// Some of the bits of a register.
-struct Part {
-  unsigned Shift = 0, Bits = 64;
-
-  /// An SDWA select: BYTE_n, WORD_n or DWORD.
-  static Part named(StringRef Name) {
-    unsigned Bits = Name.starts_with("BYTE") ? 8 : Name.starts_with("WORD") ? 16 : 32;
-    return {Bits == 32 ? 0 : (Name.back() - '0') * Bits, Bits};
-  }
-};
-
-struct Source {
-  Operand Place;
-  Type Kind;
-  Part Selected;
-
-  uint64_t read(Wave &W, unsigned Lane) const {
-    if (Kind.Class == Type::LaneMask)
-      return W.readMask(Place) >> Lane & 1;
-    if (Place.Kind == Operand::Real && (Kind.Class == Type::Float || Kind.Bits == 64))
-      return Kind.fromReal(Place.RealValue);
-    // A literal has 32 bits: the high ones of a double, the low ones of an integer.
-    if (Place.Kind == Operand::Literal && Kind.Bits == 64 && isUInt<32>(Place.Value))
-      return Kind.Class == Type::Float ? Place.Value << 32
-                                       : uint64_t(Type{Kind.Class, 32}.extend(Place.Value));
-    return W.read(Place, Lane);
-  }
-
-  Number modify(uint64_t Raw) const {
-    Raw = Type{Place.SignExtend ? Type::Signed : Type::Unsigned, Selected.Bits}.extend(
-        Raw >> Selected.Shift);
-    uint64_t Sign = 1ull << (Kind.Bits - 1);
-    if (Place.Absolute)
-      Raw &= ~Sign;
-    return Kind.extend(Place.Negate ? Raw ^ Sign : Raw);
-  }
-};
-
 /// One evaluation of a row. A packed instruction has two.
 struct Slice {
   SmallVector<Source, 3> Sources;
   Part Written;
 };
+
+/// In a dot product of two pairs, the modifiers of packed maths apply to each half.
+void arrangePairs(const Instruction &I, MutableArrayRef<Source> Sources) {
+  auto Item = [&](StringRef Key, unsigned Index, unsigned Default = 0) {
+    SmallVector<unsigned, 8> Items = I.list(Key);
+    return Index < Items.size() ? Items[Index] : Default;
+  };
+  for (unsigned Index : {0, 1})
+    Sources[Index].Pair = {Item("op_sel", Index) * 16, Item("op_sel_hi", Index, 1) * 16,
+                           Item("neg_lo", Index) << 15 | Item("neg_hi", Index) << 31,
+                           StringRef(I.Name).ends_with("bf16")};
+  Sources[2].Place.Negate |= Item("neg_lo", 2);
+}
 
 class Arithmetic {
 public:
@@ -72,10 +44,18 @@ private:
 
   Slice plainSlice(const Instruction &I, ArrayRef<Operand> Places, const Processor &Gpu);
   Slice packedSlice(const Instruction &I, ArrayRef<Operand> Places, bool High) const;
-  uint64_t evaluate(Wave &W, const Slice &Piece, unsigned Lane, int MovedLane, bool &Flag) const;
-  uint64_t merge(uint64_t Old, uint64_t Result, Part Written) const;
+  void evaluate(Wave &W, const Slice &Piece, WideBatch &Job) const;
+  void evaluate(Wave &W, const Slice &Piece, WordBatch &Job) const;
+  void store(Wave &W, unsigned Word, const VectorRegister &Values, Part Written,
+             uint64_t Writers) const;
+  void storeFlags(Wave &W, uint64_t Flags) const;
   void runScalar(Wave &W) const;
-  void runVector(Wave &W) const;
+  void runWide(Wave &W, uint64_t Writers) const;
+  void runWords(Wave &W, uint64_t Writers) const;
+  bool setsFlags() const { return Op.result().Class == Type::LaneMask || Op.Traits & WritesCarry; }
+  const Dpp *movesOf(unsigned Source) const {
+    return Moves && Source == MovedSource ? &*Moves : nullptr;
+  }
 
   Operation Op;
   Operand Destination, Carry;
@@ -84,7 +64,9 @@ private:
   unsigned MovedSource, Results = 0;
   Unused Rest = Zero;
   double Scale;
-  bool Clamp, IsScalar, WritesExec;
+  bool Clamp, IsScalar, WritesExec, FitsWords;
+  /// The width of the widest source.
+  unsigned Bits = 0;
 };
 
 Arithmetic::Arithmetic(const Instruction &I, Operation Found, bool Packed, const Processor &Gpu)
@@ -93,6 +75,8 @@ Arithmetic::Arithmetic(const Instruction &I, Operation Found, bool Packed, const
       IsScalar(I.Name[0] == 's' || StringRef(I.Name).starts_with("v_s_")),
       WritesExec(StringRef(I.Name).starts_with("v_cmpx")) {
   Op.Table = I.number("bitop3", Op.Table);
+  if (StringRef(I.Name).contains("fp8") || StringRef(I.Name).contains("bf8"))
+    Op.Table = Gpu.FiniteFloat8;
   // In a dot product of mixed signs, neg_lo says which sources are signed.
   if (StringRef(I.Name).contains("_iu"))
     for (auto [Index, IsSigned] : enumerate(I.list("neg_lo")))
@@ -118,6 +102,13 @@ Arithmetic::Arithmetic(const Instruction &I, Operation Found, bool Packed, const
   } else {
     Slices = {plainSlice(I, Places, Gpu)};
   }
+  for (const Slice &Piece : Slices)
+    for (const Source &Each : Piece.Sources)
+      Bits = std::max(Bits, Each.Kind.Bits);
+  Type Result = Op.result();
+  bool IsHalf = Result.Class == Type::Float && Result.Bits == 16;
+  FitsWords = canRunVectorised() && !Clamp && Scale == 1 && !IsHalf && Result.Bits <= 32 &&
+              Bits <= 32 && (Bits == 32 || Result.Bits != 16);
 }
 
 bool Arithmetic::exists(const Instruction &I, const Processor &Gpu) const {
@@ -140,13 +131,17 @@ Slice Arithmetic::plainSlice(const Instruction &I, ArrayRef<Operand> Places, con
 
   Slice Result;
   for (auto [Index, Place] : enumerate(Places)) {
-    Source Next = {Place, IsHalf[Index] ? Type{Type::Float, 16} : Op.source(Index), {}};
+    Source Next = {Place, Mixed && IsHalf[Index] ? Type{Type::Float, 16} : Op.source(Index), {}};
     if (auto Select = I.modifier("src" + std::to_string(Index) + "_sel"))
       Next.Selected = Part::named(*Select);
+    else if (I.has("byte_sel"))
+      Next.Selected = {unsigned(I.number("byte_sel")) * 8, 8};
     else if (Place.HighHalf || (High[Index] && Next.Kind.Bits == 16))
       Next.Selected = {16, 16};
     Result.Sources.push_back(Next);
   }
+  if (Name.starts_with("v_dot2"))
+    arrangePairs(I, Result.Sources);
 
   if (auto Select = I.modifier("dst_sel")) {
     StringRef Policy = I.modifier("dst_unused").value_or("");
@@ -154,8 +149,8 @@ Slice Arithmetic::plainSlice(const Instruction &I, ArrayRef<Operand> Places, con
     Result.Written = Part::named(*Select);
   } else if (Op.result().Bits == 16 && !IsScalar) {
     // GFX9 clears the other half, except in the instructions that have op_sel.
-    bool HasOpSel =
-        (Places.size() == 3 && !Name.contains("legacy")) || isAmong(Name, "v_add_i16 v_sub_i16");
+    bool HasOpSel = (Places.size() == 3 && !Name.contains("legacy")) ||
+                    isAmong(Name, "v_add_i16 v_sub_i16 v_cvt_pk_fp8_f32 v_cvt_pk_bf8_f32");
     Rest = Gpu.Generation >= 10 || HasOpSel ? Preserve : Zero;
     Result.Written = {HighResult ? 16u : 0u, 16};
   }
@@ -167,94 +162,133 @@ Slice Arithmetic::packedSlice(const Instruction &I, ArrayRef<Operand> Places, bo
   SmallVector<unsigned, 8> Negated = I.list(High ? "neg_hi" : "neg_lo");
   Halves.resize(3, High);
   Negated.resize(3);
-  unsigned Bits = Op.result().Bits;
-  Slice Result = {{}, {High * Bits, Bits}};
+  unsigned Width = Op.result().Bits;
+  Slice Result = {{}, {High * Width, Width}};
   for (auto [Index, Place] : enumerate(Places)) {
-    Result.Sources.push_back({Place, Op.source(Index), {Halves[Index] * Bits, Bits}});
+    Result.Sources.push_back({Place, Op.source(Index), {Halves[Index] * Width, Width}});
     Result.Sources.back().Place.Negate = Negated[Index];
   }
   // v_pk_mov_b32 takes its low word from the first source and its high word from the second.
   if (I.Name == "v_pk_mov_b32") {
     Halves = I.list("op_sel");
     Halves.resize(2);
-    Result.Sources = {{Places[High], Op.source(0), {Halves[High] * Bits, Bits}}};
+    Result.Sources = {{Places[High], Op.source(0), {Halves[High] * Width, Width}}};
   }
   return Result;
 }
 
-uint64_t Arithmetic::evaluate(Wave &W, const Slice &Piece, unsigned Lane, int MovedLane,
-                              bool &Flag) const {
-  Inputs In;
-  In.Bits = 0;
-  In.Lane = Lane;
-  In.Table = Op.Table;
-  In.Flag = Flag;
-  Number *Integers[] = {&In.A, &In.B, &In.C};
-  double *Reals[] = {&In.X, &In.Y, &In.Z};
-  for (unsigned Index = 0; Index < Piece.Sources.size(); ++Index) {
-    const Source &From = Piece.Sources[Index];
-    int FromLane = Index == MovedSource ? MovedLane : int(Lane);
-    *Integers[Index] = From.modify(FromLane == Dpp::NoLane ? 0 : From.read(W, FromLane));
-    if (From.Kind.Class == Type::Float)
-      *Reals[Index] = From.Kind.toReal(*Integers[Index]);
-    In.Bits = std::max(In.Bits, From.Kind.Bits);
+void Arithmetic::evaluate(Wave &W, const Slice &Piece, WideBatch &Job) const {
+  static const WideBatch::Column Zeros = {};
+  std::array<WideBatch::Column, 3> Columns;
+  Job.Sources.fill(&Zeros);
+  for (unsigned Index = 0; Index < std::min(Piece.Sources.size(), Columns.size()); ++Index) {
+    Piece.Sources[Index].read(W, movesOf(Index), Columns[Index]);
+    Job.Sources[Index] = &Columns[Index];
   }
-
-  Output Out = Op.Compute(In);
-  Flag = In.Flag;
-  Type Result = Op.result();
-  if (!Out.IsReal)
-    return uint64_t(Clamp ? Result.saturate(Out.Integer) : Out.Integer) &
-           maskTrailingOnes<uint64_t>(Result.Bits);
-  double Scaled = Out.Real * Scale;
-  return Result.fromReal(Clamp ? std::fmin(std::fmax(Scaled, 0), 1) : Scaled);
+  Job.Bits = Bits;
+  Job.Table = Op.Table;
+  Job.Result = Op.result();
+  Job.Scale = Scale;
+  Job.Clamp = Clamp;
+  Op.Compute.Wide(Job);
 }
 
-uint64_t Arithmetic::merge(uint64_t Old, uint64_t Result, Part Written) const {
-  uint64_t Mask = maskTrailingOnes<uint64_t>(Written.Bits);
-  if (Rest == SignExtend)
-    return uint64_t(SignExtend64(Result, Written.Bits)) << Written.Shift;
-  return (Rest == Preserve ? Old & ~(Mask << Written.Shift) : 0) | (Result & Mask) << Written.Shift;
+void Arithmetic::evaluate(Wave &W, const Slice &Piece, WordBatch &Job) const {
+  static const VectorRegister Zeros = {};
+  std::array<std::array<VectorRegister, 2>, 3> Spare;
+  for (unsigned Index = 0; Index < Spare.size(); ++Index)
+    Job.Sources[Index] = Index < Piece.Sources.size()
+                             ? Piece.Sources[Index].read(W, movesOf(Index), Spare[Index])
+                             : WordBatch::Column{Zeros.data(), Zeros.data(), 0};
+  Job.Count = W.size();
+  Job.Table = Op.Table;
+  Op.Compute.Words(Job);
+}
+
+/// Writes one word of the destination.
+void Arithmetic::store(Wave &W, unsigned Word, const VectorRegister &Values, Part Written,
+                       uint64_t Writers) const {
+  VectorRegister &Target = W.vector(Destination.Register + Word);
+  unsigned Width = std::min(Written.Bits, 32u), Shift = Written.Shift % 32;
+  uint32_t Taken = maskTrailingOnes<uint32_t>(std::min(Width, Op.result().Bits));
+  if (Taken == ~0u && Writers == maskTrailingOnes<uint64_t>(W.size())) {
+    Target = Values;
+    return;
+  }
+  uint32_t Kept = Rest == Preserve ? ~(maskTrailingOnes<uint32_t>(Width) << Shift) : 0;
+  uint32_t Sign = uint32_t(Rest == SignExtend) << (Width - 1);
+  VectorRegister Writes;
+  spreadMask(Writers, Writes);
+  for (size_t Lane = 0, Count = W.size(); Lane < Count; ++Lane) {
+    uint32_t New = (Target[Lane] & Kept) | (((Values[Lane] & Taken) ^ Sign) - Sign) << Shift;
+    Target[Lane] ^= (Target[Lane] ^ New) & -Writes[Lane];
+  }
+}
+
+void Arithmetic::storeFlags(Wave &W, uint64_t Flags) const {
+  W.writeMask(Op.Traits & WritesCarry ? Carry : Destination, Flags);
+  if (WritesExec)
+    W.writeMask(Operand::scalar(Exec, 2), Flags);
 }
 
 void Arithmetic::runScalar(Wave &W) const {
-  bool Flag = W.Scalars[Scc];
-  uint64_t Result = evaluate(W, Slices.front(), 0, 0, Flag);
+  Inputs In;
+  Number *Integers[] = {&In.A, &In.B, &In.C};
+  double *Reals[] = {&In.X, &In.Y, &In.Z};
+  for (auto [From, Integer, Real] : zip(Slices.front().Sources, Integers, Reals)) {
+    uint64_t Raw = From.readUniform(W);
+    *Integer = From.Kind.extend(Raw);
+    if (From.Kind.Class == Type::Float)
+      *Real = From.Kind.toReal(Raw);
+  }
+  In.Bits = Bits;
+  In.Table = Op.Table;
+  In.Flag = W.Scalars[Scc];
+  uint64_t Result = Op.Compute.OneLane(In).bits(Op.result(), Scale, Clamp) &
+                    maskTrailingOnes<uint64_t>(Op.result().Bits);
   W.write(Destination, Result);
-  W.Scalars[Scc] = Op.Traits & TestsResult ? Result != 0 : Flag;
+  W.Scalars[Scc] = Op.Traits & TestsResult ? Result != 0 : In.Flag;
 }
 
-void Arithmetic::runVector(Wave &W) const {
-  uint64_t Active = W.exec(), Writers = Moves ? Moves->writers(Active) : Active;
-  uint64_t Carries = 0, Holds = 0;
-  // Every lane reads before any writes.
-  std::array<uint64_t, MaxLanes> Results;
-  for (unsigned Lane : lanes(Writers)) {
-    int MovedLane = Moves ? Moves->source(Lane, Active) : int(Lane);
-    bool Flag = false;
-    uint64_t Value = Rest == Preserve ? W.read(Destination, Lane) : 0;
-    for (const Slice &Piece : Slices)
-      Value = merge(Value, evaluate(W, Piece, Lane, MovedLane, Flag), Piece.Written);
-    Results[Lane] = Value;
-    Carries |= uint64_t(Flag) << Lane;
-    Holds |= (Value & 1) << Lane;
-  }
+// In both of these, every slice reads before any writes.
 
-  if (Op.result().Class == Type::LaneMask)
-    W.writeMask(Destination, Holds);
-  else
-    for (unsigned Lane : lanes(Writers))
-      W.write(Destination, Results[Lane], Lane);
-  W.writeMask(Carry, Carries);
-  if (WritesExec)
-    W.writeMask(Operand::scalar(Exec, 2), Holds);
+void Arithmetic::runWide(Wave &W, uint64_t Writers) const {
+  std::array<WideBatch, 2> Jobs;
+  for (auto [Piece, Job] : zip_first(Slices, Jobs)) {
+    Job.Lanes = Writers;
+    Job.Results.fill(0);
+    evaluate(W, Piece, Job);
+  }
+  for (auto [Piece, Job] : zip_first(Slices, Jobs))
+    for (unsigned Word = 0; Word < (Op.result().Bits + 16) / 32; ++Word) {
+      VectorRegister Values;
+      for (size_t Lane = 0; Lane < MaxLanes; ++Lane)
+        Values[Lane] = Job.Results[Lane] >> 32 * Word;
+      store(W, Word + Piece.Written.Shift / 32, Values, Piece.Written, Writers);
+    }
+  if (setsFlags())
+    storeFlags(W, Jobs[0].Flags);
+}
+
+void Arithmetic::runWords(Wave &W, uint64_t Writers) const {
+  std::array<WordBatch, 2> Jobs;
+  for (auto [Piece, Job] : zip_first(Slices, Jobs))
+    evaluate(W, Piece, Job);
+  if (Op.result().Class != Type::LaneMask)
+    for (auto [Piece, Job] : zip_first(Slices, Jobs))
+      store(W, Piece.Written.Shift / 32, Job.Results, Piece.Written, Writers);
+  if (setsFlags())
+    storeFlags(W, gatherMask(Jobs[0].Flags, W.size()) & Writers);
 }
 
 void Arithmetic::operator()(Wave &W, const Instruction &) const {
   if (IsScalar)
-    runScalar(W);
+    return runScalar(W);
+  uint64_t Writers = Moves ? Moves->writers(W.exec()) : W.exec();
+  if (FitsWords)
+    runWords(W, Writers);
   else
-    runVector(W);
+    runWide(W, Writers);
 }
 
 /// The halves of a dual issue read their sources before either writes.
@@ -276,8 +310,9 @@ Behaviour bindArithmetic(Instruction &I, const Processor &Gpu) {
   bool Packed = Name.consume_front("v_pk_");
   std::optional<Operation> Op = findOperation((Packed ? "v_" : "") + Name.str());
   bool KnownModifiers =
-      Dpp::of(I) || I.hasOnly("clamp mul div op_sel op_sel_hi neg_lo neg_hi bitop3 dst_sel "
-                              "dst_unused src0_sel src1_sel");
+      Dpp::of(I) ||
+      I.hasOnly("clamp mul div op_sel op_sel_hi neg_lo neg_hi bitop3 byte_sel dst_sel "
+                "dst_unused src0_sel src1_sel");
   if (!Op || !KnownModifiers)
     return {};
   Arithmetic Own(I, *Op, Packed, Gpu);

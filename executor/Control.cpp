@@ -36,6 +36,7 @@ const std::pair<const char *, Step> Steps[] = {
     {"s_setpc_b64", STEP(W.Pc = W.read(I.Operands[0]))},
     {"s_swappc_b64", call},
     {"s_barrier s_barrier_wait", STEP(W.State = Wave::AtBarrier)},
+    {"s_sleep", STEP(if (W.Global.ServeRequests) W.Global.ServeRequests())},
     {"s_endpgm", STEP(W.State = Wave::Ended)},
     {"s_trap s_sethalt", STEP(W.fail("the kernel trapped"))},
 };
@@ -44,7 +45,7 @@ const std::pair<const char *, Step> Steps[] = {
 bool hasNoEffect(const Instruction &I) {
   static const StringRef Prefixes[] = {"s_wait",          "s_nop",
                                        "v_nop",           "s_delay_alu",
-                                       "s_clause",        "s_sleep",
+                                       "s_clause",        "s_prefetch",
                                        "s_setprio",       "s_set_inst_prefetch",
                                        "s_inst_prefetch", "s_barrier_signal",
                                        "s_denorm_mode",   "s_dcache_",
@@ -66,6 +67,19 @@ bool acquiresFromDevice(const Instruction &I) {
           isAmong(I.modifier("scope").value_or(""), "SCOPE_DEV SCOPE_SYS"));
 }
 
+/// The clocks, and the wave's place in the GPU, which is always the first.
+Step bindStatusRead(const Instruction &I) {
+  StringRef Register = I.Name == "s_getreg_b32" ? StringRef(I.Text).split("HW_REG_").second : "";
+  if (startsWithAny(Register, {"HW_ID", "WAVE_HW_ID", "XCC_ID"}))
+    return STEP(W.write(I.Operands[0], 0));
+  if (Register.starts_with("SHADER_CYCLES_HI"))
+    return STEP(W.write(I.Operands[0], W.Clock >> 32));
+  if (Register.starts_with("SHADER_CYCLES") || isAmong(I.Name, "s_memtime s_memrealtime") ||
+      StringRef(I.Text).contains("MSG_RTN_GET_REALTIME"))
+    return STEP(W.write(I.Operands[0], W.Clock += 1000));
+  return nullptr;
+}
+
 /// s_OP_saveexec: the destination gets exec, and exec gets OP(source, exec).
 Behaviour bindSaveExec(StringRef Name) {
   auto [Logic, Width] = Name.split("_saveexec");
@@ -78,7 +92,7 @@ Behaviour bindSaveExec(StringRef Name) {
     In.A = W.read(I.Operands[1]);
     In.B = W.read(Mask);
     W.write(I.Operands[0], In.B);
-    W.write(Mask, Op.Compute(In).Integer);
+    W.write(Mask, Op.Compute.OneLane(In).Integer);
     W.Scalars[Scc] = W.read(Mask) != 0;
   };
 }
@@ -90,6 +104,10 @@ Behaviour bindControl(Instruction &I) {
     return STEP(W.Global.Writes.acquire());
   if (hasNoEffect(I))
     return [](Wave &, const Instruction &) {};
+  if (Step Read = bindStatusRead(I)) {
+    I.Results = 1;
+    return Read;
+  }
   bool SavesExec = StringRef(I.Name).contains("_saveexec");
   I.Results = SavesExec || isAmong(I.Name, "s_getpc_b64 s_swappc_b64");
   if (SavesExec)

@@ -66,7 +66,7 @@ struct Spacing {
 
 /// The ways by which loaded values arrive.
 enum Queue { VectorQueue, LdsQueue, ScalarQueue, QueueCount };
-enum Halves : uint8_t { LowHalf = 1, HighHalf, BothHalves };
+enum Halves : uint8_t { NoHalf, LowHalf, HighHalf, BothHalves };
 
 struct Instruction {
   std::string Text;
@@ -80,6 +80,8 @@ struct Instruction {
   /// The 16-bit field of a branch or a swizzle, which the text shows in other forms.
   uint16_t Field = 0;
   unsigned Size = 0;
+  /// Where it is in its code object's image.
+  uint64_t Offset = 0;
   /// Empty if the executor does not know the instruction.
   Behaviour Execute;
   InstructionKind Kind = InstructionKind::Other;

@@ -28,6 +28,9 @@ Number overflowing(Number Value, Type::Classes Class, bool &Flag) {
 }
 Number carrying(Number Value, bool &Flag) { return overflowing(Value, Type::Unsigned, Flag); }
 
+/// Clang 19 cannot compile a vectorised test of a bit of a Number.
+bool testBit(uint64_t Value, unsigned Index) { return Value >> Index & 1; }
+
 int firstOne(uint64_t Value) { return Value ? countr_zero(Value) : -1; }
 int leadingZeros(uint64_t Value, unsigned Bits) {
   return Value ? countl_zero(Value << (64 - Bits)) : -1;
@@ -108,6 +111,7 @@ const Row Rows[] = {
     {"s_sext_i32_i{8,16} v_cvt_i32_i16 v_cvt_u32_u16", COMPUTE(A)},
     {"s_movk_i32", COMPUTE(A), 0, "i32 i16"},
     {"s_cmov_b{32,64}", COMPUTE(Flag ? A : B), Accumulates},
+    {"s_cmovk_i32", COMPUTE(Flag ? A : B), Accumulates, "i32 i16 i32"},
     {"s_cselect_b{32,64}", COMPUTE(Flag ? A : B)},
     {"v_cndmask_b32", COMPUTE(C ? B : A), 0, "b32 b32 b32 mask"},
     {"v_cndmask_b16", COMPUTE(C ? B : A), 0, "b16 b16 b16 mask"},
@@ -186,6 +190,8 @@ const Row Rows[] = {
     {"s_nand_b{32,64}", COMPUTE(~(A & B)), TestsResult},
     {"s_nor_b{32,64}", COMPUTE(~(A | B)), TestsResult},
     {"s_{andn2,and_not1}_b{32,64}", COMPUTE(A & ~B), TestsResult},
+    {"s_{andn1,and_not0}_b{32,64}", COMPUTE(~A & B), TestsResult},
+    {"s_{orn1,or_not0}_b{32,64}", COMPUTE(~A | B), TestsResult},
     {"s_{orn2,or_not1}_b{32,64}", COMPUTE(A | ~B), TestsResult},
     {"v_and_or_b32", COMPUTE((A & B) | C)},
     {"v_or3_b32", COMPUTE(A | B | C)},
@@ -218,14 +224,15 @@ const Row Rows[] = {
     {"{s,v}_bfm_b{32,64}", COMPUTE(ones(A & (Bits - 1)) << (B & (Bits - 1)))},
     {"s_bitset0_b{32,64}", COMPUTE(B & ~(Number(1) << (A & (Bits - 1)))), Accumulates},
     {"s_bitset1_b{32,64}", COMPUTE(B | Number(1) << (A & (Bits - 1))), Accumulates},
-    {"s_bitcmp0_b{32,64}", COMPUTE(Flag = ~A >> (B & (Bits - 1)) & 1), NoDestination},
-    {"s_bitcmp1_b{32,64}", COMPUTE(Flag = A >> (B & (Bits - 1)) & 1), NoDestination},
+    {"s_bitcmp0_b{32,64}", COMPUTE(Flag = !testBit(A, B & (Bits - 1))), NoDestination},
+    {"s_bitcmp1_b{32,64}", COMPUTE(Flag = testBit(A, B & (Bits - 1))), NoDestination},
     {"s_brev_b{32,64} v_bfrev_b32", COMPUTE(reverseBits(uint64_t(A)) >> (64 - Bits))},
 
     // Counting.
     {"s_bcnt1_i32_b{32,64} v_bcnt_u32_b32", COMPUTE(popcount(uint64_t(A)) + B), TestsResult},
     {"s_bcnt0_i32_b{32,64}", COMPUTE(Bits - popcount(uint64_t(A))), TestsResult},
     {"s_ff1_i32_b{32,64} {s,v}_ctz_i32_b{32,64} v_ffbl_b32", COMPUTE(firstOne(A))},
+    {"s_ff0_i32_b{32,64}", COMPUTE(firstOne(~A & ones(Bits)))},
     {"s_flbit_i32_b{32,64} {s,v}_clz_i32_u{32,64} v_ffbh_u32", COMPUTE(leadingZeros(A, Bits))},
     {"s_flbit_i32{,_i64} {s,v}_cls_i32{,_i64} v_ffbh_i32",
      COMPUTE(leadingZeros(A < 0 ? ~A : A, Bits))},

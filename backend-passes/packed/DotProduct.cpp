@@ -1,5 +1,6 @@
 // dot-product: dot4(a, b, 0) * scale --> a dot4 with an inline 0, and a 24-bit multiply.
 #include "backend-passes/packed/PackedRules.h"
+#include "lowering/Compat.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -74,7 +75,8 @@ void narrowDotProducts(RuleContext &Context) {
       return Bounds.has(V) || ComputeMaxSignificantBits(V, Layout) <= 24;
     };
     if (!match(&I, m_Mul(m_Value(A), m_Value(B))) || (!Bounds.has(A) && !Bounds.has(B)) ||
-        !IsSmall(A) || !IsSmall(B) || !Context.analysis<UniformityInfoAnalysis>().isDivergent(&I))
+        !IsSmall(A) || !IsSmall(B) ||
+        !compat::isDivergent(Context.analysis<UniformityInfoAnalysis>(), &I))
       continue;
     Context.rewritten(I, "scaled a dot product with a 24-bit multiply");
     Context.replace(

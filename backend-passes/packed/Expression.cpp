@@ -1,5 +1,6 @@
 #include "backend-passes/packed/Expression.h"
 
+#include "lowering/Compat.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
@@ -100,7 +101,7 @@ Cost Expression::costOfPacking(const Value &V) const {
   if (!isUnpacked(V) ||
       any_of(V.users(), [&](const User *U) { return takesWords(U) && !isPrivate(*U); }))
     return {};
-  return Uniformity.isUniform(&V) ? Cost{0, 9} : Cost{3, 0};
+  return compat::isDivergent(Uniformity, &V) ? Cost{3, 0} : Cost{0, 9};
 }
 
 } // namespace wavefold

@@ -4,6 +4,7 @@
 #include "backend-passes/packed/Packer.h"
 #include "backend-passes/packed/StockCost.h"
 #include "backend-passes/packed/WordPhis.h"
+#include "lowering/Compat.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Support/KnownBits.h"
@@ -119,7 +120,7 @@ private:
       return false;
 
     Cost Before = stockCostOf(Dying, Sources, uniformity(), Context.GPU), After = Pack.costOf(Code);
-    bool Uniform = uniformity().isUniform(&Root);
+    bool Uniform = !compat::isDivergent(uniformity(), &Root);
     if (isUnpacked(Root) && any_of(Root.users(), needsUnpacking))
       (Uniform ? After.Scalar : After.Vector) += 4 * Code.size();
     if ((Uniform && After.Vector) || !isShorter(After, Before)) {

@@ -2,6 +2,7 @@
 
 #include "backend-passes/packed/Expression.h"
 #include "backend-passes/packed/Tables.h"
+#include "lowering/Compat.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -137,7 +138,7 @@ Cost stockCostOf(ArrayRef<Instruction *> Dying, BitSources &Sources,
   Estimate Stock(Dying, Sources, GPU);
   Cost Quarters;
   for (Instruction *I : Dying) {
-    bool Uniform = Uniformity.isUniform(I);
+    bool Uniform = !compat::isDivergent(Uniformity, I);
     (Uniform ? Quarters.Scalar : Quarters.Vector) += Stock.quartersOf(*I, Uniform);
   }
   return {Quarters.Vector / 4, Quarters.Scalar / 4};
