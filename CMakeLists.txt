@@ -18,17 +18,13 @@ if(NOT WAVEFOLD_HEADERS_ONLY)
   add_subdirectory(clang-plugin)
   include(WavefoldConfigFile)
 
-  if((WAVEFOLD_TOOLS AND LLVM_LINK_LLVM_DYLIB) OR WAVEFOLD_TESTS)
+  if(WAVEFOLD_TOOLS OR WAVEFOLD_TESTS)
     add_subdirectory(executor)
+    add_subdirectory(tools/selftest)
   endif()
   # The tools need Clang as a shared library, which ROCm's own build lacks.
   if(WAVEFOLD_TOOLS AND LLVM_LINK_LLVM_DYLIB)
     add_subdirectory(tools)
-  endif()
-
-  if(WAVEFOLD_TOOLS OR WAVEFOLD_TESTS)
-    add_subdirectory(executor)
-    add_subdirectory(tools/selftest)
   endif()
 
   if(WAVEFOLD_TESTS)

@@ -135,7 +135,7 @@ inline bool isMinOrMaxNumber(llvm::Intrinsic::ID Id) {
 inline llvm::Triple tripleOf(const llvm::Module &M) { return llvm::Triple(M.getTargetTriple()); }
 
 #if LLVM_VERSION_MAJOR >= 22
-inline const llvm::Triple &asArgument(const llvm::Triple &Triple) { return Triple; }
+inline llvm::Triple asArgument(const llvm::Triple &Triple) { return Triple; }
 #else
 inline const std::string &asArgument(const llvm::Triple &Triple) { return Triple.str(); }
 #endif

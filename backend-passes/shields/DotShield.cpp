@@ -58,6 +58,13 @@ static bool arePickedAlike(Value *A, Value *B, unsigned Depth = 0) {
              });
 }
 
+/// By now LLVM has made most small products 24-bit ones.
+static bool isProduct(Instruction &I, Value *&A, Value *&B) {
+  return match(&I, m_Mul(m_Value(A), m_Value(B))) ||
+         match(&I, m_Intrinsic<Intrinsic::amdgcn_mul_i24>(m_Value(A), m_Value(B))) ||
+         match(&I, m_Intrinsic<Intrinsic::amdgcn_mul_u24>(m_Value(A), m_Value(B)));
+}
+
 void shieldDotProducts(RuleContext &Context) {
   if (!hasFault(Fault::Dot4Words) || !Context.GPU.hasDot4() || Context.F.hasOptNone())
     return;
@@ -67,9 +74,8 @@ void shieldDotProducts(RuleContext &Context) {
   };
   for (Instruction &I : instructions(Context.F)) {
     Value *A, *B;
-    if (!match(&I, m_Mul(m_Value(A), m_Value(B))) || !IsByte(A) || !IsByte(B) || isa<Constant>(A) ||
-        isa<Constant>(B) || arePickedAlike(A, B) ||
-        (!mayLieInLaterWord(A) && !mayLieInLaterWord(B)))
+    if (!isProduct(I, A, B) || !IsByte(A) || !IsByte(B) || isa<Constant>(A) || isa<Constant>(B) ||
+        arePickedAlike(A, B) || (!mayLieInLaterWord(A) && !mayLieInLaterWord(B)))
       continue;
     // A hidden factor is no byte to LLVM, so the product stays out of the dot product.
     IRBuilder<> Builder(&I);

@@ -131,10 +131,11 @@ TEST_P(Broadcasts, LeaveALoadAfterAnAcquireOffTheScalarCache) {
 }
 
 TEST_P(Broadcasts, LetALoadBeScalarThatNoWaveWritesFirst) {
-  EXPECT_FALSE(llvm::StringRef(assemblyOf(Kernels, GetParam()))
-                   .split("one_barrier:")
-                   .second.split("s_endpgm")
-                   .first.contains("global_load"));
+  std::string Assembly = assemblyOf(Kernels, GetParam());
+  llvm::StringRef Body =
+      llvm::StringRef(Assembly).split("one_barrier:").second.split("s_endpgm").first;
+  EXPECT_TRUE(Body.contains("global_store"));
+  EXPECT_FALSE(Body.contains("global_load"));
 }
 
 TEST_P(Broadcasts, WaitBeforeInlineAssembly) {
