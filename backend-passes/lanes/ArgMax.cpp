@@ -148,8 +148,9 @@ void selectInsteadOfBranching(RuleContext &Context) {
   SmallVector<WeakVH> Joins;
   for (BasicBlock *Head : Heads) {
     Instruction *Branch = Head->getTerminator();
-    if (Value *Condition; !match(Branch, m_Br(m_Value(Condition), m_BasicBlock(), m_BasicBlock())) ||
- !comesFromShuffle(Condition, *Head))
+    if (Value *Condition;
+        !match(Branch, m_Br(m_Value(Condition), m_BasicBlock(), m_BasicBlock())) ||
+        !comesFromShuffle(Condition, *Head))
       continue;
     std::optional<Region> Found = Region::from(*Head);
     if (!Found || Found->separatesProductFromSum())

@@ -21,7 +21,9 @@ IDIOM(memoryExchangeInLds) {
 
 IDIOM(memoryAtomicSum) {
   Value X = G.word();
-  std::string Slot = "lds[flat / warpSize * warpSize]";
+  // Its own words, as the two sides of a branch may run together.
+  std::string Sums = fill("sums$0", {G.below(1 << 30)}), Slot = Sums + "[flat / warpSize]";
+  G.line("__shared__ u32 " + Sums + "[32];");
   G.line(Slot + " = 0; " + WaveBarrier);
   G.line("__atomic_fetch_add(&" + Slot + ", " + X.Text + ", __ATOMIC_RELAXED); " + WaveBarrier);
   Value Sum = G.let({Slot, [X](Thread T) {
