@@ -70,6 +70,25 @@ bool clearKillsOfCopiedConstant(const MachineInstr &MI, const MachineRegisterInf
   return true;
 }
 
+/// When LLVM lowers a phi of one mask, it gives the mask the phi's class, which includes exec.
+bool narrowClassOfMasks(MachineInstr &MI) {
+  if (!is(MI, Opcode::Vector))
+    return false;
+  MachineRegisterInfo &Registers = MI.getMF()->getRegInfo();
+  bool Changed = false;
+  for (const MachineOperand &Use : MI.explicit_uses()) {
+    if (!Use.isReg() || !Use.getReg().isVirtual() || Use.getSubReg())
+      continue;
+    const TargetRegisterClass *Class = Registers.getRegClass(Use.getReg());
+    const TargetRegisterClass *Needed =
+        MI.getRegClassConstraint(Use.getOperandNo(), MI.getMF()->getSubtarget().getInstrInfo(),
+                                 Registers.getTargetRegisterInfo());
+    if (Needed && !Needed->hasSubClassEq(Class))
+      Changed |= Registers.constrainRegClass(Use.getReg(), Needed) != nullptr;
+  }
+  return Changed;
+}
+
 bool hasLaneMasks(MachineFunction &MF) {
   return any_of(instructions(MF.getFunction()), [](Instruction &I) {
     return match(&I, m_Intrinsic<Intrinsic::amdgcn_inverse_ballot>());
@@ -155,10 +174,12 @@ bool shieldLanes(MachineFunction &MF, const Target &) {
   bool HasMasks = hasLaneMasks(MF);
   // Without optimisation, the later pass does not run.
   bool IsLast = MF.getTarget().getOptLevel() == CodeGenOptLevel::None;
-  return mendEach(MF, [&](MachineInstr &MI) {
+  bool Changed = HasMasks && mendEach(MF, narrowClassOfMasks);
+  Changed |= mendEach(MF, [&](MachineInstr &MI) {
     return pinLaneMove(MI) || (HasMasks && clearKillsOfCopiedConstant(MI, MF.getRegInfo())) ||
            (IsLast && hideMaskOfLoopExit(MI));
   });
+  return Changed;
 }
 
 bool shieldForAllocation(MachineFunction &MF, const Target &) {
