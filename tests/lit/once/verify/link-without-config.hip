@@ -26,7 +26,8 @@ WAVEFOLD_BLOCK(84) __global__ void add_up() {
 }
 
 int main(int argc, char **) {
-  add_up<<<1, argc > 1 ? 64 : 84>>>();
+  int block = argc > 1 ? 64 : 84;
+  add_up<<<1, block>>>();
   if (hipDeviceSynchronize() != hipSuccess)
     return 1;
   std::printf("the sums are %u and %u\n", sums[0], sums[1]);
