@@ -1,6 +1,7 @@
 #include "tools/OutputFile.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -11,6 +12,13 @@ Error checkOutputPath(StringRef Path) {
   if (is_contained({".hip", ".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp"},
                    sys::path::extension(Path)))
     return createStringError("'" + Path + "' is the name of a source file; choose another output");
+  return Error::success();
+}
+
+Error checkNotAnInput(StringRef Option, StringRef Path, ArrayRef<std::string> Inputs) {
+  if (any_of(Inputs, [&](StringRef Input) { return sys::fs::equivalent(Path, Input); }))
+    return createStringError(Option + " would overwrite '" + Path +
+                             "', which this run reads; choose another output");
   return Error::success();
 }
 
