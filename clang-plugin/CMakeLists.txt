@@ -7,7 +7,7 @@ foreach(name builtins.h wave_size_macros.h)
 endforeach()
 
 # An object library, because its attributes register themselves and nothing names them.
-wavefold_sources(sources . checks shapes)
+wavefold_sources(sources . analysis checks shapes source)
 add_library(wavefold-frontend OBJECT ${sources})
 target_include_directories(wavefold-frontend PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(wavefold-frontend PUBLIC wavefold-lowering)

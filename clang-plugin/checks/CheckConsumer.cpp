@@ -1,6 +1,6 @@
 #include "clang-plugin/checks/CheckConsumer.h"
 
-#include "clang-plugin/WaveSizeMacro.h"
+#include "clang-plugin/source/WaveSizeMacro.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/TimeProfiler.h"

@@ -1,6 +1,6 @@
 #include "clang-plugin/checks/Checker.h"
 
-#include "clang-plugin/TargetSpecificValue.h"
+#include "clang-plugin/source/TargetSpecificValue.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"

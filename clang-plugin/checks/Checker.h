@@ -1,11 +1,11 @@
 // What a check works with, and how it reports.
 #pragma once
 
+#include "clang-plugin/analysis/HighHalves.h"
+#include "clang-plugin/analysis/Reach.h"
 #include "clang-plugin/checks/Check.h"
 #include "clang-plugin/checks/Fix.h"
-#include "clang-plugin/checks/HighHalves.h"
 #include "clang-plugin/checks/NoLint.h"
-#include "clang-plugin/checks/Reach.h"
 
 namespace wavefold {
 

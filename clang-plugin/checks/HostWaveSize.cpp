@@ -1,7 +1,7 @@
 // Host code that rests on the __AMDGCN_WAVEFRONT_SIZE which the plugin supplies there.
-#include "clang-plugin/TargetSpecificValue.h"
-#include "clang-plugin/WaveSizeMacro.h"
 #include "clang-plugin/checks/Checker.h"
+#include "clang-plugin/source/TargetSpecificValue.h"
+#include "clang-plugin/source/WaveSizeMacro.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;

@@ -1,6 +1,6 @@
 #include "clang-plugin/checks/MacroUses.h"
 
-#include "clang-plugin/WaveSizeMacro.h"
+#include "clang-plugin/source/WaveSizeMacro.h"
 #include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/Sequence.h"

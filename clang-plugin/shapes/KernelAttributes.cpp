@@ -1,7 +1,7 @@
 #include "clang-plugin/shapes/KernelAttributes.h"
 
-#include "clang-plugin/Compat.h"
-#include "clang-plugin/Diagnose.h"
+#include "clang-plugin/source/Compat.h"
+#include "clang-plugin/source/Diagnose.h"
 #include "lowering/Annotations.h"
 #include "clang/Sema/EnterExpressionEvaluationContext.h"
 #include "clang/Sema/Lookup.h"

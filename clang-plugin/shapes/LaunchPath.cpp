@@ -1,41 +1,42 @@
 #include "clang-plugin/shapes/LaunchPath.h"
 
-#include "clang/Analysis/CFG.h"
-#include "llvm/ADT/SetVector.h"
+#include "clang/Analysis/Analyses/Dominators.h"
 
 using namespace clang;
 
 namespace wavefold {
 
-Reached howOftenReached(const Launch &L) {
+LaunchPaths::Calls LaunchPaths::callsIn(const FunctionDecl &Function) {
   std::unique_ptr<CFG> Graph =
-      L.Caller ? CFG::buildCFG(L.Caller, L.Caller->getBody(), &L.Caller->getASTContext(),
-                               CFG::BuildOptions().setAllAlwaysAdd())
-               : nullptr;
+      CFG::buildCFG(&Function, Function.getBody(), &Function.getASTContext(),
+                    CFG::BuildOptions().setAllAlwaysAdd());
   if (!Graph)
-    return Reached::Sometimes;
-  auto IsLaunch = [&](const CFGElement &Element) {
-    std::optional<CFGStmt> Statement = Element.getAs<CFGStmt>();
-    return Statement && Statement->getStmt() == L.Call;
-  };
-
-  // The search stops at the launch, so it finds the exit only if there is a way around.
-  bool Found = false;
-  llvm::SetVector<const CFGBlock *> Blocks;
-  Blocks.insert(&Graph->getEntry());
-  for (size_t Next = 0; Next < Blocks.size(); ++Next) {
-    const CFGBlock &Block = *Blocks[Next];
-    if (llvm::any_of(Block, IsLaunch)) {
-      Found = true;
+    return std::nullopt;
+  llvm::DomTreeBase<CFGBlock> Dominators;
+  Dominators.recalculate(*Graph);
+  Calls Found(std::in_place);
+  for (const CFGBlock *Block : *Graph) {
+    if (!Dominators.isReachableFromEntry(Block))
       continue;
-    }
-    for (const CFGBlock *Successor : Block.succs())
-      if (Successor)
-        Blocks.insert(Successor);
+    Reached How =
+        Dominators.dominates(Block, &Graph->getExit()) ? Reached::Always : Reached::Sometimes;
+    for (const CFGElement &Element : *Block)
+      if (auto Statement = Element.getAs<CFGStmt>();
+          Statement && isa<CallExpr>(Statement->getStmt()))
+        Found->try_emplace(Statement->getStmt(), How);
   }
-  if (!Found)
-    return Reached::Never;
-  return Blocks.contains(&Graph->getExit()) ? Reached::Sometimes : Reached::Always;
+  return Found;
+}
+
+Reached LaunchPaths::howOftenReached(const Launch &L) {
+  auto [Known, IsNew] = ByFunction.try_emplace(L.Caller);
+  Calls &InCaller = Known->second;
+  if (IsNew && L.Caller)
+    InCaller = callsIn(*L.Caller);
+  if (!InCaller)
+    return Reached::Sometimes;
+  auto Found = InCaller->find(L.Call);
+  return Found == InCaller->end() ? Reached::Never : Found->second;
 }
 
 } // namespace wavefold

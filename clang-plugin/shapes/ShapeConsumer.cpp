@@ -1,11 +1,11 @@
 #include "clang-plugin/shapes/ShapeConsumer.h"
 
-#include "clang-plugin/Diagnose.h"
-#include "clang-plugin/TargetSpecificValue.h"
 #include "clang-plugin/shapes/KernelAttributes.h"
 #include "clang-plugin/shapes/LaunchPath.h"
 #include "clang-plugin/shapes/ShapeEvaluator.h"
 #include "clang-plugin/shapes/ShapeInference.h"
+#include "clang-plugin/source/Diagnose.h"
+#include "clang-plugin/source/TargetSpecificValue.h"
 #include "lowering/Annotations.h"
 #include "clang/Basic/TargetInfo.h"
 
@@ -24,13 +24,13 @@ bool fits(const BlockShape &Launched, const BlockShape &Declared) {
 
 /// \p Everywhere is the part of \p Declared that holds on every GPU.
 bool contradicts(const Launch &L, const BlockShape &Launched, const BlockShape &Declared,
-                 const BlockShape &Everywhere) {
+                 const BlockShape &Everywhere, LaunchPaths &Paths) {
   if (fits(Launched, Declared))
     return false;
   if (!fits(Launched, Everywhere))
-    return howOftenReached(L) != Reached::Never;
+    return Paths.howOftenReached(L) != Reached::Never;
   // A launch that fits other GPUs may be chosen at run time for those alone.
-  return howOftenReached(L) == Reached::Always;
+  return Paths.howOftenReached(L) == Reached::Always;
 }
 
 /// Whether \p S is made of numbers that are written out in \p Range.
@@ -45,14 +45,18 @@ bool isSpelledOut(const Stmt &S, CharSourceRange Range, const SourceManager &Sou
 
 /// The host's compile sees the launch as it will run. A GPU's compile is sure only of the numbers
 /// in a plain function that the preprocessor leaves whole.
-BlockShape certainShape(const Launch &L, const LaunchSites &Sites, ASTContext &Context) {
+BlockShape certainShape(const Launch &L, const LaunchSites &Sites, ASTContext &Context,
+                        llvm::DenseMap<const FunctionDecl *, bool> &HasDirectives) {
   if (!Context.getLangOpts().CUDAIsDevice)
     return evaluateShape(L, Sites, Context, [](const Expr &) { return false; });
   if (!L.Caller || L.IsInstantiated)
     return {};
   const SourceManager &Sources = Context.getSourceManager();
   CharSourceRange Body = Sources.getExpansionRange(L.Caller->getSourceRange());
-  if (Lexer::getSourceText(Body, Sources, Context.getLangOpts()).contains('#'))
+  auto [Known, IsNew] = HasDirectives.try_emplace(L.Caller);
+  if (IsNew)
+    Known->second = Lexer::getSourceText(Body, Sources, Context.getLangOpts()).contains('#');
+  if (Known->second)
     return {};
   return evaluateShape(L, Sites, Context, [&](const Expr &Constant) {
     return !isSpelledOut(Constant, Body, Sources);
@@ -112,8 +116,8 @@ private:
       Declared = Everywhere;
 
     for (const Launch &L : Launches) {
-      BlockShape Launched = certainShape(L, Sites, Kernel.getASTContext());
-      if (!contradicts(L, Launched, Declared, Everywhere))
+      BlockShape Launched = certainShape(L, Sites, Kernel.getASTContext(), HasDirectives);
+      if (!contradicts(L, Launched, Declared, Everywhere, Paths))
         continue;
       reportError(Compiler.getDiagnostics(), L.where(),
                   "this launch has a block of " + Launched.str() + ", but '" +
@@ -126,6 +130,8 @@ private:
   CompilerInstance &Compiler;
   bool InferShapes;
   const TargetSpecificText *Specific;
+  LaunchPaths Paths;
+  llvm::DenseMap<const FunctionDecl *, bool> HasDirectives;
 };
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "clang-plugin/shapes/ShapeEvaluator.h"
 
-#include "clang-plugin/TargetSpecificValue.h"
+#include "clang-plugin/source/TargetSpecificValue.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 

@@ -1,8 +1,8 @@
 // Evaluates a launch's dim3 as far as it is constant, through local variables that never change.
 #pragma once
 
-#include "clang-plugin/TargetSpecificText.h"
 #include "clang-plugin/shapes/LaunchSites.h"
+#include "clang-plugin/source/TargetSpecificText.h"
 #include "lowering/BlockShape.h"
 
 namespace wavefold {

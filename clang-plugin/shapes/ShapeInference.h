@@ -2,8 +2,8 @@
 // tests the guess at run time, so nothing here needs to be certain.
 #pragma once
 
-#include "clang-plugin/TargetSpecificText.h"
 #include "clang-plugin/shapes/LaunchSites.h"
+#include "clang-plugin/source/TargetSpecificText.h"
 
 namespace clang {
 class CompilerInstance;

@@ -1,8 +1,8 @@
 #include "tools/rewrite/Scan.h"
 
-#include "clang-plugin/Compat.h"
-#include "clang-plugin/Prelude.h"
 #include "clang-plugin/checks/CheckConsumer.h"
+#include "clang-plugin/source/Compat.h"
+#include "clang-plugin/source/Prelude.h"
 #include "tools/rewrite/Passes.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"

@@ -1,7 +1,7 @@
 // Follows a constant back to its sources, to see whether the host and a GPU may disagree about it.
 #pragma once
 
-#include "clang-plugin/TargetSpecificText.h"
+#include "clang-plugin/source/TargetSpecificText.h"
 #include "clang/AST/Expr.h"
 
 namespace wavefold {

@@ -1,4 +1,4 @@
-#include "clang-plugin/WaveSizeMacro.h"
+#include "clang-plugin/source/WaveSizeMacro.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/TargetInfo.h"

@@ -1,7 +1,7 @@
 // Which waves run a piece of code: their size, and the shape of their blocks.
 #pragma once
 
-#include "clang-plugin/checks/Values.h"
+#include "clang-plugin/analysis/Values.h"
 #include "clang-plugin/shapes/ShapeEvaluator.h"
 #include "llvm/ADT/SetVector.h"
 

@@ -1,4 +1,4 @@
-#include "clang-plugin/checks/HighHalves.h"
+#include "clang-plugin/analysis/HighHalves.h"
 
 #include "clang/AST/ExprCXX.h"
 

@@ -2,8 +2,8 @@
 // variables and functions, for a bounded number of steps.
 #pragma once
 
-#include "clang-plugin/checks/CodeIndex.h"
-#include "clang-plugin/checks/Names.h"
+#include "clang-plugin/analysis/CodeIndex.h"
+#include "clang-plugin/analysis/Names.h"
 
 namespace wavefold {
 

@@ -1,6 +1,6 @@
-#include "clang-plugin/TargetSpecificValue.h"
+#include "clang-plugin/source/TargetSpecificValue.h"
 
-#include "clang-plugin/WaveSizeMacro.h"
+#include "clang-plugin/source/WaveSizeMacro.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"

@@ -1,7 +1,7 @@
 // Code that reads both halves of a mask may cut it to 32 bits on purpose.
 #pragma once
 
-#include "clang-plugin/checks/Values.h"
+#include "clang-plugin/analysis/Values.h"
 
 namespace wavefold {
 

@@ -1,4 +1,4 @@
-#include "clang-plugin/checks/Names.h"
+#include "clang-plugin/analysis/Names.h"
 
 #include "clang/AST/ExprCXX.h"
 

@@ -1,4 +1,4 @@
-#include "clang-plugin/checks/Values.h"
+#include "clang-plugin/analysis/Values.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"

@@ -1,4 +1,4 @@
-#include "clang-plugin/TargetSpecificText.h"
+#include "clang-plugin/source/TargetSpecificText.h"
 
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"

@@ -1,6 +1,6 @@
-#include "clang-plugin/Prelude.h"
+#include "clang-plugin/source/Prelude.h"
 
-#include "clang-plugin/WaveSizeMacro.h"
+#include "clang-plugin/source/WaveSizeMacro.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;

@@ -1,4 +1,4 @@
-#include "clang-plugin/checks/CodeIndex.h"
+#include "clang-plugin/analysis/CodeIndex.h"
 
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -1,4 +1,4 @@
-#include "clang-plugin/checks/Reach.h"
+#include "clang-plugin/analysis/Reach.h"
 
 #include "clang-plugin/shapes/KernelAttributes.h"
 #include "clang/AST/ExprCXX.h"
