@@ -1,5 +1,7 @@
 #include "clang-plugin/analysis/CodeIndex.h"
 
+#include "clang-plugin/analysis/Names.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -27,6 +29,18 @@ const ValueDecl *Body::destination(const Expr &E) const {
   if (Assignment && Assignment->getOpcode() == BO_Assign && Assignment->getRHS() == Outer)
     return namedDecl(*Assignment->getLHS()->IgnoreParens());
   return owner<VarDecl>(Outer);
+}
+
+bool Body::isWithin(const Expr &E, const Stmt &Outer) const {
+  Node Part = &E;
+  while (Part && Part != Node(&Outer))
+    Part = Parents.lookup(Part);
+  return !Part.isNull();
+}
+
+bool Body::runsOnGpu() const {
+  return Function && (Function->hasAttr<CUDAGlobalAttr>() ||
+                      (Function->hasAttr<CUDADeviceAttr>() && !Function->hasAttr<CUDAHostAttr>()));
 }
 
 class CodeIndex::Builder : public RecursiveASTVisitor<Builder> {
@@ -84,6 +98,19 @@ public:
   bool VisitDeclRefExpr(DeclRefExpr *Name) { return noteUse(*Name, *Name->getDecl()); }
   bool VisitMemberExpr(MemberExpr *Member) { return noteUse(*Member, *Member->getMemberDecl()); }
 
+  /// `grid.x = ...` and `grid = ...` change a dim3.
+  bool VisitBinaryOperator(BinaryOperator *Operator) {
+    const auto *Field = dyn_cast<MemberExpr>(Operator->getLHS()->IgnoreParens());
+    if (Operator->isAssignmentOp() && Field)
+      changeObject(*Field->getBase(), *Operator->getRHS());
+    return true;
+  }
+  bool VisitCXXOperatorCallExpr(CXXOperatorCallExpr *Operator) {
+    if (Operator->getOperator() == OO_Equal)
+      changeObject(*Operator->getArg(0), *Operator->getArg(1));
+    return true;
+  }
+
   bool VisitReturnStmt(ReturnStmt *Return) {
     if (Return->getRetValue())
       if (const FunctionDecl *Function = innermostFunction())
@@ -103,6 +130,10 @@ public:
   }
 
 private:
+  static bool isTracked(QualType Type) {
+    return Type->isArithmeticType() || nameOf(Type->getAsCXXRecordDecl()) == "dim3";
+  }
+
   static bool belongsToLibrary(const Decl &D) {
     const auto *Namespace = dyn_cast<NamespaceDecl>(&D);
     return (Namespace && Namespace->getName() == "wavefold") ||
@@ -127,12 +158,19 @@ private:
 
   void define(const ValueDecl &D, Definition Change) {
     const auto *Function = dyn_cast<FunctionDecl>(&D);
-    if ((Function ? Function->getReturnType() : D.getType().getNonReferenceType())->isIntegerType())
+    Change.In = InLibrary ? nullptr : Current;
+    if (isTracked(Function ? Function->getReturnType() : D.getType().getNonReferenceType()))
       Index.Definitions[D.getCanonicalDecl()].push_back(Change);
   }
 
+  void changeObject(const Expr &Object, const Expr &Value) {
+    if (const ValueDecl *D = namedDecl(*Object.IgnoreParenImpCasts());
+        D && D->getType()->isRecordType())
+      define(*D, {&Value, BO_Assign, &Object});
+  }
+
   bool noteUse(const Expr &Use, const ValueDecl &D) {
-    if (!isa<FunctionDecl>(D) && !D.getType()->isIntegerType())
+    if (!isa<FunctionDecl>(D) && !D.getType()->isArithmeticType())
       return true;
     if (!InLibrary)
       Index.References[D.getCanonicalDecl()].push_back({Current, &Use});
@@ -145,10 +183,10 @@ private:
       Outer = Parentheses;
     const auto *Operator = Current->parent<BinaryOperator>(Outer);
     if (Operator && Operator->isAssignmentOp() && Operator->getLHS() == Outer)
-      define(D, {Operator->getRHS(), Operator->getOpcode()});
+      define(D, {Operator->getRHS(), Operator->getOpcode(), &Use});
     // A read shows as a cast, except as the operand of an operator in a template.
     else if (!Current->parent<ImplicitCastExpr>(Outer) && (!Operator || Operator->isCommaOp()))
-      define(D, {nullptr});
+      define(D, {nullptr, BO_Assign, &Use});
     return true;
   }
 
@@ -174,6 +212,13 @@ void CodeIndex::readLibraryFunction(const FunctionDecl &Function) {
 ArrayRef<Reference> CodeIndex::referencesTo(const ValueDecl &D) const {
   auto Found = References.find(D.getCanonicalDecl());
   return Found == References.end() ? ArrayRef<Reference>() : ArrayRef(Found->second);
+}
+
+SmallVector<Reference> CodeIndex::callsOf(const Body &Callee) const {
+  return llvm::to_vector(
+      llvm::make_filter_range(referencesTo(*Callee.Function), [&](const Reference &Use) {
+        return Use.In != &Callee && (!Use.In->Function || Use.In->isCompiled());
+      }));
 }
 
 ArrayRef<Definition> CodeIndex::definitionsOf(const ValueDecl &D) const {

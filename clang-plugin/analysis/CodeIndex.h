@@ -35,6 +35,11 @@ struct Body {
   template <class T> const T *user(const clang::Expr &E) const { return parent<T>(wrapped(E)); }
   /// The variable or field that \p E initialises or is assigned to.
   const clang::ValueDecl *destination(const clang::Expr &E) const;
+  bool isWithin(const clang::Expr &E, const clang::Stmt &Outer) const;
+  /// Whether this is a function or an instantiation, where types are known.
+  bool isCompiled() const { return Function && !Function->isTemplated(); }
+  /// Whether it is a kernel, or a function for the GPU alone.
+  bool runsOnGpu() const;
 };
 
 struct Reference {
@@ -43,11 +48,15 @@ struct Reference {
 };
 
 /// An initialiser or assignment of a variable or field, an argument for a parameter, or a
-/// function's returned value.
+/// function's returned value. Only numbers and dim3s have them.
 struct Definition {
   /// Null where the change is unknown, as after taking an address.
   const clang::Expr *Value;
   clang::BinaryOperatorKind How = clang::BO_Assign;
+  /// The mention of the variable that is changed. Null for a first value.
+  const clang::Expr *Target = nullptr;
+  /// Null in a library.
+  const Body *In = nullptr;
 };
 
 class CodeIndex {
@@ -62,6 +71,8 @@ public:
   }
 
   llvm::ArrayRef<Reference> referencesTo(const clang::ValueDecl &D) const;
+  /// The calls and launches from other functions. One in a template counts once it is instantiated.
+  llvm::SmallVector<Reference> callsOf(const Body &Callee) const;
   llvm::ArrayRef<Definition> definitionsOf(const clang::ValueDecl &D) const;
   /// Adds the definitions in one function from a system header.
   void readLibraryFunction(const clang::FunctionDecl &Function);

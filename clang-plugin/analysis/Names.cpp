@@ -14,6 +14,14 @@ bool nameHolds(StringRef Name, std::initializer_list<StringRef> Words) {
   return llvm::any_of(Words, [&](StringRef Word) { return StringRef(Plain).contains(Word); });
 }
 
+bool isHipsName(StringRef Name) {
+  return Name.starts_with("__shfl") || (Name.starts_with("__") && Name.contains("_sync"));
+}
+
+bool namesWaveSize(StringRef Name) {
+  return nameHolds(Name, {"warpsize", "wavesize", "wavefrontsize"});
+}
+
 StringRef calleeName(const Expr &E) {
   const auto *Call = dyn_cast<CallExpr>(&E);
   if (!Call)

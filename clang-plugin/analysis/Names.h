@@ -19,6 +19,9 @@ bool isMbcntHigh(const clang::Expr &E);
 bool isBallot(const clang::Expr &E);
 /// Whether \p Name holds one of the lower-case \p Words, whatever its case and underscores.
 bool nameHolds(llvm::StringRef Name, std::initializer_list<llvm::StringRef> Words);
+/// Whether \p Name is that of one of HIP's shuffles or _sync functions, or of a stand-in for one.
+bool isHipsName(llvm::StringRef Name);
+bool namesWaveSize(llvm::StringRef Name);
 /// Empty for null, and for an operator or a constructor.
 llvm::StringRef nameOf(const clang::NamedDecl *D);
 

@@ -10,19 +10,10 @@ namespace wavefold {
 
 constexpr unsigned MaxConditionDepth = 8;
 
-static bool namesWaveSize(StringRef Name) {
-  return nameHolds(Name, {"warpsize", "wavesize", "wavefrontsize"});
-}
-
-/// Host code learns the size at run time, from hipDeviceProp_t or hipDeviceGetAttribute.
 std::optional<uint64_t> Reach::valueOnWave64(const Expr &E) const {
   if (std::optional<uint64_t> Value = Facts.constantOf(E))
     return Value;
-  const Expr &Source = Facts.resolve(E);
-  if (namesWaveSize(nameOf(namedDecl(Facts.strip(E)))) ||
-      namesWaveSize(nameOf(namedDecl(Source))) || namesWaveSize(calleeName(Source)))
-    return 64;
-  return std::nullopt;
+  return Facts.isNamedWaveSize(E) ? std::optional<uint64_t>(64) : std::nullopt;
 }
 
 static bool holds(BinaryOperatorKind Comparison, uint64_t Left, uint64_t Right) {
@@ -68,67 +59,6 @@ bool Reach::excludesHighLanes(const Expr &Condition, bool Outcome, unsigned Dept
          (Facts.threadAxis(*Left) == 0u || Facts.isLane(*Left));
 }
 
-static bool leaves(const Stmt &S) {
-  if (const auto *Block = dyn_cast<CompoundStmt>(&S))
-    return !Block->body_empty() && leaves(*Block->body_back());
-  if (const auto *E = dyn_cast<Expr>(&S)) {
-    const auto *Call = dyn_cast<CallExpr>(E->IgnoreParenCasts());
-    return Call && Call->getDirectCallee() &&
-           (Call->getDirectCallee()->isNoReturn() || isCallTo(*Call, {"__assert_fail", "abort"}));
-  }
-  return isa<ReturnStmt, BreakStmt, ContinueStmt>(S);
-}
-
-/// An early return, an assertion or an assumption.
-bool Reach::stopsHighLanes(const Stmt &S) const {
-  if (const auto *If = dyn_cast<IfStmt>(&S))
-    return If->getCond() && leaves(*If->getThen()) && excludesHighLanes(*If->getCond(), false);
-  if (const auto *Macro = dyn_cast<DoStmt>(&S)) {
-    const auto *Block = dyn_cast<CompoundStmt>(Macro->getBody());
-    return Block && Block->size() == 1 && stopsHighLanes(*Block->body_front());
-  }
-  const auto *E = dyn_cast<Expr>(&S);
-  if (!E)
-    return false;
-  E = E->IgnoreParenCasts();
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
-    return leaves(*Choice->getFalseExpr()) && excludesHighLanes(*Choice->getCond(), true);
-  return isCallTo(*E, {"__builtin_assume"}) &&
-         excludesHighLanes(*cast<CallExpr>(E)->getArg(0), true);
-}
-
-bool Reach::isGuarded(const Body &In, const Stmt &Parent, const Stmt &Child) {
-  if (const auto *If = dyn_cast<IfStmt>(&Parent))
-    return If->getCond() && (&Child == If->getThen() || &Child == If->getElse()) &&
-           excludesHighLanes(*If->getCond(), &Child == If->getThen());
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(&Parent))
-    return &Child != Choice->getCond() &&
-           excludesHighLanes(*Choice->getCond(), &Child == Choice->getTrueExpr());
-  if (const auto *Operator = dyn_cast<BinaryOperator>(&Parent))
-    return Operator->isLogicalOp() && &Child == Operator->getRHS() &&
-           excludesHighLanes(*Operator->getLHS(), Operator->getOpcode() == BO_LAnd);
-  const auto *Block = dyn_cast<CompoundStmt>(&Parent);
-  return Block && stoppedStatements(In, *Block).contains(&Child);
-}
-
-const llvm::DenseSet<const Stmt *> &Reach::stoppedStatements(const Body &In,
-                                                             const CompoundStmt &Block) {
-  auto [Known, IsNew] = StoppedStatements.try_emplace(&Block);
-  if (!IsNew)
-    return Known->second;
-  const auto *Switch = In.parent<SwitchStmt>(&Block);
-  bool OnWaveSize = Switch && valueOnWave64(*Switch->getCond()) == 64u, Stopped = false;
-  for (const Stmt *S : Block.body()) {
-    if (const auto *Label = dyn_cast<SwitchCase>(S))
-      Stopped = OnWaveSize && isa<CaseStmt>(Label) && !isa<SwitchCase>(Label->getSubStmt()) &&
-                Facts.constantOf(*cast<CaseStmt>(Label)->getLHS()) == 32u;
-    if (Stopped)
-      Known->second.insert(S);
-    Stopped = Stopped || stopsHighLanes(*S);
-  }
-  return Known->second;
-}
-
 bool Reach::onlyLowLanesVote(const Expr &Mask) const {
   const auto *Vote = dyn_cast<CallExpr>(&Facts.resolve(Mask));
   return Vote &&
@@ -138,31 +68,30 @@ bool Reach::onlyLowLanesVote(const Expr &Mask) const {
 }
 
 bool Reach::isUnderGuard(const Body &In, const Expr &E) {
-  // Each node is looked at once, however many findings a long `else if` chain holds.
-  SmallVector<Body::Node> Path;
-  Body::Node Known = &E;
-  for (; Known && !UnderGuard.contains({&In, Known}); Known = In.Parents.lookup(Known))
-    Path.push_back(Known);
-  bool Guarded = UnderGuard.lookup({&In, Known});
-  for (Body::Node Child : llvm::reverse(Path)) {
-    const Stmt *Parent = In.parent(Child), *Statement = dyn_cast<const Stmt *>(Child);
-    Guarded = Guarded || (Parent && Statement && isGuarded(In, *Parent, *Statement));
-    UnderGuard[{&In, Child}] = Guarded;
-  }
-  return Guarded;
+  return UnderGuard.under(Conditions.around(In, E), [&](bool Outer, const Guard &Test) {
+    return Outer ||
+           (Test.Case ? valueOnWave64(*Test.Condition) == 64u && Facts.constantOf(*Test.Case) == 32u
+                      : excludesHighLanes(*Test.Condition, Test.Outcome));
+  });
 }
 
 bool Reach::highLanesRun(const Body &In, const Expr &E) {
   return !isUnderGuard(In, E) && highLanesEnter(In);
 }
 
-/// As in reduce<WarpSize = 32>, which the host picks on the GPUs where it is right.
-bool Reach::hasWave32Parameter(const Body &In) const {
+bool Reach::isInstantiatedFor(const Body &In, unsigned Size) const {
   return llvm::any_of(In.Expressions, [&](const Expr *E) {
     const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(E);
     return Argument && namesWaveSize(nameOf(Argument->getParameter())) &&
-           Facts.constantOf(*E) == 32u;
+           Facts.constantOf(*E) == Size;
   });
+}
+
+unsigned Reach::mostThreadsOf(const FunctionDecl &Kernel) const {
+  const auto *Bounds = Kernel.getAttr<AMDGPUFlatWorkGroupSizeAttr>();
+  const auto *Launch = Kernel.getAttr<CUDALaunchBoundsAttr>();
+  const Expr *Limit = Bounds ? Bounds->getMax() : Launch ? Launch->getMaxThreads() : nullptr;
+  return Limit ? Facts.constantOf(*Limit).value_or(MaxBlockThreads) : MaxBlockThreads;
 }
 
 bool Reach::highLanesEnter(const Body &In) {
@@ -173,22 +102,16 @@ bool Reach::highLanesEnter(const Body &In) {
   if (auto [Known, IsNew] = Entered.try_emplace(&In, !In.Function); !IsNew || !In.Function)
     return Known->second;
 
-  // A call in a template counts once the template is instantiated.
-  auto Calls = llvm::make_filter_range(Index.referencesTo(*In.Function), [&](const Reference &Use) {
-    return Use.In != &In && (!Use.In->Function || !Use.In->Function->isTemplated());
-  });
-  bool Result =
-      !hasWave32Parameter(In) && (Calls.empty() || llvm::any_of(Calls, [&](const Reference &Call) {
-                                    return highLanesRun(*Call.In, *Call.Where);
-                                  }));
+  SmallVector<Reference> Calls = Index.callsOf(In);
+  bool Result = !isInstantiatedFor(In, 32) &&
+                (Calls.empty() || llvm::any_of(Calls, [&](const Reference &Call) {
+                   return highLanesRun(*Call.In, *Call.Where);
+                 }));
   if (Result && isKernel(*In.Function)) {
-    const auto *Bounds = In.Function->getAttr<AMDGPUFlatWorkGroupSizeAttr>();
-    const auto *Launch = In.Function->getAttr<CUDALaunchBoundsAttr>();
-    const Expr *Limit = Bounds ? Bounds->getMax() : Launch ? Launch->getMaxThreads() : nullptr;
-    Result = (!Limit || Facts.constantOf(*Limit).value_or(MaxBlockThreads) > 32) &&
-             llvm::any_of(shapesOf(In), [](const BlockShape &Shape) {
-               return Shape.threads() == BlockShape::Unknown || Shape.threads() > 32;
-             });
+    Result =
+        mostThreadsOf(*In.Function) > 32 && llvm::any_of(shapesOf(In), [](const BlockShape &Shape) {
+          return Shape.threads() == BlockShape::Unknown || Shape.threads() > 32;
+        });
   }
   return Entered[&In] = Result;
 }

@@ -1,6 +1,7 @@
 // Which waves run a piece of code: their size, and the shape of their blocks.
 #pragma once
 
+#include "clang-plugin/analysis/Guards.h"
 #include "clang-plugin/analysis/Values.h"
 #include "clang-plugin/shapes/ShapeEvaluator.h"
 #include "llvm/ADT/SetVector.h"
@@ -9,9 +10,10 @@ namespace wavefold {
 
 class Reach {
 public:
-  Reach(clang::ASTContext &Context, const CodeIndex &Index, const Values &Facts,
+  Reach(clang::ASTContext &Context, const CodeIndex &Index, const Values &Facts, Guards &Conditions,
         const TargetSpecificText &Specific, unsigned WaveSize)
-      : Context(Context), Index(Index), Facts(Facts), Specific(Specific), WaveSize(WaveSize) {}
+      : Context(Context), Index(Index), Facts(Facts), Conditions(Conditions), Specific(Specific),
+        WaveSize(WaveSize) {}
 
   /// Whether lanes 32 to 63 of a wave64 may execute \p E, given the tests around it and around
   /// the calls and launches that lead to it.
@@ -26,6 +28,10 @@ public:
   llvm::ArrayRef<BlockShape> shapesOf(const Body &In) { return originsOf(In).Shapes; }
   /// Whether every launch and call that leads to this function brings all 64 lanes of a wave.
   bool runsInFullWaves(const Body &In);
+  /// As in reduce<WarpSize = 32>, which the host picks on the GPUs where it is right.
+  bool isInstantiatedFor(const Body &In, unsigned Size) const;
+  /// By its launch bounds.
+  unsigned mostThreadsOf(const clang::FunctionDecl &Kernel) const;
 
 private:
   struct Origins {
@@ -38,13 +44,7 @@ private:
   /// Whether \p Condition has the value \p Outcome in none of lanes 32 to 63.
   bool excludesHighLanes(const clang::Expr &Condition, bool Outcome, unsigned Depth = 0) const;
   bool highLanesEnter(const Body &In);
-  bool hasWave32Parameter(const Body &In) const;
   bool isUnderGuard(const Body &In, const clang::Expr &E);
-  /// Those that follow an early exit or a `case 32:`.
-  const llvm::DenseSet<const clang::Stmt *> &stoppedStatements(const Body &In,
-                                                               const clang::CompoundStmt &Block);
-  bool isGuarded(const Body &In, const clang::Stmt &Parent, const clang::Stmt &Child);
-  bool stopsHighLanes(const clang::Stmt &S) const;
   std::optional<uint64_t> valueOnWave64(const clang::Expr &E) const;
   void addKernelShapes(const clang::FunctionDecl &Kernel,
                        llvm::SmallVectorImpl<BlockShape> &Shapes);
@@ -52,15 +52,14 @@ private:
   clang::ASTContext &Context;
   const CodeIndex &Index;
   const Values &Facts;
+  Guards &Conditions;
   const TargetSpecificText &Specific;
   unsigned WaveSize;
   std::optional<LaunchSites> Sites;
   llvm::DenseMap<const Body *, bool> Entered, HalfWaves;
   unsigned CallDepth = 0;
   std::map<const Body *, Origins> KnownOrigins;
-  llvm::DenseMap<std::pair<const Body *, Body::Node>, bool> UnderGuard;
-  llvm::DenseMap<const clang::CompoundStmt *, llvm::DenseSet<const clang::Stmt *>>
-      StoppedStatements;
+  GuardFacts<bool> UnderGuard{false};
 };
 
 } // namespace wavefold

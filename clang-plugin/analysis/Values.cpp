@@ -35,6 +35,8 @@ const Expr &Values::strip(const Expr &E) const {
         Inner = Cast->getSubExpr();
     } else if (const auto *Full = dyn_cast<FullExpr>(Outer)) {
       Inner = Full->getSubExpr();
+    } else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Outer)) {
+      Inner = Default->getExpr();
     } else if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Outer)) {
       Inner = Temporary->getSubExpr();
     } else if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(Outer)) {
@@ -131,6 +133,23 @@ bool Values::isWaveSize(const Expr &E) const {
   }
   return isWarpSizeVariable(namedDecl(Value)) || isHeaderCall(Value, {"wave_size"}) ||
          isCallTo(Value, {"__builtin_amdgcn_wavefrontsize"});
+}
+
+bool Values::isNamedWaveSize(const Expr &E) const {
+  const Expr &Source = resolve(E);
+  return namesWaveSize(nameOf(namedDecl(strip(E)))) || namesWaveSize(nameOf(namedDecl(Source))) ||
+         namesWaveSize(calleeName(Source));
+}
+
+bool Values::isOwnLane(const Expr &E) const {
+  auto CountsAll = [&](const Expr &Call) {
+    return constantOf(*cast<CallExpr>(Call).getArg(0)) == UINT32_MAX;
+  };
+  if (!isMbcntHigh(E))
+    return isCallTo(E, {"__lane_id", "__ockl_lane_u32"}) || isHeaderCall(E, {"lane_id"});
+  const Expr &Low = resolve(*cast<CallExpr>(E).getArg(1));
+  return isMbcntLow(Low) && CountsAll(E) && CountsAll(Low) &&
+         constantOf(*cast<CallExpr>(Low).getArg(1)) == 0u;
 }
 
 std::optional<unsigned> Values::threadAxis(const Expr &E) const {

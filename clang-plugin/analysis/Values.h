@@ -35,12 +35,18 @@ public:
   const clang::Expr &strip(const clang::Expr &E) const;
   /// The same, and through variables that never change and functions that only return.
   const clang::Expr &resolve(const clang::Expr &E) const;
+  /// The value of a variable that never changes, or of a call of a function that only returns it.
+  const clang::Expr *soleValue(const clang::Expr &E) const;
   /// Whether \p Test holds for \p E or for something that it is computed from.
   bool anyPart(const clang::Expr &E, llvm::function_ref<bool(const clang::Expr &)> Test) const;
 
   /// Zero-extended from the type of \p E.
   std::optional<uint64_t> constantOf(const clang::Expr &E) const;
   bool isWaveSize(const clang::Expr &E) const;
+  /// Host code learns the size at run time, from hipDeviceProp_t or hipDeviceGetAttribute.
+  bool isNamedWaveSize(const clang::Expr &E) const;
+  /// Whether \p E is itself a call that gives the number of this lane.
+  bool isOwnLane(const clang::Expr &E) const;
   /// 0, 1 or 2 for threadIdx.x, y or z.
   std::optional<unsigned> threadAxis(const clang::Expr &E) const;
   /// Whether some part of \p E is threadIdx in that axis.
@@ -56,7 +62,6 @@ public:
 
 private:
   class Search;
-  const clang::Expr *soleValue(const clang::Expr &E) const;
 
   clang::ASTContext &Context;
   CodeIndex &Index;

@@ -19,16 +19,6 @@ static bool isNamedFull(const Checker &C, const Expr &Constant) {
                    {"full", "alllanes", "allthreads"});
 }
 
-/// Whether \p Argument is the mask of __shfl_sync or its like. A shim that ignores it is harmless.
-static bool isSyncMask(const CallExpr &Call, const Expr &Argument) {
-  StringRef Name = calleeName(Call);
-  if (!Name.starts_with("__") || !(Name.ends_with("_sync") || Name == "__syncwarp") ||
-      Call.getNumArgs() == 0 || Call.getArg(0) != &Argument)
-    return false;
-  const FunctionDecl *Defined = Call.getDirectCallee()->getDefinition();
-  return !Defined || (Defined->getNumParams() && Defined->getParamDecl(0)->isReferenced());
-}
-
 static const Expr &otherOperand(const BinaryOperator &Operator, const Expr &Operand) {
   return *(Operator.getLHS() == &Operand ? Operator.getRHS() : Operator.getLHS());
 }
@@ -57,8 +47,10 @@ static bool standsForWave(Checker &C, const Body &In, const Expr &Constant) {
   if (Overloaded && Overloaded->isComparisonOp())
     return Constant.getType()->isUnsignedIntegerType() &&
            llvm::any_of(Overloaded->arguments(), [](const Expr *Side) { return isBallot(*Side); });
-  if (const auto *Call = In.parent<CallExpr>(&Constant))
-    return isSyncMask(*Call, Constant);
+  if (const auto *Call = In.parent<CallExpr>(&Constant)) {
+    std::optional<WaveCall> Sync = asWaveCall(*Call);
+    return Sync && Sync->Mask == &Constant && Sync->usesMask() && !Sync->hasNarrowMask();
+  }
   const auto *Operator = In.parent<BinaryOperator>(&Constant);
   if (const auto *Variable = In.owner<VarDecl>(&Constant))
     return C.Facts.widthOf(Constant) == 64 &&
@@ -71,6 +63,7 @@ static bool standsForWave(Checker &C, const Body &In, const Expr &Constant) {
   return (Operator->isEqualityOp() || Operator->getOpcode() == BO_Xor ||
           (Operator->getOpcode() == BO_And && isNamedFull(C, Constant))) &&
          C.Facts.isMask(Other) && !C.Waves.onlyLowLanesVote(Other) &&
+         !C.isGroupsBallot(In, Other) &&
          (Operator->isEqualityOp() || !C.HighLanes.areRead(In, Other));
 }
 

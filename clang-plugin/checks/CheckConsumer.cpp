@@ -1,5 +1,6 @@
 #include "clang-plugin/checks/CheckConsumer.h"
 
+#include "clang-plugin/checks/Rocm7Errors.h"
 #include "clang-plugin/source/WaveSizeMacro.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/Preprocessor.h"
@@ -19,27 +20,31 @@ const Callbacks &watch(Preprocessor &PP, std::unique_ptr<Callbacks> Owned) {
 
 class CheckConsumer : public ASTConsumer {
 public:
-  CheckConsumer(Preprocessor &PP, unsigned WaveSize, CheckSet Chosen,
+  CheckConsumer(CompilerInstance &Compiler, CheckSet Chosen,
                 std::function<void(ArrayRef<Finding>)> Handle)
-      : WaveSize(WaveSize), Chosen(std::move(Chosen)), Handle(std::move(Handle)),
-        Macros(watch(PP, std::make_unique<MacroUses>(PP, WaveSize))),
-        Specific(watch(PP, std::make_unique<TargetSpecificText>(PP))) {}
+      : Compiler(Compiler), Chosen(std::move(Chosen)), Handle(std::move(Handle)) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
     llvm::TimeTraceScope Timer("wavefold checks");
+    if (!Errors.stop())
+      return;
     // Few files give the host's pass a reason to look at their code.
-    bool IsIdle = Chosen == CheckSet{Check::HostWaveSize} && Macros.waveSizeUses().empty() &&
-                  Macros.hostWaveSizeTests().empty() && !usesWaveSizeConstant(Context);
-    if (!Context.getDiagnostics().hasUncompilableErrorOccurred() && !IsIdle)
-      Handle(Checker(Context, Macros, Specific, WaveSize).run(Chosen));
+    bool IsIdle = Chosen.empty() ||
+                  (Chosen == CheckSet{Check::HostWaveSize} && Macros.waveSizeUses().empty() &&
+                   Macros.hostWaveSizeTests().empty() && !usesWaveSizeConstant(Context));
+    Handle(IsIdle ? std::vector<Finding>()
+                  : Checker(Compiler, Macros, Specific, WaveSize).run(Chosen));
   }
 
 private:
-  unsigned WaveSize;
+  CompilerInstance &Compiler;
   CheckSet Chosen;
   std::function<void(ArrayRef<Finding>)> Handle;
-  const MacroUses &Macros;
-  const TargetSpecificText &Specific;
+  unsigned WaveSize = waveSizeOf(Compiler);
+  Preprocessor &PP = Compiler.getPreprocessor();
+  const MacroUses &Macros = watch(PP, std::make_unique<MacroUses>(PP, WaveSize));
+  const TargetSpecificText &Specific = watch(PP, std::make_unique<TargetSpecificText>(PP));
+  Rocm7Errors &Errors = Rocm7Errors::watch(Compiler);
 };
 
 void warn(DiagnosticsEngine &Diags, ArrayRef<Finding> Findings) {
@@ -103,8 +108,7 @@ std::unique_ptr<ASTConsumer> createCheckConsumer(CompilerInstance &Compiler, Che
     for (Check Bug : checksNamed("bugs"))
       if (Bug != Check::HostWaveSize)
         Chosen.erase(Bug);
-  return std::make_unique<CheckConsumer>(Compiler.getPreprocessor(), waveSizeOf(Compiler),
-                                         std::move(Chosen), std::move(Handle));
+  return std::make_unique<CheckConsumer>(Compiler, std::move(Chosen), std::move(Handle));
 }
 
 std::unique_ptr<ASTConsumer> createWarningConsumer(CompilerInstance &Compiler, CheckSet Chosen) {

@@ -14,7 +14,7 @@ unsigned waveSizeOf(const clang::CompilerInstance &Compiler);
 /// The edits as offsets into their file.
 std::vector<TextEdit> textEdits(const Finding &Found, const clang::SourceManager &Sources);
 
-/// \p Handle gets the findings, unless the file has an error.
+/// \p Handle gets the findings, unless the file has an error other than a refused 32-bit mask.
 std::unique_ptr<clang::ASTConsumer>
 createCheckConsumer(clang::CompilerInstance &Compiler, CheckSet Chosen,
                     std::function<void(llvm::ArrayRef<Finding>)> Handle);

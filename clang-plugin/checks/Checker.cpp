@@ -10,7 +10,7 @@ using namespace clang;
 
 namespace wavefold {
 
-static bool isCompiled(const Body &In) { return In.Function && !In.Function->isTemplated(); }
+constexpr unsigned MaxTests = 16;
 
 std::vector<Finding> Checker::run(const CheckSet &Chosen) {
   static constexpr void (*Functions[])(Checker &) = {
@@ -32,7 +32,7 @@ std::vector<Finding> Checker::run(const CheckSet &Chosen) {
 void Checker::keepTemplatesThatDiffer() {
   llvm::DenseMap<SourceLocation, unsigned> Instantiations;
   for (const Body &In : Index.bodies())
-    if (isCompiled(In))
+    if (In.isCompiled())
       ++Instantiations[In.Function->getLocation()];
   for (const Place &Known : llvm::make_second_range(Reported))
     if (!Known.Bodies.empty() &&
@@ -42,7 +42,7 @@ void Checker::keepTemplatesThatDiffer() {
 
 void Checker::forEachCompiled(Visitor Visit) {
   for (const Body &In : Index.bodies()) {
-    if (!isCompiled(In))
+    if (!In.isCompiled())
       continue;
     llvm::SaveAndRestore Current(Compiled, &In);
     for (const Expr *E : In.Expressions)
@@ -56,6 +56,19 @@ void Checker::forEachWritten(Visitor Visit) const {
     if (!In.IsInstantiation)
       for (const Expr *E : In.Expressions)
         Visit(In, *E);
+}
+
+void Checker::forEachWaveCall(llvm::function_ref<void(const Body &, const WaveCall &)> Visit) {
+  forEachCompiled([&](const Body &In, const Expr &E) {
+    if (std::optional<WaveCall> Found = asUsersWaveCall(Facts, In, E))
+      Visit(In, *Found);
+  });
+}
+
+void Checker::reportAtCall(const CallExpr &Call, const Twine &Message, const Fix &Remedy) {
+  const SourceManager &Sources = Context.getSourceManager();
+  report(Remedy.editsMacro() ? Sources.getSpellingLoc(Call.getExprLoc()) : Call.getExprLoc(),
+         Message, Remedy);
 }
 
 void Checker::report(SourceLocation Where, const Twine &Message, const Fix &Remedy) {
@@ -96,6 +109,37 @@ bool Checker::isPlainConstant(const Expr &Constant) const {
            (Variable && isTemplateInstantiation(Variable->getTemplateSpecializationKind())) ||
            Facts.isWaveSize(Part);
   });
+}
+
+bool Checker::spansWave(const WaveCall &Found) const {
+  return !Found.Width || Facts.isWaveSize(*Found.Width) || Counts.numbersOf(*Found.Width).is(64);
+}
+
+bool Checker::bringsHighLanes(const Body &In, const Expr &E) {
+  Threads Here = Present.threadsAt(In, E);
+  auto PicksRows = [&](const Expr &Condition) { return Facts.readsAxis(Condition, 1); };
+  return Waves.highLanesRun(In, E) &&
+         llvm::any_of(llvm::seq(MaxBlockThreads),
+                      [&](unsigned X) { return Here[X] && X % 64 >= 32; }) &&
+         (Present.wavesFollowX(In) || !isUnderTest(In, E, PicksRows));
+}
+
+bool Checker::isUnderTest(const Body &In, const Expr &E,
+                          llvm::function_ref<bool(const Expr &)> Test) {
+  const Guard *Next = Conditions.around(In, E);
+  for (unsigned Count = 0; Next && Count < MaxTests; Next = Next->Outer, ++Count)
+    if (Test(*Next->Condition))
+      return true;
+  return false;
+}
+
+bool Checker::seesAllIds(const Body &In) {
+  return Ids.hasOwnIds(In) || Context.getSourceManager().isInMainFile(In.Function->getLocation());
+}
+
+bool Checker::isGroupsBallot(const Body &In, const Expr &Mask) {
+  std::optional<WaveCall> Source = asWaveCall(Facts.resolve(Mask));
+  return Source && Source->hasNarrowMask() && Ids.of(In).isOnly32();
 }
 
 bool Checker::hasHiddenText(const Body &In) {

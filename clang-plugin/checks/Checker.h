@@ -1,11 +1,13 @@
 // What a check works with, and how it reports.
 #pragma once
 
+#include "clang-plugin/analysis/Groups.h"
 #include "clang-plugin/analysis/HighHalves.h"
-#include "clang-plugin/analysis/Reach.h"
+#include "clang-plugin/analysis/WaveCall.h"
 #include "clang-plugin/checks/Check.h"
 #include "clang-plugin/checks/Fix.h"
 #include "clang-plugin/checks/NoLint.h"
+#include "clang/Frontend/CompilerInstance.h"
 
 namespace wavefold {
 
@@ -19,11 +21,9 @@ struct Finding {
 
 class Checker {
 public:
-  Checker(clang::ASTContext &Context, const MacroUses &Macros, const TargetSpecificText &Specific,
-          unsigned WaveSize)
-      : Context(Context), Macros(Macros), WaveSize(WaveSize), Index(Context),
-        Facts(Context, Index, WaveSize), Waves(Context, Index, Facts, Specific, WaveSize),
-        Specific(Specific), Comments(Context.getSourceManager()) {}
+  Checker(clang::CompilerInstance &Compiler, const MacroUses &Macros,
+          const TargetSpecificText &Specific, unsigned WaveSize)
+      : Compiler(Compiler), Macros(Macros), Specific(Specific), WaveSize(WaveSize) {}
 
   /// One finding for each check and place. Bugs come first, and outer expressions before inner.
   std::vector<Finding> run(const CheckSet &Chosen);
@@ -34,11 +34,17 @@ public:
   /// The expressions as they are written, so that a fix holds for every instantiation.
   void forEachWritten(Visitor Visit) const;
 
+  /// The shuffles and votes among the compiled expressions.
+  void forEachWaveCall(llvm::function_ref<void(const Body &, const WaveCall &)> Visit);
+
   Fix fix() const { return {Context, Macros}; }
   void report(clang::SourceLocation Where, const llvm::Twine &Message, const Fix &Remedy);
   void report(clang::SourceLocation Where, const llvm::Twine &Message) {
     report(Where, Message, fix());
   }
+
+  /// At the call or, if the edit is to the body of a macro that makes the call, in that body.
+  void reportAtCall(const clang::CallExpr &Call, const llvm::Twine &Message, const Fix &Remedy);
 
   /// Whether \p Constant is the same for every GPU and in every instantiation.
   bool isPlainConstant(const clang::Expr &Constant) const;
@@ -46,12 +52,30 @@ public:
   /// Whether the function has text that this compile skips and another may not.
   bool hasHiddenText(const Body &In);
 
-  clang::ASTContext &Context;
+  /// Whether no width keeps the call to a part of the wave.
+  bool spansWave(const WaveCall &Found) const;
+  /// Whether lanes 32 to 63 of a wave64 run \p E, by all that is known of guards and launches.
+  bool bringsHighLanes(const Body &In, const clang::Expr &E);
+  /// Whether \p Test accepts one of the nearest conditions under which \p E runs.
+  bool isUnderTest(const Body &In, const clang::Expr &E,
+                   llvm::function_ref<bool(const clang::Expr &)> Test);
+  /// False for a header's function without ids of its own, as other files may count otherwise.
+  bool seesAllIds(const Body &In);
+  /// Whether \p Mask comes from a ballot that sync-mask confines to the code's group of 32.
+  bool isGroupsBallot(const Body &In, const clang::Expr &Mask);
+
+  clang::CompilerInstance &Compiler;
+  clang::ASTContext &Context = Compiler.getASTContext();
   const MacroUses &Macros;
+  const TargetSpecificText &Specific;
   const unsigned WaveSize;
-  CodeIndex Index;
-  Values Facts;
-  Reach Waves;
+  CodeIndex Index{Context};
+  Values Facts{Context, Index, WaveSize};
+  Evaluator Counts{Context, Index, Facts, WaveSize};
+  Guards Conditions;
+  Reach Waves{Context, Index, Facts, Conditions, Specific, WaveSize};
+  Presence Present{Index, Facts, Counts, Conditions, Waves, WaveSize};
+  Groups Ids{Index, Facts, Counts, Waves, Present, Specific, WaveSize};
   HighHalves HighLanes{Index, Facts};
 
 private:
@@ -63,8 +87,7 @@ private:
   };
   void keepTemplatesThatDiffer();
 
-  const TargetSpecificText &Specific;
-  NoLint Comments;
+  NoLint Comments{Context.getSourceManager()};
   Check Running = {};
   /// The one that forEachCompiled() is in.
   const Body *Compiled = nullptr;

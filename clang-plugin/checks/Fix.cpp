@@ -96,4 +96,53 @@ Fix &Fix::replaceConstant(const Expr &E, const Twine &Text) {
   return *this;
 }
 
+CharSourceRange Fix::partOf(const CallExpr &Call, SourceRange Tokens) {
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation Close = Call.getRParenLoc(), Begin = Tokens.getBegin(), End = Tokens.getEnd();
+  if (Macros.quotesArguments(Close))
+    return {};
+  // The call as a whole may be an argument of other macros.
+  for (; Sources.isMacroArgExpansion(Close); Close = Sources.getImmediateSpellingLoc(Close)) {
+    if (!Sources.isMacroArgExpansion(Begin) || !Sources.isMacroArgExpansion(End))
+      return {};
+    Begin = Sources.getImmediateSpellingLoc(Begin);
+    End = Sources.getImmediateSpellingLoc(End);
+  }
+  if (Close.isFileID())
+    return inFile({Begin, End});
+
+  // Up from the macros that the part is made of, to the body that holds the call.
+  FileID Body = Sources.getFileID(Close);
+  for (SourceLocation *Edge : {&Begin, &End})
+    while (Edge->isMacroID() && Sources.getFileID(*Edge) != Body) {
+      CharSourceRange Use = Sources.getImmediateExpansionRange(*Edge);
+      if (Sources.isMacroArgExpansion(*Edge) && Sources.getFileID(Use.getBegin()) == Body)
+        return Macros.repeatsArguments(Close) ? CharSourceRange() : inFile(Tokens);
+      *Edge = Edge == &Begin ? Use.getBegin() : Use.getEnd();
+    }
+  if (Begin.isFileID() || End.isFileID() || Sources.isInSystemMacro(Close))
+    return {};
+  EditsMacro = true;
+  return inFile({Sources.getSpellingLoc(Begin), Sources.getSpellingLoc(End)});
+}
+
+Fix &Fix::replacePart(const CallExpr &Call, SourceRange Tokens, const Twine &Text) {
+  CharSourceRange Range = partOf(Call, Tokens);
+  add(Range.getBegin(), Range.getEnd(), Text.str());
+  return *this;
+}
+
+Fix &Fix::wrapPart(const CallExpr &Call, SourceRange Tokens, const Twine &Before,
+                   const Twine &After) {
+  StringRef Old =
+      Lexer::getSourceText(partOf(Call, Tokens), Context.getSourceManager(), Context.getLangOpts());
+  return replacePart(Call, Tokens, Before + Old + After);
+}
+
+Fix &Fix::replaceToken(SourceLocation Token, const Twine &Text) {
+  CharSourceRange Range = inFile(Context.getSourceManager().getSpellingLoc(Token));
+  add(Range.getBegin(), Range.getEnd(), Text.str());
+  return *this;
+}
+
 } // namespace wavefold

@@ -35,6 +35,13 @@ public:
   Fix &replaceType(clang::TypeLoc Written, const llvm::Twine &Text);
   /// Replaces a constant, even one that a macro stands for.
   Fix &replaceConstant(const clang::Expr &E, const llvm::Twine &Text);
+  /// Replaces some of a call's own text, even where the call is written in a macro's body.
+  Fix &replacePart(const clang::CallExpr &Call, clang::SourceRange Tokens, const llvm::Twine &Text);
+  Fix &wrapPart(const clang::CallExpr &Call, clang::SourceRange Tokens, const llvm::Twine &Before,
+                const llvm::Twine &After);
+  /// Replaces one token where it is written, which may be in a macro's body.
+  Fix &replaceToken(clang::SourceLocation Token, const llvm::Twine &Text);
+  bool editsMacro() const { return EditsMacro && !Abandoned; }
   void abandon() { Abandoned = true; }
   bool isAbandoned() const { return Abandoned; }
 
@@ -46,12 +53,13 @@ public:
 private:
   bool isWrittenInPlace(clang::SourceLocation Where) const;
   clang::CharSourceRange inFile(clang::SourceRange Tokens) const;
+  clang::CharSourceRange partOf(const clang::CallExpr &Call, clang::SourceRange Tokens);
   void add(clang::SourceLocation Begin, clang::SourceLocation End, llvm::StringRef Text);
 
   const clang::ASTContext &Context;
   const MacroUses &Macros;
   llvm::SmallVector<Edit, 3> Edits;
-  bool Abandoned = false;
+  bool Abandoned = false, EditsMacro = false;
 };
 
 } // namespace wavefold

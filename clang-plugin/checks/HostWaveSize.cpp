@@ -2,17 +2,10 @@
 #include "clang-plugin/checks/Checker.h"
 #include "clang-plugin/source/TargetSpecificValue.h"
 #include "clang-plugin/source/WaveSizeMacro.h"
-#include "clang/AST/Attr.h"
 
 using namespace clang;
 
 namespace wavefold {
-
-static bool runsOnGpu(const Body &In) {
-  return In.Function &&
-         (In.Function->hasAttr<CUDAGlobalAttr>() ||
-          (In.Function->hasAttr<CUDADeviceAttr>() && !In.Function->hasAttr<CUDAHostAttr>()));
-}
 
 /// Whether the user's own text gave \p S the supplied value. HIP's warpSize is HIP's affair.
 static bool isSuppliedValue(const Stmt &S, const SourceManager &Sources) {
@@ -31,7 +24,7 @@ void checkHostWaveSize(Checker &C) {
                                "hipDeviceProp_t::warpSize";
   for (auto [Where, IsDefined] : C.Macros.hostWaveSizeTests()) {
     auto Holds = [&, Where = Where](const Body &In) {
-      if (!runsOnGpu(In))
+      if (!In.runsOnGpu())
         return false;
       CharSourceRange Range = Sources.getExpansionRange(In.Function->getSourceRange());
       return Sources.isPointWithin(Where, Range.getBegin(), Range.getEnd());
@@ -42,7 +35,7 @@ void checkHostWaveSize(Checker &C) {
   }
 
   C.forEachWritten([&](const Body &In, const Expr &E) {
-    if (!In.Function || runsOnGpu(In) || !isa<DeclRefExpr, IntegerLiteral>(E))
+    if (!In.Function || In.runsOnGpu() || !isa<DeclRefExpr, IntegerLiteral>(E))
       return;
     // A local variable has had its warning where it was set.
     const auto *Variable = dyn_cast_if_present<VarDecl>(namedDecl(E));

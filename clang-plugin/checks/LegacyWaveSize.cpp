@@ -60,14 +60,23 @@ void checkLegacyWaveSize(Checker &C) {
 
   C.forEachWritten([&](const Body &In, const Expr &E) {
     const auto *Variable = isa<DeclRefExpr>(E) ? dyn_cast<VarDecl>(namedDecl(E)) : nullptr;
-    if (nameOf(Variable) != "warpSize" || !C.Facts.isWaveSize(E) || !mustBeConstant(C, In, E, 0))
+    if (nameOf(Variable) != "warpSize" || !C.Facts.isWaveSize(E))
       return;
-    StringRef Problem = "warpSize is not a constant expression since ROCm 7; ";
+    // In a macro that host code uses too, this keeps the edit away.
     if (isHostCode(In, E))
-      return C.report(E.getExprLoc(), Problem + "host code must read hipDeviceProp_t::warpSize");
-    C.report(E.getExprLoc(), Problem + "use " + Replacement,
-             C.Facts.constantOf(E) == C.WaveSize ? C.fix().replace(E.getSourceRange(), Replacement)
-                                                 : C.fix());
+      return C.report(E.getExprLoc(), "warpSize is for device code alone since ROCm 7; host code "
+                                      "must read hipDeviceProp_t::warpSize");
+    if (!mustBeConstant(C, In, E, 0))
+      return;
+    Fix Remedy = C.fix();
+    if (C.Facts.constantOf(E) != C.WaveSize)
+      Remedy.abandon();
+    else if (E.getBeginLoc() == E.getEndLoc())
+      Remedy.replaceToken(E.getBeginLoc(), Replacement);
+    else
+      Remedy.replace(E.getSourceRange(), Replacement);
+    C.report(E.getExprLoc(),
+             "warpSize is not a constant expression since ROCm 7; use " + Replacement, Remedy);
   });
 }
 

@@ -43,8 +43,8 @@ static bool isDeliberate(Checker &C, const Body &In, const Expr &Narrow, const E
        nameOf(In.Function).ends_with_insensitive("lo") ||
        nameOf(In.Function).ends_with_insensitive("low")))
     return true;
-  return C.Waves.onlyLowLanesVote(Mask) || C.HighLanes.areRead(In, Mask) ||
-         !C.Waves.highLanesRun(In, Narrow);
+  return C.Waves.onlyLowLanesVote(Mask) || C.isGroupsBallot(In, Mask) ||
+         C.HighLanes.areRead(In, Mask) || !C.Waves.highLanesRun(In, Narrow);
 }
 
 static void reportNarrowing(Checker &C, const Body &In, const Expr &Narrow) {

@@ -41,7 +41,7 @@ public:
       require(widenOperands(*(Operator->getLHS() == Root ? Operator->getRHS()
                                                          : Operator->getLHS())) == HighBits::Zero);
     else if (const auto *Call = In.parent<CallExpr>(Root); Call && Facts.widthOf(*Root) != 64)
-      widenBitCount(*Call);
+      widenArgument(*Call, *Root);
     else if (const auto *Test = In.parent<CastExpr>(Root))
       require(Test->getCastKind() == CK_IntegralToBoolean);
     else if (Facts.widthOf(*Root) == 64)
@@ -279,7 +279,9 @@ private:
     }
   }
 
-  void widenBitCount(const CallExpr &Call) {
+  void widenArgument(const CallExpr &Call, const Expr &Argument) {
+    if (std::optional<WaveCall> Sync = asWaveCall(Call); Sync && Sync->Mask == &Argument)
+      return require(Sync->hasNarrowMask());
     if (isCallTo(Call, {"__clz", "__builtin_clz"})) {
       // Leading zeros keep their meaning only as 31 - clz or 32 - clz.
       const auto *Less = In.user<BinaryOperator>(Call);
@@ -313,7 +315,8 @@ Fix widen(Checker &C, const Body &In, const Expr &E) {
   Widener Plan(C, In);
   Plan.widenUse(E);
   // Code that counts in groups of 32 needs more than a wider mask.
-  if (!Plan.Result.edits().empty() && (C.Waves.worksInHalfWaves(In) || C.hasHiddenText(In)))
+  if (!Plan.Result.edits().empty() &&
+      (C.Waves.worksInHalfWaves(In) || C.Ids.of(In).Of32 || C.hasHiddenText(In)))
     Plan.Result.abandon();
   return Plan.Result;
 }

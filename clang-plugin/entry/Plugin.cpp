@@ -40,13 +40,13 @@ class Plugin : public PluginASTAction {
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     if (Language.HIP || Compiler.getTarget().getTriple().isAMDGCN())
       Consumers.push_back(createShapeConsumer(Compiler, Chosen.InferShapes && !Chosen.ChecksOnly));
-    if (CheckSet Checks = checksFor(Compiler); !Checks.empty())
-      Consumers.push_back(createWarningConsumer(Compiler, std::move(Checks)));
+    if (Language.HIP)
+      Consumers.push_back(createWarningConsumer(Compiler, checksFor(Compiler)));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
   CheckSet checksFor(const CompilerInstance &Compiler) const {
-    if (!Compiler.getLangOpts().HIP || Compiler.getDiagnostics().getIgnoreAllWarnings())
+    if (Compiler.getDiagnostics().getIgnoreAllWarnings())
       return {};
     // The other checks would only repeat what the GPUs' passes say.
     if (!Compiler.getLangOpts().CUDAIsDevice)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clang/AST/Attr.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/ParsedAttr.h"
 #include "llvm/Config/llvm-config.h"
 
@@ -32,5 +33,20 @@ struct OwnedDiagnosticOptions {
   clang::DiagnosticOptions *get() { return Options.get(); }
 #endif
 };
+
+inline std::unique_ptr<clang::CompilerInstance>
+createCompiler(std::shared_ptr<clang::CompilerInvocation> Invocation, clang::FileManager &Files) {
+#if LLVM_VERSION_MAJOR >= 21
+  auto Compiler = std::make_unique<clang::CompilerInstance>(std::move(Invocation));
+#else
+  auto Compiler = std::make_unique<clang::CompilerInstance>();
+  Compiler->setInvocation(std::move(Invocation));
+#endif
+#if LLVM_VERSION_MAJOR >= 22
+  Compiler->setVirtualFileSystem(Files.getVirtualFileSystemPtr());
+#endif
+  Compiler->setFileManager(&Files);
+  return Compiler;
+}
 
 } // namespace wavefold::compat

@@ -94,4 +94,19 @@ bool dependsOnTarget(const Expr *Value, const TargetSpecificText &Text) {
   return restsOn(Value, [&](const Stmt &S) { return isTargetSpecific(S, Text); });
 }
 
+bool sizeDependsOnTarget(QualType Type, const TargetSpecificText &Text) {
+  const RecordDecl *Record = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  if (!Record || Record->getASTContext().getSourceManager().isInSystemHeader(Record->getLocation()))
+    return false;
+  return llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+    const TypeSourceInfo *Written = Field->getTypeSourceInfo();
+    for (TypeLoc Part = Written ? Written->getTypeLoc() : TypeLoc(); Part;
+         Part = Part.getNextTypeLoc())
+      if (auto Array = Part.getAs<ArrayTypeLoc>();
+          Array && dependsOnTarget(Array.getSizeExpr(), Text))
+        return true;
+    return sizeDependsOnTarget(Field->getType(), Text);
+  });
+}
+
 } // namespace wavefold

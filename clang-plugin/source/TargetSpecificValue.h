@@ -13,4 +13,7 @@ bool restsOn(const clang::Expr *Value, llvm::function_ref<bool(const clang::Stmt
 /// through a template's argument to where that was written.
 bool dependsOnTarget(const clang::Expr *Value, const TargetSpecificText &Text);
 
+/// Whether that may hold for the size of \p Type, by the bounds of the arrays in it.
+bool sizeDependsOnTarget(clang::QualType Type, const TargetSpecificText &Text);
+
 } // namespace wavefold

@@ -44,11 +44,16 @@ public:
     for (auto &[Path, File] : Result.Files)
       if (std::vector<TextEdit> Edits = combineFixes(File); !Edits.empty())
         Result.Edits[Path] = std::move(Edits);
-    for (size_t Unit : seq(Units.size()))
-      if (!Scans[Unit].Errors.empty()) {
+    for (size_t Unit : seq(Units.size())) {
+      append_range(Result.Inputs, make_second_range(Scans[Unit].Inputs));
+      if (Scans[Unit].MayBeMended) {
+        NeedEdits.insert(Unit);
+      } else if (!Scans[Unit].Errors.empty()) {
         fail(Unit, Scans[Unit].Errors, "does not parse");
         leaveAlone(realPathOf(Units[Unit]));
+        Scans[Unit].Inputs.clear();
       }
+    }
     // Without one file's edits, the rest are a new combination.
     while (!verifyEdits())
       ;
@@ -97,13 +102,18 @@ private:
             EditedInputs[Unit].push_back(Path);
     }
 
+    for (size_t Unit : NeedEdits)
+      EditedInputs.try_emplace(Unit);
+
     std::vector<std::string> Errors(Units.size());
     forEach("verifying", to_vector(make_first_range(EditedInputs)), [&](size_t Unit) {
       Errors[Unit] = errorsAfterEdits(Units[Unit], Scans[Unit], NewTexts);
     });
     for (const auto &[Unit, Paths] : EditedInputs)
       if (!Errors[Unit].empty()) {
-        fail(Unit, Errors[Unit], "would not parse after the edits to it and its headers");
+        fail(Unit, Errors[Unit],
+             NeedEdits.erase(Unit) ? "has errors that no safe edit mends"
+                                   : "would not parse after the edits to it and its headers");
         for (const std::string &Path : Paths)
           leaveAlone(Path);
       }
@@ -126,6 +136,8 @@ private:
   ArrayRef<CompileCommand> Units;
   const Migration::Settings &Chosen;
   std::vector<Scan> Scans;
+  /// The units that parse only once they are edited, and have not failed yet.
+  std::set<size_t> NeedEdits;
   Migration Result;
 };
 

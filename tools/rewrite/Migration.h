@@ -18,8 +18,10 @@ struct Migration {
 
   /// By real path. A warning keeps its edits only if they are among Edits.
   std::map<std::string, SourceFile> Files;
-  /// In order. With all of them applied, every unit that parsed before still does.
+  /// In order. With all of them applied, every unit parses that did before, or that is edited.
   std::map<std::string, std::vector<TextEdit>> Edits;
+  /// Every file that was read.
+  std::vector<std::string> Inputs;
   /// Whether a unit did not parse, before or after its edits.
   bool Failed = false;
 

@@ -62,17 +62,17 @@ std::string diffName(StringRef Side, StringRef Path) {
   return Quoted;
 }
 
+clang::tooling::Replacement asReplacement(StringRef Path, const TextEdit &Edit) {
+  return {Path, Edit.Begin, Edit.End - Edit.Begin, Edit.Text};
+}
+
 } // namespace
 
 std::string applyEdits(StringRef Text, ArrayRef<TextEdit> Edits) {
-  std::string Result;
-  size_t Copied = 0;
-  for (const TextEdit &Edit : Edits) {
-    Result += Text.slice(Copied, Edit.Begin);
-    Result += Edit.Text;
-    Copied = Edit.End;
-  }
-  return Result += Text.substr(Copied);
+  clang::tooling::Replacements All;
+  for (const TextEdit &Edit : Edits)
+    cantFail(All.add(asReplacement("file", Edit)));
+  return cantFail(clang::tooling::applyAllReplacements(Text, All));
 }
 
 std::string displayName(StringRef Path) {
@@ -124,34 +124,6 @@ void printWarnings(raw_ostream &Out, StringRef Path, const SourceFile &File) {
                              infoOf(Place.second).tag() + "]");
 }
 
-Error replaceFile(StringRef Path, StringRef OldText, StringRef NewText) {
-  if (std::error_code Failure = sys::fs::access(Path, sys::fs::AccessMode::Write))
-    return createFileError(Path, Failure);
-  auto Present = MemoryBuffer::getFile(Path);
-  ErrorOr<sys::fs::perms> Permissions = sys::fs::getPermissions(Path);
-  if (!Present || !Permissions || (*Present)->getBuffer() != OldText)
-    return createStringError("'" + Path + "' has changed since it was read");
-
-  // TempFile would also replace a % in the name of a folder.
-  SmallString<16> Suffix;
-  sys::fs::createUniquePath("%%%%%%%%", Suffix, /*MakeAbsolute=*/false);
-  std::string Temporary = (sys::path::parent_path(Path) + "/.wavefold-" + Suffix).str();
-  std::error_code Failure;
-  raw_fd_ostream Out(Temporary, Failure, sys::fs::CD_CreateNew);
-  if (Failure)
-    return createFileError(Path, Failure);
-  Out << NewText;
-  Out.close();
-  Failure = Out.has_error() ? Out.error() : sys::fs::setPermissions(Temporary, *Permissions);
-  Out.clear_error();
-  if (!Failure)
-    Failure = sys::fs::rename(Temporary, Path);
-  if (!Failure)
-    return Error::success();
-  std::ignore = sys::fs::remove(Temporary);
-  return createFileError(Path, Failure);
-}
-
 Error exportEdits(StringRef YamlPath,
                   const std::map<std::string, std::vector<TextEdit>> &EditsByPath) {
   clang::tooling::TranslationUnitReplacements All;
@@ -161,7 +133,7 @@ Error exportEdits(StringRef YamlPath,
       if (!json::isUTF8(Path) || !json::isUTF8(Edit.Text))
         return createStringError("YAML cannot hold the edits to '" + Path +
                                  "': its name or a comment inside an edit is not UTF-8; use --fix");
-      All.Replacements.emplace_back(Path, Edit.Begin, Edit.End - Edit.Begin, Edit.Text);
+      All.Replacements.push_back(asReplacement(Path, Edit));
     }
   return writeOutput(YamlPath, [&](raw_ostream &Out) {
     yaml::Output Yaml(Out);

@@ -17,9 +17,6 @@ void printDiff(llvm::raw_ostream &Out, llvm::StringRef Path, llvm::StringRef Tex
 
 void printWarnings(llvm::raw_ostream &Out, llvm::StringRef Path, const SourceFile &File);
 
-/// Replaces the file in one step and keeps its permissions, if it still holds \p OldText.
-llvm::Error replaceFile(llvm::StringRef Path, llvm::StringRef OldText, llvm::StringRef NewText);
-
 /// As YAML for clang-apply-replacements.
 llvm::Error exportEdits(llvm::StringRef YamlPath,
                         const std::map<std::string, std::vector<TextEdit>> &EditsByPath);

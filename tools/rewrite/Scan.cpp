@@ -2,9 +2,11 @@
 
 #include "clang-plugin/checks/CheckConsumer.h"
 #include "clang-plugin/source/Compat.h"
+#include "clang-plugin/source/ConstantWarpSize.h"
 #include "clang-plugin/source/Prelude.h"
 #include "tools/rewrite/Passes.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Tooling/Tooling.h"
 
@@ -19,8 +21,21 @@ using Texts = std::map<std::string, std::string>;
 struct Parse {
   const CheckSet &Chosen;
   const Texts &Edited;
+  /// Whether warpSize is a constant, and 32-bit masks pass, as before ROCm 7.
+  bool IsLenient = false;
   Scan Result = {};
+  /// Whether the last pass reached the checks.
+  bool Checked = false;
   std::set<unsigned> WaveSizes = {};
+};
+
+struct ConstantWarpSize : ASTConsumer {
+  explicit ConstantWarpSize(unsigned WaveSize) : WaveSize(WaveSize) {}
+  bool HandleTopLevelDecl(DeclGroupRef Parsed) override {
+    makeWarpSizeConstant(Parsed, WaveSize);
+    return true;
+  }
+  unsigned WaveSize;
 };
 
 class CheckAction : public ASTFrontendAction {
@@ -41,16 +56,28 @@ private:
     addPrelude(Compiler.getPreprocessor(), /*ChecksOnly=*/false);
     if (Compiler.getLangOpts().CUDAIsDevice)
       State.WaveSizes.insert(waveSizeOf(Compiler));
-    return createCheckConsumer(Compiler, State.Chosen, [&](ArrayRef<Finding> Findings) {
-      for (const Finding &Found : Findings)
-        record(Found, Sources);
-    });
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    if (State.IsLenient) {
+      Compiler.getDiagnostics().setErrorLimit(0);
+      Compiler.getDiagnostics().setErrorsAsFatal(false);
+      Consumers.push_back(std::make_unique<ConstantWarpSize>(waveSizeOf(Compiler)));
+    }
+    Consumers.push_back(
+        createCheckConsumer(Compiler, State.Chosen, [&](ArrayRef<Finding> Findings) {
+          State.Checked = true;
+          for (const Finding &Found : Findings)
+            record(Found, Sources);
+        }));
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
   void EndSourceFileAction() override {
     const SourceManager &Sources = getCompilerInstance().getSourceManager();
-    for (const auto &Entry : llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
-      State.Result.Inputs.insert(Entry.first.getUniqueID());
+    for (const auto &Entry : llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end())) {
+      SmallString<256> Path = Entry.first.getName();
+      Sources.getFileManager().makeAbsolutePath(Path);
+      State.Result.Inputs.emplace(Entry.first.getUniqueID(), Path);
+    }
   }
 
   void record(const Finding &Found, const SourceManager &Sources) {
@@ -89,7 +116,8 @@ std::string runPasses(const CompileCommand &Command, StringRef OnlyGpu, Parse &S
     auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
     tooling::ToolInvocation Invocation(Pass, std::make_unique<CheckAction>(State), Files.get());
     Invocation.setDiagnosticConsumer(&Printer);
-    return Invocation.run();
+    State.Checked = false;
+    return Invocation.run() || (State.IsLenient && State.Checked);
   });
   return Parsed ? "" : Messages.empty() ? "its command compiles nothing\n" : Messages;
 }
@@ -105,8 +133,16 @@ void SourceFile::add(std::pair<unsigned, Check> Place, const Warning &Found) {
 Scan scan(const CompileCommand &Command, const CheckSet &Chosen) {
   Texts Unedited;
   Parse State{Chosen, Unedited};
-  if (std::string Errors = runPasses(Command, "", State); !Errors.empty())
-    return {{}, {}, Errors, {}};
+  if (std::string Errors = runPasses(Command, "", State); !Errors.empty()) {
+    State.IsLenient = true;
+    State.Result.Files.clear();
+    State.Result.Errors = Errors;
+    State.Result.MayBeMended = runPasses(Command, "", State).empty();
+    if (!State.Result.MayBeMended) {
+      State.Result.Files.clear();
+      return std::move(State.Result);
+    }
+  }
   // A file that is written for one family may refuse the other, which is no error.
   for (auto [WaveSize, Gpu] : {std::pair(64, "gfx90a"), {32, "gfx1100"}})
     if (!State.WaveSizes.count(WaveSize) && runPasses(Command, Gpu, State).empty())

@@ -27,9 +27,11 @@ struct Scan {
   /// Those with warnings, by real path.
   std::map<std::string, SourceFile> Files;
   /// Every file that a pass read, with or without warnings.
-  std::set<llvm::sys::fs::UniqueID> Inputs;
+  std::map<llvm::sys::fs::UniqueID, std::string> Inputs;
   /// Clang's messages, if the unit does not parse.
   std::string Errors;
+  /// Whether those errors are of the two kinds that ROCm 7 brings, which the edits may mend.
+  bool MayBeMended = false;
   /// The GPUs that the build does not name, for which the unit parses too.
   std::vector<std::string> AddedGpus;
 };

@@ -3,6 +3,7 @@
 #include "tools/rewrite/Migration.h"
 #include "tools/rewrite/Output.h"
 #include "tools/rewrite/Passes.h"
+#include "tools/rewrite/ReplaceFile.h"
 #include "clang/Tooling/ArgumentsAdjusters.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/CommandLine.h"
@@ -170,7 +171,12 @@ ExitStatus run(int Count, const char **Values) {
   if (!Chosen)
     return fail(Chosen.takeError());
   Expected<std::vector<CompileCommand>> Units = findUnits(std::move(Flags));
-  return Units ? carryOut(Migration::plan(*Units, *Chosen)) : fail(Units.takeError());
+  if (!Units)
+    return fail(Units.takeError());
+  Migration Plan = Migration::plan(*Units, *Chosen);
+  if (Error Problem = checkNotAnInput("--export-fixes", YamlPath, Plan.Inputs))
+    return fail(std::move(Problem));
+  return carryOut(Plan);
 }
 
 } // namespace

@@ -1,0 +1,100 @@
+#include "clang-plugin/analysis/Groups.h"
+
+#include "clang-plugin/shapes/KernelAttributes.h"
+#include "clang-plugin/source/TargetSpecificValue.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace wavefold {
+
+void Groups::addId(const Body &In, const Expr &Written, Grouping &Found) const {
+  // An id may come from a function such as lane_id().
+  const Expr &E = isa<CallExpr>(Written) ? Facts.resolve(Written) : Written;
+  if (Facts.isOwnLane(E) || isHeaderCall(E, {"wave_id"})) {
+    // In `__lane_id() % 32` it is only a thread's number.
+    const auto *User = In.user<BinaryOperator>(Written);
+    std::optional<Split> Part = User ? Facts.asSplit(*User) : std::nullopt;
+    Found.OfWave |= !Part || Part->Width != 32 || !Part->IsRemainder;
+    return;
+  }
+  const auto *Operator = dyn_cast<BinaryOperator>(&E);
+  // `lane == 32` picks the first lane of a half.
+  if (Operator && Operator->isEqualityOp() && Facts.constantOf(*Operator->getRHS()) == 32u)
+    Found.Mixed |= Counts.numbersOf(*Operator->getLHS()).From == Numbers::ByThread;
+  if (!Operator || !llvm::is_contained({BO_Rem, BO_Div, BO_Shr, BO_And}, Operator->getOpcode()))
+    return;
+  const Expr *Thread = Operator->getLHS(), *Size = Operator->getRHS();
+  if (Operator->getOpcode() == BO_And && Facts.constantOf(*Thread))
+    std::swap(Thread, Size);
+  if (!Counts.numbersThreads(*Thread) && !Facts.isLane(*Thread) &&
+      !(isa_and_present<ParmVarDecl>(namedDecl(Facts.strip(*Thread))) &&
+        Counts.numbersOf(*Thread).From == Numbers::ByThread))
+    return;
+  Numbers Operand = Counts.numbersOf(*Size);
+  auto CountsIn = [&](unsigned Width) {
+    if (Operator->getOpcode() == BO_And)
+      return Operand.is(Width - 1);
+    return Operand.is(Operator->getOpcode() == BO_Shr ? llvm::Log2_32(Width) : Width);
+  };
+  auto IsWaveSize = [&](const Expr &Part) {
+    return Facts.isWaveSize(Part) || (!Facts.constantOf(Part) && Facts.isNamedWaveSize(Part));
+  };
+  if (CountsIn(WaveSize) && (Facts.anyPart(*Size, IsWaveSize) || dependsOnTarget(Size, Specific)))
+    Found.OfWave = true;
+  else if (CountsIn(32))
+    Found.Of32 = true;
+  else if (CountsIn(64))
+    Found.Of64 = true;
+  // `thread & 32` picks a half of the wave.
+  else if (Operator->getOpcode() == BO_And && Operand.is(32))
+    Found.Mixed = true;
+}
+
+Grouping Groups::ownIds(const Body &In) {
+  if (auto Known = Own.find(&In); Known != Own.end())
+    return Known->second;
+  Grouping Found;
+  for (const Expr *E : In.Expressions)
+    if (!E->isInstantiationDependent())
+      addId(In, *E, Found);
+  unsigned Sizes = Found.Of32 + Found.Of64 + Found.OfWave;
+  if (Sizes == 0 && isKernel(*In.Function)) {
+    // In a block of 32 x n, threadIdx.x is the lane id.
+    auto HasRowsOf = [&](unsigned Width) {
+      return llvm::all_of(Waves.shapesOf(In), [&](const BlockShape &Shape) {
+        return Shape.Size[0] == Width && Shape.Size[1] != 1;
+      });
+    };
+    Sizes = (Found.Of32 = HasRowsOf(32)) + (Found.Of64 = HasRowsOf(64));
+  }
+  if (Sizes > 1 || Found.Mixed)
+    Found = {false, false, false, /*Mixed=*/true};
+  Found.Unknown = Sizes == 0 && !Found.Mixed;
+  return Own[&In] = Found;
+}
+
+Grouping Groups::of(const Body &In) {
+  llvm::SaveAndRestore Deeper(CallDepth, CallDepth + 1);
+  // A recursive call adds no way in.
+  if (auto [Known, IsNew] = Inherited.try_emplace(&In); !IsNew)
+    return Known->second;
+  Grouping Found = {false, false, false, false, /*Unknown=*/true};
+  if (In.Function)
+    Found = ownIds(In);
+  if (!In.Function || !Found.Unknown || isKernel(*In.Function) || CallDepth > MaxSteps)
+    return Inherited[&In] = Found;
+
+  SmallVector<Reference> Calls = Index.callsOf(In);
+  Found.Unknown = Calls.empty();
+  for (const Reference &Call : Calls) {
+    if (!Present.runs(*Call.In, *Call.Where))
+      continue;
+    Grouping Caller = of(*Call.In);
+    Found = {Found.Of32 || Caller.Of32, Found.Of64 || Caller.Of64, Found.OfWave || Caller.OfWave,
+             Found.Mixed || Caller.Mixed, Found.Unknown || Caller.Unknown};
+  }
+  return Inherited[&In] = Found;
+}
+
+} // namespace wavefold

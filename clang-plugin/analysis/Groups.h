@@ -1,0 +1,48 @@
+// How many threads the code takes for a wave, as its lane and wave ids show.
+#pragma once
+
+#include "clang-plugin/analysis/Presence.h"
+
+namespace wavefold {
+
+/// Over all the ways into a function.
+struct Grouping {
+  /// On some way the ids count in 32s alone, in 64s alone, or in this GPU's waves alone.
+  bool Of32 = false, Of64 = false, OfWave = false;
+  /// On some way they count in several sizes.
+  bool Mixed = false;
+  /// On some way there are no ids.
+  bool Unknown = false;
+
+  bool isOnly32() const { return Of32 && !Of64 && !OfWave && !Mixed; }
+  bool isAlways32() const { return isOnly32() && !Unknown; }
+  bool isAlwaysWave() const { return OfWave && !Of32 && !Of64 && !Mixed && !Unknown; }
+};
+
+class Groups {
+public:
+  Groups(const CodeIndex &Index, const Values &Facts, const Evaluator &Counts, Reach &Waves,
+         Presence &Present, const TargetSpecificText &Specific, unsigned WaveSize)
+      : Index(Index), Facts(Facts), Counts(Counts), Waves(Waves), Present(Present),
+        Specific(Specific), WaveSize(WaveSize) {}
+
+  /// By the function's own ids or, if it has none, by those of its callers.
+  Grouping of(const Body &In);
+
+  bool hasOwnIds(const Body &In) { return !ownIds(In).Unknown; }
+
+private:
+  Grouping ownIds(const Body &In);
+  void addId(const Body &In, const clang::Expr &E, Grouping &Found) const;
+
+  const CodeIndex &Index;
+  const Values &Facts;
+  const Evaluator &Counts;
+  Reach &Waves;
+  Presence &Present;
+  const TargetSpecificText &Specific;
+  unsigned WaveSize, CallDepth = 0;
+  llvm::DenseMap<const Body *, Grouping> Own, Inherited;
+};
+
+} // namespace wavefold

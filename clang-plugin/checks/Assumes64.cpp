@@ -1,0 +1,97 @@
+// __shfl_xor(v, 32), or a wave of `threadIdx.x % 64`, in a build for wave32.
+#include "clang-plugin/checks/Checker.h"
+
+using namespace clang;
+
+namespace wavefold {
+
+/// A step of 32 gives a lane its own value on wave32, which does no harm to a maximum.
+static bool mayRepeat(const Body &In, const CallExpr &Shuffle) {
+  const auto *Operator = In.user<BinaryOperator>(Shuffle);
+  const auto *Call = In.user<CallExpr>(Shuffle);
+  return (Call && nameHolds(calleeName(*Call), {"max", "min"})) ||
+         (Operator &&
+          llvm::is_contained({BO_Or, BO_And, BO_OrAssign, BO_AndAssign}, Operator->getOpcode()));
+}
+
+/// Whether a test of the distance, or of the wave size at some call, may keep it below 32.
+static bool mayBeLimited(Checker &C, const Body &In, const WaveCall &Shuffle) {
+  const ValueDecl *Distance = namedDecl(C.Facts.strip(*Shuffle.Lane));
+  auto Limits = [&](const Expr &Condition) {
+    return C.Facts.anyPart(Condition, [&](const Expr &Part) { return C.Facts.isWaveSize(Part); }) &&
+           C.Facts.anyPart(Condition, [&](const Expr &Part) {
+             return Distance && namedDecl(Part) == Distance;
+           });
+  };
+  if (C.isUnderTest(In, *Shuffle.Call, Limits))
+    return true;
+  return isa_and_present<ParmVarDecl>(Distance) &&
+         llvm::any_of(C.Index.definitionsOf(*Distance), [&](const Definition &Passed) {
+           return !C.Present.runs(*Passed.In, *Passed.Value);
+         });
+}
+
+static bool namesHighLane(Checker &C, const Body &In, const WaveCall &Shuffle) {
+  Numbers Lane = C.Counts.numbersOf(*Shuffle.Lane);
+  if (!Lane.lieIn(0, 63) || Lane.lieIn(0, 31) || Lane.From == Numbers::FromThread)
+    return false;
+  if (Lane.From == Numbers::ByThread) {
+    // A source is taken modulo 32, which is right where it lies in the thread's own half.
+    Threads Present = C.Present.threadsAt(In, *Shuffle.Call);
+    return Shuffle.Kind == WaveCall::ReadLane &&
+           llvm::any_of(llvm::seq(MaxBlockThreads),
+                        [&](unsigned X) { return Present[X] && ((Lane.All[X] ^ X) & 32) != 0; });
+  }
+  bool WorksByChance =
+      Shuffle.Kind == WaveCall::ReadLane ? Lane.is(63) : mayRepeat(In, *Shuffle.Call);
+  return (!WorksByChance || C.Ids.of(In).Of64) && !mayBeLimited(C, In, Shuffle);
+}
+
+static bool needsGroupOf64(Checker &C, const Body &In, const WaveCall &Found) {
+  if (!C.Ids.of(In).Of64 || Found.Kind == WaveCall::Barrier)
+    return false;
+  if (!Found.isShuffle())
+    return true;
+  Numbers Lane = C.Counts.numbersOf(*Found.Lane);
+  return Found.Kind == WaveCall::ReadLane && Lane.From == Numbers::Uniform && Lane.isKnown();
+}
+
+static void checkComparison(Checker &C, const Body &In, const BinaryOperator &Test) {
+  for (auto [Mask, Constant] :
+       {std::pair(Test.getLHS(), Test.getRHS()), {Test.getRHS(), Test.getLHS()}}) {
+    if (C.Facts.widthOf(*Mask) != 64 || !isBallot(C.Facts.resolve(*Mask)) ||
+        C.Facts.widthOf(*Mask->IgnoreParenImpCasts()) != 64 ||
+        C.Facts.constantOf(*Constant) != UINT64_MAX || !C.Present.runs(In, Test))
+      continue;
+    C.report(
+        Test.getOperatorLoc(),
+        "a mask never has 64 lanes on wave32; compare it with wavefold::lane_mask::full().bits()",
+        C.isPlainConstant(*Constant) && C.Waves.runsInFullWaves(In) && !C.Ids.of(In).Of64
+            ? C.fix().replaceConstant(*Constant, "wavefold::lane_mask::full().bits()")
+            : C.fix());
+  }
+}
+
+void checkAssumes64(Checker &C) {
+  if (C.WaveSize != 32)
+    return;
+  C.forEachWaveCall([&](const Body &In, const WaveCall &Found) {
+    if (!C.spansWave(Found))
+      return;
+    bool NamesLane = Found.isShuffle() && namesHighLane(C, In, Found);
+    if ((NamesLane || needsGroupOf64(C, In, Found)) && C.Present.runs(In, *Found.Call))
+      C.report(
+          Found.Call->getExprLoc(),
+          "'" + calleeName(*Found.Call) + "' " +
+              (NamesLane
+                   ? "reaches past lane 31, where a wave32 ends"
+                   : "spans 32 lanes on wave32, but the code around it counts threads in 64s") +
+              "; write the code in terms of warpSize");
+  });
+  C.forEachCompiled([&](const Body &In, const Expr &E) {
+    if (const auto *Test = dyn_cast<BinaryOperator>(&E); Test && Test->isEqualityOp())
+      checkComparison(C, In, *Test);
+  });
+}
+
+} // namespace wavefold

@@ -1,0 +1,153 @@
+// __shfl(v, 0)  -->  __shfl(v, 0, 32), in code whose ids count in 32s.
+#include "clang-plugin/checks/Checker.h"
+
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace wavefold {
+
+/// Whether the source is a position in a group of 32, and so the same in both halves of a wave.
+static bool readsOwnGroup(Checker &C, const Body &In, const WaveCall &Shuffle) {
+  Numbers Source = C.Counts.numbersOf(*Shuffle.Lane);
+  if (Source.From != Numbers::ByThread)
+    return Source.From == Numbers::Uniform ? Source.lieIn(0, 31) : Source.lieIn(-32, 62);
+  bool HasRowsOf32 = llvm::all_of(C.Waves.shapesOf(In),
+                                  [](const BlockShape &Shape) { return Shape.Size[0] == 32; });
+  return HasRowsOf32 || ArrayRef(Source.All).take_front(32) == ArrayRef(Source.All).slice(32, 32);
+}
+
+/// Whether the function tells the lanes at a group's edge from the others, as `lane >= d` does.
+static bool testsEdges(const Checker &C, const Body &In, bool FirstLaneIsEdge,
+                       bool LastLaneIsEdge) {
+  auto IsId = [&](const Expr &E) { return C.Counts.numbersOf(E).From != Numbers::Uniform; };
+  return llvm::any_of(In.Expressions, [&](const Expr *E) {
+    if (const auto *Test = dyn_cast<CastExpr>(E))
+      return Test->getCastKind() == CK_IntegralToBoolean && FirstLaneIsEdge &&
+             IsId(*Test->getSubExpr());
+    const auto *Test = dyn_cast<BinaryOperator>(E);
+    if (!Test || !Test->isComparisonOp() || (!IsId(*Test->getLHS()) && !IsId(*Test->getRHS())))
+      return false;
+    Numbers Lane = C.Counts.numbersOf(*Test->getRHS());
+    return !Test->isEqualityOp() || Lane.All.size() != 1 ||
+           (Lane.is(0) ? FirstLaneIsEdge : LastLaneIsEdge);
+  });
+}
+
+namespace {
+
+class WidthCheck {
+public:
+  explicit WidthCheck(Checker &C) : C(C) {}
+
+  void run() {
+    // A macro's body is edited only if every use of it wants the edit.
+    C.forEachWaveCall([&](const Body &In, const WaveCall &Found) {
+      if (!leavesGroup(In, Found) || !isSure(In))
+        RightSomewhere.insert(spellingOf(*Found.Call));
+    });
+    C.forEachWaveCall([&](const Body &In, const WaveCall &Found) {
+      if (leavesGroup(In, Found))
+        report(In, Found);
+    });
+  }
+
+private:
+  bool leavesGroup(const Body &In, const WaveCall &Found) {
+    return C.Ids.of(In).Of32 && C.spansWave(Found) && crossesHalves(In, Found) &&
+           C.bringsHighLanes(In, *Found.Call);
+  }
+
+  bool crossesHalves(const Body &In, const WaveCall &Found) {
+    if (Found.Kind == WaveCall::ReadLane)
+      return readsOwnGroup(C, In, Found);
+    // A mask says which lanes vote, and narrow-mask has the ballots that are cut to 32 bits.
+    if (!Found.isShuffle())
+      return !Found.Mask && (Found.Kind == WaveCall::Vote || countsWholeBallot(In, *Found.Call));
+    Numbers Distance = C.Counts.numbersOf(*Found.Lane);
+    if (Distance.has(32))
+      return followsWaveSize(*Found.Lane);
+    if (!Distance.lieIn(1, 31) || Found.Kind == WaveCall::Xor)
+      return false;
+    // The steps of a reduction do cross, but not on their way to a group's first lane.
+    if (Found.Kind == WaveCall::Down && (!Distance.is(1) || hasLongerStep(In)))
+      return false;
+    bool IsUp = Found.Kind == WaveCall::Up;
+    auto [Known, IsNew] = EdgeTests.try_emplace({&In, IsUp + 2 * Distance.is(1)});
+    if (IsNew)
+      Known->second = testsEdges(C, In, !IsUp || Distance.is(1), !IsUp);
+    return !Known->second && C.Ids.hasOwnIds(In);
+  }
+
+  bool countsWholeBallot(const Body &In, const Expr &Ballot) const {
+    const auto *Count = In.user<CallExpr>(Ballot);
+    return Count && isCallTo(*Count, {"__popcll", "__builtin_popcountll"});
+  }
+
+  bool followsWaveSize(const Expr &Distance) const {
+    std::optional<Counter> Loop = C.Counts.asCounter(namedDecl(C.Facts.strip(Distance)));
+    auto Follows = [&](const Expr &E) {
+      return C.Facts.anyPart(E, [&](const Expr &Part) { return C.Facts.isWaveSize(Part); });
+    };
+    return Loop && (Follows(*Loop->Start) || Follows(*Loop->Condition));
+  }
+
+  bool hasLongerStep(const Body &In) {
+    auto [Known, IsNew] = LongerSteps.try_emplace(&In);
+    if (IsNew)
+      Known->second = llvm::any_of(In.Expressions, [&](const Expr *E) {
+        std::optional<WaveCall> Other = asUsersWaveCall(C.Facts, In, *E);
+        return Other && Other->Kind == WaveCall::Down && !C.Counts.numbersOf(*Other->Lane).is(1);
+      });
+    return Known->second;
+  }
+
+  SourceLocation spellingOf(const CallExpr &Call) const {
+    return C.Context.getSourceManager().getSpellingLoc(Call.getRParenLoc());
+  }
+
+  bool isSure(const Body &In) { return C.Ids.of(In).isAlways32() && C.seesAllIds(In); }
+
+  void report(const Body &In, const WaveCall &Found) {
+    const CallExpr &Call = *Found.Call;
+    std::string Problem =
+        ("'" + calleeName(Call) +
+         "' spans all 64 lanes of a wave64, but the code around it counts threads in 32s; ")
+            .str();
+    if (!Found.isShuffle())
+      return C.report(Call.getExprLoc(),
+                      Problem + "take the group's half of a __ballot, or count in warpSize");
+    if (Found.Kind != WaveCall::ReadLane && C.Counts.numbersOf(*Found.Lane).has(32))
+      return C.report(Call.getExprLoc(),
+                      Problem + "keep its distance below 32, or count in warpSize");
+
+    Fix Remedy = C.fix();
+    auto Position = llvm::find(Call.arguments(), Found.Width);
+    if (Position == Call.arg_end() || !isSure(In))
+      Remedy.abandon();
+    else if (!isa<CXXDefaultArgExpr>(*Position))
+      Remedy.replacePart(Call, Found.Width->getSourceRange(), "32");
+    else if (Position == Call.arg_begin() || isa<CXXDefaultArgExpr>(*std::prev(Position)))
+      Remedy.abandon();
+    else
+      Remedy.replacePart(Call, Call.getRParenLoc(), ", 32)");
+    if (Remedy.editsMacro() && (RightSomewhere.contains(spellingOf(Call)) ||
+                                !C.Context.getSourceManager().isInMainFile(spellingOf(Call))))
+      Remedy.abandon();
+    C.reportAtCall(Call, Problem + "give it a width of 32", Remedy);
+  }
+
+  Checker &C;
+  llvm::DenseSet<SourceLocation> RightSomewhere;
+  llvm::DenseMap<std::pair<const Body *, unsigned>, bool> EdgeTests;
+  llvm::DenseMap<const Body *, bool> LongerSteps;
+};
+
+} // namespace
+
+void checkShuffleWidth(Checker &C) {
+  if (C.WaveSize == 64)
+    WidthCheck(C).run();
+}
+
+} // namespace wavefold

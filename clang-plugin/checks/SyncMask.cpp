@@ -1,0 +1,68 @@
+// __shfl_sync(0xffffffff, ...)  -->  __shfl_sync(__activemask(), ...)
+//
+// HIP wants a mask to name exactly the lanes that make the call. A shuffle does nothing else with
+// it, so the active lanes are always right there. In a vote it also says who votes together.
+#include "clang-plugin/checks/Widening.h"
+
+using namespace clang;
+
+namespace wavefold {
+
+constexpr StringRef GroupStart = "(__lane_id() & 32)", Widen = "static_cast<unsigned long long>(";
+
+static bool namesAllLanes(const Checker &C, const Expr &Mask) {
+  return C.Counts.numbersOf(Mask).is(Mask.getType()->isSignedIntegerType() ? -1
+                                                                           : int64_t(UINT32_MAX)) ||
+         isCallTo(C.Facts.resolve(Mask), {"__activemask"});
+}
+
+/// Each half of a wave64 becomes the warp of 32 that the code expects.
+static Fix voteInHalves(Checker &C, const Body &In, const WaveCall &Vote) {
+  const CallExpr &Call = *Vote.Call;
+  Fix Remedy = C.fix();
+  if (namesAllLanes(C, *Vote.Mask))
+    Remedy.replacePart(Call, Vote.Mask->getSourceRange(),
+                       "__activemask() & (0xffffffffull << " + GroupStart + ")");
+  else if (Vote.Mask->getType()->isUnsignedIntegerType() &&
+           (C.Counts.numbersOf(*Vote.Mask).isKnown() || C.isGroupsBallot(In, *Vote.Mask)))
+    Remedy.wrapPart(Call, Vote.Mask->getSourceRange(), Widen, ") << " + GroupStart);
+  else
+    Remedy.abandon();
+  if (Vote.Kind == WaveCall::Ballot)
+    Remedy.wrapPart(Call, Call.getBeginLoc(), "static_cast<unsigned>(", "")
+        .wrapPart(Call, Call.getRParenLoc(), "", " >> " + GroupStart + ")");
+  return Remedy;
+}
+
+static Fix mend(Checker &C, const Body &In, const WaveCall &Found) {
+  const Expr &Mask = *Found.Mask;
+  Grouping Ids = C.Ids.of(In);
+  bool OnlyChecks = Found.isShuffle() || Found.Kind == WaveCall::Barrier;
+  if (C.Facts.isMask(C.Facts.resolve(Mask)) && !Ids.Of32)
+    if (Fix Wider = widen(C, In, Mask); !Wider.edits().empty())
+      return Wider;
+  if (Mask.HasSideEffects(C.Context) && !isCallTo(C.Facts.strip(Mask), {"__activemask"}))
+    return C.fix();
+  if (OnlyChecks || (!Ids.Of32 && !Ids.Mixed && namesAllLanes(C, Mask)))
+    return C.fix().replacePart(*Found.Call, Mask.getSourceRange(), "__activemask()");
+  if (Ids.isOnly32())
+    return voteInHalves(C, In, Found);
+  return C.fix();
+}
+
+void checkSyncMask(Checker &C) {
+  C.forEachCompiled([&](const Body &In, const Expr &E) {
+    std::optional<WaveCall> Found = asWaveCall(E);
+    if (!Found || !Found->hasNarrowMask())
+      return;
+    // Only a wave64 pass can tell how to widen a ballot.
+    if (C.WaveSize == 32 && C.Facts.isMask(C.Facts.resolve(*Found->Mask)) && !C.Ids.of(In).Of32)
+      return;
+    C.reportAtCall(*Found->Call,
+                   "'" + calleeName(E) +
+                       "' needs a 64-bit mask in HIP; use __activemask() for all lanes",
+                   mend(C, In, *Found));
+  });
+}
+
+} // namespace wavefold
