@@ -1,4 +1,4 @@
-#include "clang-plugin/checks/Names.h"
+#include "clang-plugin/analysis/Names.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -12,6 +12,14 @@ bool nameHolds(StringRef Name, std::initializer_list<StringRef> Words) {
   std::string Plain = Name.lower();
   llvm::erase(Plain, '_');
   return llvm::any_of(Words, [&](StringRef Word) { return StringRef(Plain).contains(Word); });
+}
+
+bool isHipsName(StringRef Name) {
+  return Name.starts_with("__shfl") || (Name.starts_with("__") && Name.contains("_sync"));
+}
+
+bool namesWaveSize(StringRef Name) {
+  return nameHolds(Name, {"warpsize", "wavesize", "wavefrontsize"});
 }
 
 StringRef calleeName(const Expr &E) {
