@@ -17,12 +17,27 @@ namespace {
 struct OpcodeInfo {
   StringLiteral Name;
   SmallVector<Rule, 2> Users;
+};
 
-  bool matches(StringRef Candidate) const {
-    if (Name.front() == '*')
-      return Candidate.ends_with(Name.drop_front());
-    return Name.back() == '*' ? Candidate.starts_with(Name.drop_back()) : Candidate == Name;
+/// A name of Opcodes.def. Every compile tries each on all of LLVM's tens of thousands of names.
+class Pattern {
+public:
+  explicit Pattern(StringRef Name)
+      : Text(Name.trim('*')), IsSuffix(Name.front() == '*'), IsPrefix(Name.back() == '*') {}
+
+  bool matches(StringRef Name) const {
+    if (Name.size() < Text.size())
+      return false;
+    StringRef Part = IsSuffix   ? Name.take_back(Text.size())
+                     : IsPrefix ? Name.take_front(Text.size())
+                                : Name;
+    // Most names start alike, and one character tells them apart without a call.
+    return Part.back() == Text.back() && Part == Text;
   }
+
+private:
+  StringRef Text;
+  bool IsSuffix, IsPrefix;
 };
 
 SmallVector<OpcodeInfo, 0> allOpcodes() {
@@ -58,9 +73,10 @@ Toolchain::Toolchain(ArrayRef<StringRef> OpcodeNames, function_ref<bool(StringRe
   auto Lacks = [&](Rule User, const Twine &What) { Missing[unsigned(User)] = What.str(); };
   for (auto [Index, Wanted] : enumerate(allOpcodes())) {
     assert(Index < 64 && "Families has a bit for each opcode");
+    const Pattern Family(Wanted.Name);
     std::optional<unsigned> Found;
     for (auto [Number, Name] : enumerate(OpcodeNames))
-      if (Wanted.matches(Name)) {
+      if (Family.matches(Name)) {
         Families[Number] |= uint64_t(1) << Index;
         Found = Number;
       }
