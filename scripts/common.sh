@@ -2,7 +2,7 @@
 # Shared by the scripts: where the project, LLVM and HIP are. Source it; do not run it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-downloads=${XDG_CACHE_HOME:-$HOME/.cache}/wavefold
+downloads=${XDG_CACHE_HOME:-~/.cache}/wavefold
 # shellcheck disable=SC2034
 readonly root conda_device_libs=$downloads/device-libs
 

@@ -12,6 +12,11 @@ Error checkOutputPath(StringRef Path) {
   if (is_contained({".hip", ".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp"},
                    sys::path::extension(Path)))
     return createStringError("'" + Path + "' is the name of a source file; choose another output");
+  // Libraries read these, and do not say which.
+  if (is_contained({".rsp", ".cfg"}, sys::path::extension(Path)) ||
+      is_contained({"compile_commands.json", "compile_flags.txt"}, sys::path::filename(Path)))
+    return createStringError("'" + Path +
+                             "' is the name of a file of flags; choose another output");
   return Error::success();
 }
 

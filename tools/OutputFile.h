@@ -7,7 +7,7 @@
 
 namespace wavefold {
 
-/// Fails for a source file, which is what `--html a.hip b.hip` would name.
+/// Fails for a source file, which is what `--html a.hip b.hip` would name, and for a file of flags.
 llvm::Error checkOutputPath(llvm::StringRef Path);
 
 /// Fails if \p Path, the value of \p Option, is one of \p Inputs under any name.

@@ -12,6 +12,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 #include <cmath>
 
 using namespace llvm;
@@ -41,6 +42,9 @@ std::unique_ptr<Module> copyWithOnly(ArrayRef<Function *> Kernels, LLVMContext &
       F.deleteBody();
       F.setComdat(nullptr);
     }
+  // LLVM 19 crashes on a local function that nothing calls.
+  ModuleAnalysisManager Unused;
+  GlobalDCEPass().run(*Copy, Unused);
   StripDebugInfo(*Copy);
   return Copy;
 }

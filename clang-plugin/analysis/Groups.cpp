@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace wavefold {
 
-void Groups::addId(const Body &In, const Expr &Written, Grouping &Found) const {
+void Groups::addId(const Body &In, const Expr &Written, Clues &Found) const {
   // An id may come from a function such as lane_id().
   const Expr &E = isa<CallExpr>(Written) ? Facts.resolve(Written) : Written;
   if (Facts.isOwnLane(E) || isHeaderCall(E, {"wave_id"})) {
@@ -21,16 +21,12 @@ void Groups::addId(const Body &In, const Expr &Written, Grouping &Found) const {
   const auto *Operator = dyn_cast<BinaryOperator>(&E);
   // `lane == 32` picks the first lane of a half.
   if (Operator && Operator->isEqualityOp() && Facts.constantOf(*Operator->getRHS()) == 32u)
-    Found.Mixed |= Counts.numbersOf(*Operator->getLHS()).From == Numbers::ByThread;
+    Found.NamesHalf |= Counts.numbersOf(*Operator->getLHS()).From == Numbers::ByThread;
   if (!Operator || !llvm::is_contained({BO_Rem, BO_Div, BO_Shr, BO_And}, Operator->getOpcode()))
     return;
   const Expr *Thread = Operator->getLHS(), *Size = Operator->getRHS();
   if (Operator->getOpcode() == BO_And && Facts.constantOf(*Thread))
     std::swap(Thread, Size);
-  if (!Counts.numbersThreads(*Thread) && !Facts.isLane(*Thread) &&
-      !(isa_and_present<ParmVarDecl>(namedDecl(Facts.strip(*Thread))) &&
-        Counts.numbersOf(*Thread).From == Numbers::ByThread))
-    return;
   Numbers Operand = Counts.numbersOf(*Size);
   auto CountsIn = [&](unsigned Width) {
     if (Operator->getOpcode() == BO_And)
@@ -40,7 +36,11 @@ void Groups::addId(const Body &In, const Expr &Written, Grouping &Found) const {
   auto IsWaveSize = [&](const Expr &Part) {
     return Facts.isWaveSize(Part) || (!Facts.constantOf(Part) && Facts.isNamedWaveSize(Part));
   };
-  if (CountsIn(WaveSize) && (Facts.anyPart(*Size, IsWaveSize) || dependsOnTarget(Size, Specific)))
+  // `n / warpSize` is no id, but shows that the function knows of other wave sizes.
+  if (!Counts.numbersThreads(*Thread) && !Facts.isLane(*Thread))
+    Found.DividesByWave |= Operator->getOpcode() != BO_And && Facts.isWaveSize(*Size);
+  else if (CountsIn(WaveSize) &&
+           (Facts.anyPart(*Size, IsWaveSize) || dependsOnTarget(Size, Specific)))
     Found.OfWave = true;
   else if (CountsIn(32))
     Found.Of32 = true;
@@ -48,30 +48,30 @@ void Groups::addId(const Body &In, const Expr &Written, Grouping &Found) const {
     Found.Of64 = true;
   // `thread & 32` picks a half of the wave.
   else if (Operator->getOpcode() == BO_And && Operand.is(32))
-    Found.Mixed = true;
+    Found.NamesHalf = true;
 }
 
 Grouping Groups::ownIds(const Body &In) {
   if (auto Known = Own.find(&In); Known != Own.end())
     return Known->second;
-  Grouping Found;
+  Clues Found;
   for (const Expr *E : In.Expressions)
     if (!E->isInstantiationDependent())
       addId(In, *E, Found);
-  unsigned Sizes = Found.Of32 + Found.Of64 + Found.OfWave;
-  if (Sizes == 0 && isKernel(*In.Function)) {
+  if (!Found.Of32 && !Found.Of64 && !Found.OfWave && isKernel(*In.Function)) {
     // In a block of 32 x n, threadIdx.x is the lane id.
     auto HasRowsOf = [&](unsigned Width) {
       return llvm::all_of(Waves.shapesOf(In), [&](const BlockShape &Shape) {
         return Shape.Size[0] == Width && Shape.Size[1] != 1;
       });
     };
-    Sizes = (Found.Of32 = HasRowsOf(32)) + (Found.Of64 = HasRowsOf(64));
+    Found.Of32 = HasRowsOf(32);
+    Found.Of64 = HasRowsOf(64);
   }
-  if (Sizes > 1 || Found.Mixed)
-    Found = {false, false, false, /*Mixed=*/true};
-  Found.Unknown = Sizes == 0 && !Found.Mixed;
-  return Own[&In] = Found;
+  unsigned Sizes = Found.Of32 + Found.Of64 + Found.OfWave;
+  if (Sizes > 1 || Found.NamesHalf || (Found.DividesByWave && !Found.OfWave))
+    return Own[&In] = {false, false, false, /*Mixed=*/true};
+  return Own[&In] = {Found.Of32, Found.Of64, Found.OfWave, false, /*Unknown=*/Sizes == 0};
 }
 
 Grouping Groups::of(const Body &In) {

@@ -32,8 +32,11 @@ public:
   bool hasOwnIds(const Body &In) { return !ownIds(In).Unknown; }
 
 private:
+  struct Clues {
+    bool Of32 = false, Of64 = false, OfWave = false, NamesHalf = false, DividesByWave = false;
+  };
   Grouping ownIds(const Body &In);
-  void addId(const Body &In, const clang::Expr &E, Grouping &Found) const;
+  void addId(const Body &In, const clang::Expr &E, Clues &Found) const;
 
   const CodeIndex &Index;
   const Values &Facts;

@@ -272,6 +272,17 @@ std::optional<Counter> Evaluator::asCounter(const ValueDecl *Variable) const {
   return Counter{Changes[0].Value, Step, Condition, Loop, &In};
 }
 
+/// For a parameter that its function leaves unchanged.
+static const Expr *firstArgument(const CodeIndex &Index, const ValueDecl *Parameter) {
+  ArrayRef<Definition> Changes = isa_and_present<ParmVarDecl>(Parameter)
+                                     ? Index.definitionsOf(*Parameter).take_front(MaxCalls)
+                                     : ArrayRef<Definition>();
+  return Changes.empty() ||
+                 llvm::any_of(Changes, [](const Definition &Change) { return Change.Target; })
+             ? nullptr
+             : Changes.front().Value;
+}
+
 bool Evaluator::numbersThreads(const Expr &E) const {
   unsigned Found = 0;
   SmallVector<const Expr *> Terms = {&E};
@@ -282,6 +293,8 @@ bool Evaluator::numbersThreads(const Expr &E) const {
       Terms.append({Sum->getLHS(), Sum->getRHS()});
     else if (Facts.threadAxis(Term) == 0u || Facts.isOwnLane(Term))
       ++Found;
+    else if (const Expr *Argument = firstArgument(Index, namedDecl(Term)))
+      Terms.push_back(Argument);
     else if (Facts.readsAxis(Term, 0) || Facts.constantOf(Term).value_or(0) % 64 != 0)
       return false;
   }

@@ -22,6 +22,10 @@ struct Numbers {
   bool isKnown() const { return !All.empty(); }
   bool is(int64_t Value) const { return All.size() == 1 && All.front() == Value; }
   bool has(int64_t Value) const { return llvm::is_contained(All, Value); }
+  bool repeatsEvery32() const {
+    return From == ByThread &&
+           llvm::ArrayRef(All).drop_back(32) == llvm::ArrayRef(All).drop_front(32);
+  }
   /// False if nothing is known.
   bool lieIn(int64_t Least, int64_t Most) const {
     return isKnown() && llvm::all_of(All, [&](int64_t N) { return Least <= N && N <= Most; });

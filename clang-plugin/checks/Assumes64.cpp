@@ -14,16 +14,29 @@ static bool mayRepeat(const Body &In, const CallExpr &Shuffle) {
           llvm::is_contained({BO_Or, BO_And, BO_OrAssign, BO_AndAssign}, Operator->getOpcode()));
 }
 
-/// Whether a test of the distance, or of the wave size at some call, may keep it below 32.
+/// As in `if (width > 32)` or `if (distance < warpSize)`, where the values are not known.
+static bool testsSize(const Checker &C, const Expr &Condition) {
+  return C.Counts.numbersOf(Condition).All.size() != 1 &&
+         C.Facts.anyPart(Condition, [&](const Expr &Part) {
+           const auto *Test = dyn_cast<BinaryOperator>(&Part);
+           if (!Test || !Test->isComparisonOp())
+             return false;
+           Numbers Left = C.Counts.numbersOf(*Test->getLHS()),
+                   Right = C.Counts.numbersOf(*Test->getRHS());
+           return Left.From == Numbers::Uniform && (Right.is(32) || Right.is(64));
+         });
+}
+
+/// Whether a test, a caller, or the host's choice among instantiations may keep the lane below 32.
 static bool mayBeLimited(Checker &C, const Body &In, const WaveCall &Shuffle) {
   const ValueDecl *Distance = namedDecl(C.Facts.strip(*Shuffle.Lane));
-  auto Limits = [&](const Expr &Condition) {
-    return C.Facts.anyPart(Condition, [&](const Expr &Part) { return C.Facts.isWaveSize(Part); }) &&
-           C.Facts.anyPart(Condition, [&](const Expr &Part) {
-             return Distance && namedDecl(Part) == Distance;
-           });
-  };
-  if (C.isUnderTest(In, *Shuffle.Call, Limits))
+  std::optional<Counter> Loop = C.Counts.asCounter(Distance);
+  auto IsParameter = [](const Expr &Part) { return isa<SubstNonTypeTemplateParmExpr>(Part); };
+  if (C.isUnderTest(In, *Shuffle.Call,
+                    [&](const Expr &Condition) { return testsSize(C, Condition); }) ||
+      (C.instantiationsOf(In) > 1 && (Loop ? C.Facts.anyPart(*Loop->Start, IsParameter) ||
+                                                 C.Facts.anyPart(*Loop->Condition, IsParameter)
+                                           : C.Facts.anyPart(*Shuffle.Lane, IsParameter))))
     return true;
   return isa_and_present<ParmVarDecl>(Distance) &&
          llvm::any_of(C.Index.definitionsOf(*Distance), [&](const Definition &Passed) {

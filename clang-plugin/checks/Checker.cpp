@@ -17,6 +17,9 @@ std::vector<Finding> Checker::run(const CheckSet &Chosen) {
 #define WAVEFOLD_CHECK(Identifier, Name, Group, Summary) check##Identifier,
 #include "clang-plugin/checks/Checks.def"
   };
+  for (const Body &In : Index.bodies())
+    if (In.isCompiled())
+      ++Instantiations[In.Function->getLocation()];
   for (Check Id : Chosen)
     Functions[static_cast<size_t>(Running = Id)](*this);
   keepTemplatesThatDiffer();
@@ -30,13 +33,8 @@ std::vector<Finding> Checker::run(const CheckSet &Chosen) {
 
 /// An instantiation without the finding is right as it stands, and the edit would change it too.
 void Checker::keepTemplatesThatDiffer() {
-  llvm::DenseMap<SourceLocation, unsigned> Instantiations;
-  for (const Body &In : Index.bodies())
-    if (In.isCompiled())
-      ++Instantiations[In.Function->getLocation()];
   for (const Place &Known : llvm::make_second_range(Reported))
-    if (!Known.Bodies.empty() &&
-        Known.Bodies.size() < Instantiations[Known.Bodies.front()->Function->getLocation()])
+    if (!Known.Bodies.empty() && Known.Bodies.size() < instantiationsOf(*Known.Bodies.front()))
       Findings[Known.Finding].Edits.clear();
 }
 

@@ -52,6 +52,11 @@ public:
   /// Whether the function has text that this compile skips and another may not.
   bool hasHiddenText(const Body &In);
 
+  /// How many times the template of \p In is instantiated; 1 for a plain function.
+  unsigned instantiationsOf(const Body &In) const {
+    return Instantiations.lookup(In.Function->getLocation());
+  }
+
   /// Whether no width keeps the call to a part of the wave.
   bool spansWave(const WaveCall &Found) const;
   /// Whether lanes 32 to 63 of a wave64 run \p E, by all that is known of guards and launches.
@@ -93,6 +98,7 @@ private:
   const Body *Compiled = nullptr;
   std::map<std::pair<Check, clang::SourceLocation>, Place> Reported;
   std::vector<Finding> Findings;
+  llvm::DenseMap<clang::SourceLocation, unsigned> Instantiations;
   llvm::DenseMap<const Body *, bool> HiddenText;
 };
 

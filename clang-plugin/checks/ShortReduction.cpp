@@ -1,7 +1,5 @@
 // for (int d = 16; d; d /= 2)  -->  for (int d = warpSize / 2; d; d /= 2), where ids count in waves.
-#include "clang-plugin/checks/Checker.h"
-
-#include "clang/AST/Attr.h"
+#include "clang-plugin/checks/SpreadOfValue.h"
 
 using namespace clang;
 
@@ -9,7 +7,6 @@ namespace wavefold {
 namespace {
 
 constexpr int64_t StepsOf32Lanes[] = {1, 2, 4, 8, 16};
-constexpr unsigned MaxDefinitionDepth = 4;
 
 /// What all the shuffles of a function do.
 struct Steps {
@@ -30,7 +27,7 @@ public:
     bool IsLoop = llvm::equal(Distance.All, StepsOf32Lanes);
     if ((!IsLoop && !(Distance.is(16) && llvm::equal(stepsOf(In).Unrolled, StepsOf32Lanes))) ||
         isFinishedNearby(In) || !C.bringsHighLanes(In, *Found.Call) ||
-        holdsFewValues(In, *Found.Value, 0))
+        isSecondStage(C, In, *Found.Value))
       return;
     std::optional<Counter> Loop = C.Counts.asCounter(namedDecl(C.Facts.strip(*Found.Lane)));
     std::string Problem = Found.Kind == WaveCall::Up ? "this scan" : "this reduction";
@@ -72,56 +69,6 @@ private:
             return stepsOf(*Call.In).KnowsHalves;
           });
     return Known->second;
-  }
-
-  /// As in `lane < blockDim.x / warpSize`: a block has at most 32 waves.
-  bool picksFewLanes(const Expr &Condition) const {
-    const auto *Test = dyn_cast<BinaryOperator>(
-        C.Facts.resolve(*Condition.IgnoreParenImpCasts()).IgnoreParenImpCasts());
-    if (!Test || !Test->isRelationalOp() ||
-        C.Counts.numbersOf(*Test->getLHS()).From != Numbers::ByThread)
-      return false;
-    return C.Counts.numbersOf(*Test->getRHS()).lieIn(1, 32) ||
-           C.Facts.anyPart(*Test->getRHS(), [&](const Expr &Part) {
-             std::optional<Split> Count = C.Facts.asSplit(Part);
-             return (Count && !Count->IsRemainder && Count->Width >= 32) ||
-                    nameHolds(nameOf(namedDecl(Part)),
-                              {"warps", "waves", "numwarp", "nwarp", "warpnum"});
-           });
-  }
-
-  /// Whether only the first 32 lanes hold values, as in the second stage of a block's sum.
-  bool holdsFewValues(const Body &In, const Expr &Value, unsigned Depth) {
-    const Expr &E = *Value.IgnoreParenCasts();
-    if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
-      return picksFewLanes(*Choice->getCond());
-    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E)) {
-      const auto *Array =
-          C.Context.getAsConstantArrayType(Element->getBase()->IgnoreImpCasts()->getType());
-      const ValueDecl *Variable = namedDecl(*Element->getBase()->IgnoreParenImpCasts());
-      return Array && Array->getSize().ule(32) && Variable && Variable->hasAttr<CUDASharedAttr>();
-    }
-    const auto *Variable = dyn_cast_if_present<VarDecl>(namedDecl(E));
-    if (!Variable || Depth > MaxDefinitionDepth)
-      return false;
-    if (const Definition *Last = lastBefore(In, *Variable, E))
-      return holdsFewValues(In, *Last->Value, Depth + 1) ||
-             C.isUnderTest(In, *Last->Value,
-                           [&](const Expr &Condition) { return picksFewLanes(Condition); });
-    ArrayRef<Definition> Changes = C.Index.definitionsOf(*Variable).take_front(MaxSteps);
-    return isa<ParmVarDecl>(Variable) && llvm::all_of(Changes, [&](const Definition &Change) {
-             return Change.Target || holdsFewValues(*Change.In, *Change.Value, Depth + 1);
-           });
-  }
-
-  const Definition *lastBefore(const Body &In, const VarDecl &Variable, const Expr &Use) const {
-    const SourceManager &Sources = C.Context.getSourceManager();
-    const Definition *Last = nullptr;
-    for (const Definition &Change : C.Index.definitionsOf(Variable).take_front(MaxSteps))
-      if (Change.In == &In && Change.Value &&
-          Sources.isBeforeInTranslationUnit(Change.Value->getEndLoc(), Use.getBeginLoc()))
-        Last = &Change;
-    return Last;
   }
 
   bool isSure(const Body &In, const WaveCall &Found, const Counter &Loop) {

@@ -1,5 +1,5 @@
 // __shfl(v, 0)  -->  __shfl(v, 0, 32), in code whose ids count in 32s.
-#include "clang-plugin/checks/Checker.h"
+#include "clang-plugin/checks/SpreadOfValue.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -14,7 +14,7 @@ static bool readsOwnGroup(Checker &C, const Body &In, const WaveCall &Shuffle) {
     return Source.From == Numbers::Uniform ? Source.lieIn(0, 31) : Source.lieIn(-32, 62);
   bool HasRowsOf32 = llvm::all_of(C.Waves.shapesOf(In),
                                   [](const BlockShape &Shape) { return Shape.Size[0] == 32; });
-  return HasRowsOf32 || ArrayRef(Source.All).take_front(32) == ArrayRef(Source.All).slice(32, 32);
+  return HasRowsOf32 || Source.repeatsEvery32();
 }
 
 /// Whether the function tells the lanes at a group's edge from the others, as `lane >= d` does.
@@ -32,6 +32,25 @@ static bool testsEdges(const Checker &C, const Body &In, bool FirstLaneIsEdge,
     return !Test->isEqualityOp() || Lane.All.size() != 1 ||
            (Lane.is(0) ? FirstLaneIsEdge : LastLaneIsEdge);
   });
+}
+
+static bool countsWholeBallot(const Body &In, const Expr &Ballot) {
+  const auto *Count = In.user<CallExpr>(Ballot);
+  return Count && isCallTo(*Count, {"__popcll", "__builtin_popcountll"});
+}
+
+/// Such a vote keeps two groups in a loop together, and the one that is done idles.
+static bool steersLoop(const Body &In, const Expr &Vote) {
+  const Stmt *Test = &Vote;
+  while (isa_and_present<ParenExpr, CastExpr, UnaryOperator, FullExpr>(In.parent(Test)) ||
+         (In.parent<BinaryOperator>(Test) && In.parent<BinaryOperator>(Test)->isLogicalOp()))
+    Test = In.parent(Test);
+  const Stmt *Steered = In.parent(Test);
+  if (isa_and_present<IfStmt>(Steered))
+    while (isa_and_present<IfStmt, CompoundStmt>(Steered))
+      Steered = In.parent(Steered);
+  return isa_and_present<WhileStmt, DoStmt>(Steered) ||
+         (Steered == In.parent(Test) && isa_and_present<ForStmt>(Steered));
 }
 
 namespace {
@@ -60,10 +79,12 @@ private:
 
   bool crossesHalves(const Body &In, const WaveCall &Found) {
     if (Found.Kind == WaveCall::ReadLane)
-      return readsOwnGroup(C, In, Found);
+      return readsOwnGroup(C, In, Found) && !isSecondStage(C, In, *Found.Value) &&
+             !isSameInEachGroup(C, *Found.Value);
     // A mask says which lanes vote, and narrow-mask has the ballots that are cut to 32 bits.
     if (!Found.isShuffle())
-      return !Found.Mask && (Found.Kind == WaveCall::Vote || countsWholeBallot(In, *Found.Call));
+      return !Found.Mask && (Found.Kind == WaveCall::Vote ? !steersLoop(In, *Found.Call)
+                                                          : countsWholeBallot(In, *Found.Call));
     Numbers Distance = C.Counts.numbersOf(*Found.Lane);
     if (Distance.has(32))
       return followsWaveSize(*Found.Lane);
@@ -77,11 +98,6 @@ private:
     if (IsNew)
       Known->second = testsEdges(C, In, !IsUp || Distance.is(1), !IsUp);
     return !Known->second && C.Ids.hasOwnIds(In);
-  }
-
-  bool countsWholeBallot(const Body &In, const Expr &Ballot) const {
-    const auto *Count = In.user<CallExpr>(Ballot);
-    return Count && isCallTo(*Count, {"__popcll", "__builtin_popcountll"});
   }
 
   bool followsWaveSize(const Expr &Distance) const {

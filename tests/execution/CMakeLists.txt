@@ -2,8 +2,11 @@ wavefold_sources(files .)
 wavefold_add_kernel_tests(execution ${files})
 
 target_compile_definitions(execution-RunCommand PRIVATE "WAVEFOLD_RUN=\"$<TARGET_FILE:wavefold-run>\"")
-target_compile_definitions(execution-Rewrite PRIVATE
-  "WAVEFOLD_REWRITE=\"${PROJECT_BINARY_DIR}/bin/wavefold-rewrite\"")
+foreach(test Porting Rewrite)
+  target_compile_definitions(execution-${test} PRIVATE
+    "WAVEFOLD_REWRITE=\"${PROJECT_BINARY_DIR}/bin/wavefold-rewrite\"")
+endforeach()
+target_compile_definitions(execution-Porting PRIVATE WAVEFOLD_HIP_MAJOR=${hip_major})
 target_link_libraries(execution-Examples PRIVATE wavefold-figures)
 target_compile_definitions(execution-CurrentHip PRIVATE WAVEFOLD_HIP_MAJOR=${hip_major})
 target_compile_definitions(execution-Shields PRIVATE

@@ -1,11 +1,7 @@
 // What wavefold-rewrite writes gives the values that the old code gave, or was meant to give.
-#include "tests/support/Program.h"
+#include "tests/execution/Migrated.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -13,33 +9,6 @@ namespace wavefold::test {
 namespace {
 
 constexpr unsigned Threads = 128;
-
-/// Files in a temporary folder, after `wavefold-rewrite --fix`.
-class Migrated {
-public:
-  /// The last of \p Files is parsed, and may include the others.
-  Migrated(std::initializer_list<std::pair<StringRef, Source>> Files) {
-    EXPECT_FALSE(sys::fs::createUniqueDirectory("wavefold", Folder));
-    for (const auto &[Name, Input] : Files) {
-      Main = (Folder + "/" + Name).str();
-      std::error_code Failure;
-      raw_fd_ostream(Main, Failure) << Input.Text;
-    }
-    std::vector<std::string> Command = compileCommand(Source::file(Main), {allGpus().front()});
-    Command.front() = "--";
-    // The filter keeps it from editing MiniHip.h.
-    Command.insert(Command.begin(),
-                   {WAVEFOLD_REWRITE, "--fix",
-                    "--header-filter=" + Regex::escape(sys::path::filename(Folder)), Main});
-    SmallVector<StringRef> Arguments(Command.begin(), Command.end());
-    Status = sys::ExecuteAndWait(Arguments.front(), Arguments, std::nullopt, {"", "", ""});
-  }
-  ~Migrated() { EXPECT_FALSE(sys::fs::remove_directories(Folder)); }
-
-  SmallString<128> Folder;
-  std::string Main;
-  int Status;
-};
 
 Source example(StringRef Name) { return Source::file(("examples/legacy/" + Name).str()); }
 

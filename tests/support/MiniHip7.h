@@ -4,6 +4,7 @@
 
 #define __global__ __attribute__((global))
 #define __device__ __attribute__((device))
+#define __shared__ __attribute__((shared))
 
 /// No constant expression: its value is known only to the optimiser.
 inline __device__ const struct WarpSize {
@@ -16,6 +17,12 @@ struct Index3 {
 #define INDEX3(Builtin) (Index3{Builtin##_x(), Builtin##_y(), Builtin##_z()})
 #define threadIdx INDEX3(__builtin_amdgcn_workitem_id)
 #define blockDim INDEX3(__builtin_amdgcn_workgroup_size)
+
+__device__ inline void __syncthreads() {
+  __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
+  __builtin_amdgcn_s_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
+}
 
 /// 64 bits wide in either wave size.
 __device__ inline unsigned long long __ballot(int holds) {
@@ -42,6 +49,11 @@ __device__ inline unsigned __shfl_xor(SHUFFLED value, int bits, int width = warp
                                       value);
 }
 
+__device__ inline unsigned __shfl_up(SHUFFLED value, unsigned distance, int width = warpSize) {
+  int lane = __lane_id(), source = lane - distance;
+  return __builtin_amdgcn_ds_bpermute((source < (lane & -width) ? lane : source) << 2, value);
+}
+
 __device__ inline unsigned __shfl_down(SHUFFLED value, unsigned distance, int width = warpSize) {
   int lane = __lane_id();
   bool leaves = int((lane & (width - 1)) + distance) >= width;
@@ -49,14 +61,15 @@ __device__ inline unsigned __shfl_down(SHUFFLED value, unsigned distance, int wi
 }
 
 /// A loop with one turn for each distinct mask, which must be that of the lanes that hold it.
-__device__ inline unsigned long long checkedMask(unsigned long long mask) {
+template <class Mask> __device__ unsigned long long checkedMask(Mask mask) {
+  static_assert(sizeof(Mask) == 8, "The mask must be a 64-bit integer.");
   if (warpSize == 32)
     mask &= ~0u;
   for (bool waiting = true; __ballot(waiting);) {
     if (!waiting)
       continue;
     unsigned low = __builtin_amdgcn_readfirstlane(mask),
-             high = __builtin_amdgcn_readfirstlane(mask >> 32);
+             high = __builtin_amdgcn_readfirstlane(1ull * mask >> 32);
     waiting = mask != (1ull * high << 32 | low);
 #ifndef NDEBUG
     if (!waiting && mask != __activemask())
@@ -66,16 +79,27 @@ __device__ inline unsigned long long checkedMask(unsigned long long mask) {
   return mask;
 }
 
-__device__ inline unsigned long long __ballot_sync(unsigned long long mask, int holds) {
-  mask = checkedMask(mask);
-  return __ballot(holds) & mask;
+template <class Mask> __device__ unsigned long long __ballot_sync(Mask mask, int holds) {
+  return checkedMask(mask) & __ballot(holds);
+}
+template <class Mask> __device__ int __any_sync(Mask mask, int holds) {
+  return __ballot_sync(mask, holds) != 0;
+}
+template <class Mask> __device__ int __all_sync(Mask mask, int holds) {
+  return __ballot_sync(mask, !holds) == 0;
 }
 
-__device__ inline unsigned __shfl_xor_sync(unsigned long long mask, unsigned value, int bits,
-                                           int width = warpSize) {
-  checkedMask(mask);
-  return __shfl_xor(value, bits, width);
-}
+#define SYNC_FORM(Shuffle)                                                                         \
+  template <class Mask>                                                                            \
+  __device__ unsigned Shuffle##_sync(Mask mask, unsigned value, int lane, int width = warpSize) {  \
+    checkedMask(mask);                                                                             \
+    return Shuffle(value, lane, width);                                                            \
+  }
+SYNC_FORM(__shfl)
+SYNC_FORM(__shfl_up)
+SYNC_FORM(__shfl_down)
+SYNC_FORM(__shfl_xor)
+#undef SYNC_FORM
 
 namespace cooperative_groups {
 

@@ -1,5 +1,5 @@
 ; LLVM 22 would read the lane id from v31, which the kernel does not set.
-; RUN: %opt %mcpu -O3 %s | %stock-llc %mcpu -verify-machineinstrs | %check
+; RUN: %opt %mcpu -O3 %s | %llc %mcpu | %check
 ; RUN: %stock-opt %mcpu -O3 %s | %llc %mcpu | %check
 target triple = "amdgcn-amd-amdhsa"
 

@@ -140,6 +140,57 @@ class Files(unittest.TestCase):
         self.expect(texts)
         self.assertIn(b"lane_mask::full()", Path("own.hip").read_bytes())
 
+    def test_export_refuses_an_input(self):
+        texts = {"t.inl": OLD, "a.hip": b'#include "t.inl"\n', "b.hip": b'#include "t.inl"\nint ='}
+        for name, text in texts.items():
+            Path(name).write_bytes(text)
+        Path("link").symlink_to("t.inl")
+        for output, unit in ("t.inl", "a.hip"), ("link", "a.hip"), ("t.inl", "b.hip"):
+            done = self.rewrite(2, "--fix", f"--export-fixes={output}", unit, "--", *FLAGS)
+            self.assertIn(b"which this run reads", done.stderr)
+        self.expect(texts)
+        self.project()
+        for output in "build/compile_commands.json", "build/flags.rsp":
+            before = {output: Path(output).read_bytes()}
+            self.rewrite(2, f"--export-fixes={output}", "-p", "build")
+            self.expect(before)
+
+    def test_hard_link_is_named(self):
+        Path("a.hip").write_bytes(OLD)
+        os.link("a.hip", "other")
+        errors = self.rewrite(0, "--fix", "a.hip", "--", *FLAGS).stderr
+        self.assertIn(b"'a.hip' was a hard link", errors)
+        self.expect({"a.hip": INCLUDE + NEW, "other": OLD})
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can give a file away")
+    def test_owner_stays(self):
+        Path("a.hip").write_bytes(OLD)
+        os.chown("a.hip", 1234, 5678)
+        self.assertNotIn(b"hard link", self.rewrite(0, "--fix", "a.hip", "--", *FLAGS).stderr)
+        self.expect({"a.hip": INCLUDE + NEW})
+        self.assertEqual((os.stat("a.hip").st_uid, os.stat("a.hip").st_gid), (1234, 5678))
+
+    def test_rocm_7_errors_are_mended_all_or_not_at_all(self):
+        start = b'#include "%s"\n' % bytes(NAMES)
+        table = b"__device__ int table[warpSize];\n"
+        shuffle = b"KERNEL k(int *p) { *p = __shfl_sync(0xffffffff, *p, 0); }\n"
+        texts = {
+            "typo.hip": start + table + shuffle + b"int n = missing;\n",
+            "host.hip": start + shuffle + b"#define W warpSize\n__device__ int t[W];\n"
+                                          b"void f() { k<<<1, W>>>(nullptr); }\n",
+            "vote.hip": start + table + b"KERNEL k(u32 *p) { *p = __any_sync(p[1], *p); }\n",
+        }
+        for name, text in {**texts, "good.hip": start + table + shuffle}.items():
+            Path(name).write_bytes(text)
+        flags = ["--", "-fdeclspec", "-DROCM_7", "-DSYNC_TEMPLATES", *FLAGS]
+        errors = self.rewrite(2, "--fix", *texts, "good.hip", *flags).stderr
+        self.assertIn(b"'typo.hip' does not parse", errors)
+        self.assertIn(b"'host.hip' has errors that no safe edit mends", errors)
+        self.assertIn(b"'vote.hip' has errors that no safe edit mends", errors)
+        self.expect({**texts, "good.hip": start + INCLUDE
+                     + table.replace(b"warpSize", b"WAVEFOLD_WAVE_SIZE")
+                     + shuffle.replace(b"0xffffffff", b"__activemask()")})
+
     def test_bad_arguments(self):
         Path("a.hip").write_bytes(OLD)
         Path("latin-1.hip").write_bytes(OLD.replace(b"exec()", b"exec(/* \xe9 */)"))

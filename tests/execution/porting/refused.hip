@@ -1,0 +1,45 @@
+// HIP 7's headers refuse each of these kernels until wavefold-rewrite has mended it.
+
+#define EVERY_LANE 0xffffffff
+#define WARP warpSize
+#define DOWN(v, d) __shfl_down_sync(EVERY_LANE, v, d)
+
+struct Tuning {
+  static constexpr unsigned lanes = WARP;
+};
+template <int N = warpSize> __device__ unsigned total(unsigned v) {
+  for (int m = N / 2; m; m /= 2)
+    v += __shfl_xor(v, m, N);
+  return v;
+}
+KERNEL(constant_size) {
+  __shared__ unsigned of_wave[128 / warpSize];
+  of_wave[threadIdx.x / Tuning::lanes] = total(in[threadIdx.x]);
+  __syncthreads();
+  out[threadIdx.x] = of_wave[threadIdx.x / Tuning::lanes];
+}
+
+__device__ unsigned broadcast(unsigned v, unsigned mask = EVERY_LANE) {
+  return __shfl_sync(mask, v, 0);
+}
+KERNEL(narrow_shuffles) {
+  unsigned sum = in[threadIdx.x];
+  for (int d = warpSize / 2; d; d /= 2)
+    sum += DOWN(sum, d);
+  out[threadIdx.x] = broadcast(sum);
+}
+
+KERNEL(wave_votes) {
+  unsigned word = in[threadIdx.x], odd = __ballot_sync(~0u, word & 1);
+  out[threadIdx.x] = __builtin_popcount(odd);
+  if (word & 1)
+    out[threadIdx.x] += 100 * __any_sync(odd, word % 64 == 1);
+}
+
+KERNEL(group_votes) {
+  unsigned lane = threadIdx.x % 32, word = in[threadIdx.x];
+  unsigned odd = __ballot_sync(EVERY_LANE, word & 1);
+  out[threadIdx.x] = __builtin_popcount(odd & ((1u << lane) - 1)) + __shfl_sync(-1, word, 3);
+  if (word & 1)
+    out[threadIdx.x] += 100 * __all_sync(odd, word % 64 != 1);
+}
