@@ -89,9 +89,7 @@ protected:
 };
 
 TEST_P(Porting, WrongValuesAreMended) {
-  Build Unchanged = GetParam();
-  Unchanged.With = Stock;
-  Program Before(withHeaders("wrong-values.hip"), Unchanged);
+  Program Before = program(withHeaders("wrong-values.hip"));
   // A shift by 64 may give anything, even the right value.
   for (const Case &Test : WrongValues)
     if (Test.WrongIn)

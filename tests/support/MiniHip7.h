@@ -11,11 +11,23 @@ inline __device__ const struct WarpSize {
   __device__ operator int() const { return __builtin_amdgcn_wavefrontsize(); }
 } warpSize{};
 
+template <int Axis> struct ThreadCoordinate {
+  __device__ operator unsigned() const {
+    return Axis == 0   ? __builtin_amdgcn_workitem_id_x()
+           : Axis == 1 ? __builtin_amdgcn_workitem_id_y()
+                       : __builtin_amdgcn_workitem_id_z();
+  }
+};
+inline __device__ const struct {
+  ThreadCoordinate<0> x;
+  ThreadCoordinate<1> y;
+  ThreadCoordinate<2> z;
+} threadIdx{};
+
 struct Index3 {
   unsigned x, y, z;
 };
 #define INDEX3(Builtin) (Index3{Builtin##_x(), Builtin##_y(), Builtin##_z()})
-#define threadIdx INDEX3(__builtin_amdgcn_workitem_id)
 #define blockDim INDEX3(__builtin_amdgcn_workgroup_size)
 
 __device__ inline void __syncthreads() {

@@ -130,7 +130,7 @@ private:
   void leaveAlone(const std::string &Path) {
     if (Result.Edits.erase(Path))
       for (Warning &Found : make_second_range(Result.Files[Path].Warnings))
-        Found.Edits.clear();
+        Found.IsWithheld = !std::exchange(Found.Edits, {}).empty();
   }
 
   ArrayRef<CompileCommand> Units;

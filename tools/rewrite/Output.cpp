@@ -120,7 +120,10 @@ void printWarnings(raw_ostream &Out, StringRef Path, const SourceFile &File) {
   for (const auto &[Place, Found] : File.Warnings)
     Sources.PrintMessage(Out, SMLoc::getFromPointer(File.Text.data() + Place.first),
                          SourceMgr::DK_Warning,
-                         Found.Message + (Found.Edits.empty() ? " (no safe edit) [" : " [") +
+                         Found.Message +
+                             (Found.IsWithheld      ? " (edit not applied) ["
+                              : Found.Edits.empty() ? " (no safe edit) ["
+                                                    : " [") +
                              infoOf(Place.second).tag() + "]");
 }
 

@@ -12,6 +12,8 @@ struct Warning {
   std::string Message;
   /// Empty where no edit is safe.
   std::vector<TextEdit> Edits;
+  /// Whether it had a safe edit, in a file that is left alone.
+  bool IsWithheld = false;
 };
 
 struct SourceFile {

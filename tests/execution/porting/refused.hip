@@ -30,7 +30,8 @@ KERNEL(narrow_shuffles) {
 }
 
 KERNEL(wave_votes) {
-  unsigned word = in[threadIdx.x], odd = __ballot_sync(~0u, word & 1);
+  unsigned word = in[threadIdx.x];
+  unsigned odd = __ballot_sync(~0u, word & 1);
   out[threadIdx.x] = __builtin_popcount(odd);
   if (word & 1)
     out[threadIdx.x] += 100 * __any_sync(odd, word % 64 == 1);

@@ -4,7 +4,7 @@
 // RUN: %{parse} -DCONSTANTS 2>&1 | FileCheck %s --implicit-check-not=wavefold:
 // RUN: %{parse} 2>&1 | FileCheck %s --check-prefix=MASK --implicit-check-not=wavefold:
 // RUN: not %clang -x hip --offload-arch=gfx90a %names -DROCM_7 -DSYNC_TEMPLATES %plugin \
-// RUN:   -fsyntax-only -fdiagnostics-parseable-fixits %s 2>&1 | FileCheck %s --check-prefix=EDIT
+// RUN:   --cuda-device-only -fsyntax-only -fdiagnostics-parseable-fixits %s 2>&1 | FileCheck %s --check-prefix=EDIT
 #include "wave-names.h"
 
 #ifdef CONSTANTS

@@ -187,6 +187,8 @@ class Files(unittest.TestCase):
         self.assertIn(b"'typo.hip' does not parse", errors)
         self.assertIn(b"'host.hip' has errors that no safe edit mends", errors)
         self.assertIn(b"'vote.hip' has errors that no safe edit mends", errors)
+        self.assertRegex(errors, rb"vote.hip:2:.*edit not applied")
+        self.assertRegex(errors, rb"vote.hip:3:.*no safe edit")
         self.expect({**texts, "good.hip": start + INCLUDE
                      + table.replace(b"warpSize", b"WAVEFOLD_WAVE_SIZE")
                      + shuffle.replace(b"0xffffffff", b"__activemask()")})
