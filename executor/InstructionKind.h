@@ -7,7 +7,8 @@
 
 namespace wavefold::executor {
 
-/// A scalar load is Scalar, and waits and hints are Other.
+/// A scalar load is Scalar. Waits and hints are Other, as is any word of a user's own assembly that
+/// names no instruction.
 enum class InstructionKind { Vector, Scalar, Lds, Memory, Branch, Other };
 
 inline bool startsWithAny(llvm::StringRef Name, std::initializer_list<llvm::StringRef> Prefixes) {
@@ -19,9 +20,10 @@ inline InstructionKind kindOf(llvm::StringRef Mnemonic) {
     return InstructionKind::Vector;
   if (Mnemonic.starts_with("ds_"))
     return InstructionKind::Lds;
-  if (!Mnemonic.consume_front("s_"))
+  if (startsWithAny(Mnemonic, {"global_", "flat_", "scratch_", "buffer_", "tbuffer_", "image_"}))
     return InstructionKind::Memory;
-  if (startsWithAny(Mnemonic, {"wait", "nop", "delay", "clause", "endpgm", "sendmsg"}))
+  if (!Mnemonic.consume_front("s_") ||
+      startsWithAny(Mnemonic, {"wait", "nop", "delay", "clause", "endpgm", "sendmsg"}))
     return InstructionKind::Other;
   return startsWithAny(Mnemonic, {"branch", "cbranch", "setpc", "swappc"})
              ? InstructionKind::Branch

@@ -119,7 +119,7 @@ private:
     if (Shuffle.isBpermute() &&
         match(Address, m_OneUse(m_And(m_Value(Unmasked), m_ConstantInt(Mask)))) &&
         (Mask >> 2 & Needed) == Needed && match(Unmasked, m_Shl(m_Value(), m_SpecificInt(2)))) {
-      Context.rewritten(Shuffle, "leaving it to ds_bpermute to wrap the source lane");
+      Context.markChanged();
       Shuffle.setArgOperand(0, Unmasked);
       Context.eraseIfUnused(Address);
     }

@@ -90,10 +90,14 @@ suite.substitutions += [
     ("%check", f"FileCheck %s --allow-unused-prefixes --check-prefixes=CHECK,{','.join(prefixes)}"),
 ]
 
+if os.geteuid() == 0:
+    suite.available_features.add("root")
+
 # Each is both a feature and a substitution, where the system has such a file.
 for name, pattern in [
     ("other-llvm", f"/usr/lib/llvm-{19 if llvm == '22' else 22}/bin"),
     ("ccache", "/usr/bin/ccache"),
+    ("chromium", "/usr/bin/chromium"),
     ("dpkg-deb", "/usr/bin/dpkg-deb"),
     ("debian-ockl", "/usr/lib/*/amdgcn/bitcode/ockl.bc"),
 ]:

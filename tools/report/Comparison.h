@@ -12,6 +12,14 @@ struct Remark {
   /// Starts with the rule's name.
   std::string Text;
   unsigned Count = 1;
+
+  /// "FILE:LINE: rewritten: TEXT (2 times)".
+  std::string str() const;
+};
+
+struct Regression {
+  Metric Which;
+  llvm::StringLiteral Name;
 };
 
 struct Comparison {
@@ -20,11 +28,25 @@ struct Comparison {
   std::vector<Remark> Remarks;
 
   std::string name() const;
+  /// The name, with "..." for its parameters if it is long.
+  std::string title() const;
+  /// The name without its scope, template arguments and parameters.
+  std::string baseName() const;
+  /// Whether \p Part occurs in the name, the title or the symbol.
+  bool isNamed(llvm::StringRef Part) const;
+
   bool isChanged() const { return Stock.Lines != Ours.Lines; }
-  /// What got worse, or nothing.
-  std::vector<llvm::StringRef> regressions() const;
+  bool hasInnerLoops() const;
+  /// 0 if either build lacks the figure.
+  int64_t growth(Metric Which, Scope In = &FunctionCode::Whole) const;
   /// "26 -> 6", or "26" where nothing changed.
-  std::string change(Metric Which, llvm::StringRef Arrow) const;
+  std::string change(Metric Which, Scope In = &FunctionCode::Whole,
+                     llvm::StringRef Arrow = " -> ") const;
+
+  std::vector<Regression> regressions() const;
+  bool isRegressed() const { return !regressions().empty(); }
+  /// "lower occupancy (8 -> 7), more scratch (0 -> 16)".
+  std::string describeRegressions() const;
 };
 
 } // namespace wavefold::report

@@ -1,117 +1,194 @@
 #include "tools/report/Output.h"
 
+#include "tools/report/Escaped.h"
+#include "tools/report/HtmlAssembly.h"
 #include "tools/report/Totals.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace wavefold::report {
 namespace {
 
+constexpr char Style[] =
+#include "page.css.inc"
+    ;
+constexpr char Script[] =
+#include "page.js.inc"
+    ;
+
 constexpr char Head[] = R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><title>wavefold report</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<style>
-:root { color-scheme: light dark; --stock: #8b949e; --ours: #1f78c8; --rule: #8884; }
-body { font: 15px/1.45 system-ui, sans-serif; margin: 2em auto; max-width: 1300px; padding: 0 1em; }
-table { border-collapse: collapse; width: 100%; }
-th, td { border-bottom: 1px solid var(--rule); padding: .3em .6em; text-align: right; white-space: nowrap; }
-.name { text-align: left; white-space: normal; overflow-wrap: anywhere; min-width: 14em; }
-.better { color: #1a8f3c; font-weight: 600; } .worse { color: #d1342f; font-weight: 600; }
-.chart { display: grid; grid-template-columns: max-content 1fr; gap: 0 1em; align-items: center; }
-.chart > div { margin: .3em 0; } .chart p { margin: 0; font-size: 13px; white-space: nowrap; }
-.bar { display: inline-block; height: .9em; margin-right: .5em; vertical-align: middle; }
-.stock { background: var(--stock); } .ours { background: var(--ours); }
-.wide { overflow-x: auto; } section { border-top: 1px solid var(--rule); margin-top: 1.5em; }
-h3 { overflow-wrap: anywhere; } summary { cursor: pointer; }
-.sides { display: grid; grid-template-columns: 1fr 1fr; gap: 1em; } .sides > div { min-width: 0; }
-pre { font-size: 12px; overflow-x: auto; background: #8881; padding: .6em; margin: .2em 0; }
-</style></head><body>
-<h1>wavefold report</h1>
-<p>Static counts from the compiler's output: stock Clang &rarr; with wavefold. They are not timings.</p>
 )";
 
-struct Escaped {
-  StringRef Text;
+constexpr char Introduction[] = R"(<h1>wavefold report</h1>
+<p>Static counts from the compiler's output: stock Clang &rarr; with wavefold. They are not timings.
+Cost is vector + 2 &times; (LDS + memory) instructions.</p>
+)";
+
+constexpr char Controls[] = R"(<h2>Functions</h2>
+<p class=controls><input id=words type=search aria-label=Filter placeholder="Filter by name, file or GPU">
+<select id=state aria-label=Show><option value="">all<option>changed<option>regressed</select>
+<output id=count></output></p>
+<p>Click a name for its remarks and assembly, or a heading to sort by the change in that column.</p>
+)";
+
+struct Column {
+  Metric Which;
+  Scope In = &FunctionCode::Whole;
 };
-raw_ostream &operator<<(raw_ostream &Out, Escaped E) {
-  printHTMLEscaped(E.Text, Out);
-  return Out;
-}
+constexpr Column Columns[] = {{Cost},      {Cost, &FunctionCode::InnerLoops},
+                              {Vector},    {Scalar},
+                              {Lds},       {Memory},
+                              {Occupancy}, {Vgprs},
+                              {Sgprs},     {Scratch},
+                              {CodeBytes}, {Fallback}};
 
 void writeChart(const Totals &Total, raw_ostream &Out) {
-  constexpr uint64_t WidestPercent = 80;
+  constexpr uint64_t WidestPercent = 60;
   Out << "<h2>Instructions for " << Escaped{Total.Sum.Target}
       << "</h2><p>Functions: " << Total.Functions << ", changed: " << Total.Changed
-      << ", regressed: " << Total.Regressed << "</p><div class=chart>\n";
-  for (Metric Which : InstructionKinds) {
-    uint64_t Stock = *Total.Sum.Stock.Figures[Which], Ours = *Total.Sum.Ours.Figures[Which];
-    auto Bar = [&](StringRef Class, uint64_t Count, StringRef Label) {
-      Out << "<p><span class='bar " << Class
-          << "' style='width:" << WidestPercent * Count / std::max<uint64_t>({Stock, Ours, 1})
-          << "%'></span>" << Count << " " << Label << "</p>";
-    };
-    Out << "<b>" << Metrics[Which].Heading << "</b><div>";
-    Bar("stock", Stock, "stock");
-    Bar("ours", Ours, "wavefold");
-    Out << "</div>\n";
+      << ", regressed: " << Total.Regressed
+      << "</p><div class=chart><b></b><b>whole functions</b><b>innermost loops</b>\n";
+  for (Metric Which : InstructionCounts) {
+    Out << "<b>" << Metrics[Which].Heading << "</b>";
+    for (Scope In : {&FunctionCode::Whole, &FunctionCode::InnerLoops}) {
+      uint64_t Stock = *(Total.Sum.Stock.*In)[Which], Ours = *(Total.Sum.Ours.*In)[Which];
+      auto Bar = [&](StringRef Build, uint64_t Count) {
+        Out << "<p><span class='bar " << Build
+            << "' style='width:" << WidestPercent * Count / std::max<uint64_t>({Stock, Ours, 1})
+            << "%'></span>" << Count << " " << Build << "</p>";
+      };
+      Out << "<div>";
+      Bar("stock", Stock);
+      Bar("wavefold", Ours);
+      Out << "</div>\n";
+    }
   }
   Out << "</div>\n";
 }
 
-StringRef verdict(const Comparison &C, Metric Which) {
-  std::optional<uint64_t> Before = C.Stock.Figures[Which], After = C.Ours.Figures[Which];
-  if (!Before || !After || Before == After || Which == Fallback)
-    return "same";
-  return (After < Before) == (Which != Occupancy) ? "better" : "worse";
+void writeFoldedList(StringRef Heading, ArrayRef<std::string> Items, raw_ostream &Out) {
+  if (Items.empty())
+    return;
+  Out << "<details><summary>" << Heading << " (" << Items.size() << ")</summary><ul>\n";
+  for (const std::string &Item : Items)
+    Out << "<li>" << Escaped{Item} << "\n";
+  Out << "</ul></details>\n";
 }
 
-void writeTable(ArrayRef<Comparison> Results, raw_ostream &Out) {
-  Out << "<h2>Functions</h2><div class=wide><table><tr><th class=name>function<th>target";
-  for (const MetricInfo &Info : Metrics)
-    Out << "<th>" << Info.Heading;
-  for (auto [Index, C] : enumerate(Results)) {
-    Out << "\n<tr><td class=name><a href='#f" << Index << "'>" << Escaped{C.name()} << "</a><td>"
+void writeLists(const Report &Found, raw_ostream &Out) {
+  auto Lines = [](const std::set<Message> &Messages) {
+    return map_to_vector(Messages, std::mem_fn(&Message::str));
+  };
+  writeFoldedList("<b class=worse>Warnings</b>", Lines(Found.Warnings), Out);
+  writeFoldedList(
+      "Refused most often",
+      map_to_vector(commonestRefusals(Found.Functions),
+                    [](const Refusal &R) {
+                      return (R.Text + " (functions: " + Twine(R.Functions) + ")").str();
+                    }),
+      Out);
+  writeFoldedList("Shapes inferred from launches", Lines(Found.ShapeRemarks), Out);
+}
+
+/// Each function is a <tbody> with a row of figures and a hidden row of details.
+class Table {
+public:
+  Table(const Report &Found, bool ShowAll, raw_ostream &Out) : Out(Out) {
+    std::vector<Function> Functions = groupByFunction(Found.Functions);
+    sortByChange(Functions);
+    Assembly = renderAssembly(Functions, ShowAll);
+    for (bool Regressed : {true, false})
+      for (const Function &F : Functions)
+        copy_if(F, std::back_inserter(Rows),
+                [&](const Comparison *C) { return C->isRegressed() == Regressed; });
+  }
+
+  void write() {
+    Out << "<div class=wide><table><thead><tr><th><button>function</button>"
+           "<th><button>target</button>";
+    for (auto [Which, In] : Columns)
+      Out << "<th><button>" << (In == &FunctionCode::InnerLoops ? "inner loop " : "")
+          << Metrics[Which].Heading << "</button>";
+    Out << "</thead>\n";
+    for (const Comparison *C : Rows) {
+      writeFigures(*C);
+      writeDetails(*C);
+    }
+    Out << "</table></div>\n<ul id=remarks hidden>\n";
+    for (const std::string &Text : make_first_range(RemarkNumbers))
+      Out << "<li>" << Escaped{Text} << "\n";
+    Out << "</ul>\n";
+  }
+
+private:
+  void writeFigures(const Comparison &C) {
+    Out << "<tbody class='" << (C.isChanged() ? "changed" : "")
+        << (C.isRegressed() ? " regressed" : "") << "'><tr><th><button>" << Escaped{C.title()}
+        << "</button> <small>" << Escaped{sys::path::filename(C.File)} << "</small><td>"
         << Escaped{C.Target};
-    for (unsigned Which = 0; Which < MetricCount; ++Which)
-      Out << "<td class=" << verdict(C, Metric(Which)) << ">"
-          << C.change(Metric(Which), " &rarr; ");
+    for (auto [Which, In] : Columns) {
+      int64_t Growth = Which == Fallback ? 0 : C.growth(Which, In);
+      if (Growth)
+        Out << "<td class=" << ((Growth > 0) == (Which == Occupancy) ? "better>" : "worse>");
+      else
+        Out << "<td>";
+      Out << C.change(Which, In, " → ");
+    }
   }
-  Out << "</table></div>\n";
-}
 
-void writeDetails(const Comparison &C, size_t Index, raw_ostream &Out) {
-  Out << "<section id=f" << Index << "><h3>" << Escaped{C.name()} << "</h3><p>" << Escaped{C.Target}
-      << ", " << Escaped{C.File} << " <span class=worse>" << join(C.regressions(), ", ")
-      << "</span></p><ul>";
-  for (const Remark &R : C.Remarks) {
-    Out << "<li>" << Escaped{R.File} << ":" << R.Line << ": <b>"
-        << (R.Rewritten ? "rewritten" : "refused") << "</b> " << Escaped{R.Text};
-    if (R.Count > 1)
-      Out << " (" << R.Count << " times)";
+  void writeDetails(const Comparison &C) {
+    Out << "<tr hidden><td colspan=" << 2 + std::size(Columns) << "><div class=details><p>"
+        << Escaped{C.File};
+    if (C.isRegressed())
+      Out << "<p class=worse>Regression: " << Escaped{C.describeRegressions()};
+    if (C.hasInnerLoops()) {
+      Out << "<p>In innermost loops: ";
+      interleaveComma(InstructionCounts, Out, [&](Metric Which) {
+        Out << Metrics[Which].Heading << " " << C.change(Which, &FunctionCode::InnerLoops, " → ");
+      });
+    }
+    // The instances of a template share most remarks, so the page holds each once.
+    Out << "<ul data-remarks='[";
+    interleave(
+        C.Remarks, Out,
+        [&](const Remark &R) {
+          Out << RemarkNumbers.insert({R.str(), RemarkNumbers.size()}).first->second;
+        },
+        ",");
+    Out << "]'></ul>";
+    if (auto Found = Assembly.find(&C); Found != Assembly.end())
+      Out << "<details><summary>Assembly</summary>" << Found->second << "</details>";
+    else if (C.isChanged())
+      Out << "<p>For the assembly, run again with --kernel or --all.";
+    else
+      Out << "<p>The code is the same in both builds.";
+    Out << "</div></tbody>\n";
   }
-  Out << "</ul><details"
-      << (C.isChanged() ? " open><summary>Assembly" : "><summary>Assembly (unchanged)")
-      << "</summary><div class=sides><div>stock Clang<pre>" << Escaped{join(C.Stock.Lines, "\n")}
-      << "</pre></div><div>with wavefold<pre>" << Escaped{join(C.Ours.Lines, "\n")}
-      << "</pre></div></div></details></section>\n";
-}
+
+  raw_ostream &Out;
+  std::vector<const Comparison *> Rows;
+  DenseMap<const Comparison *, std::string> Assembly;
+  MapVector<std::string, size_t, std::map<std::string, unsigned>> RemarkNumbers;
+};
 
 } // namespace
 
-void writeHtml(const Report &Found, raw_ostream &Out) {
-  ArrayRef<Comparison> Results = Found.Functions;
-  Out << Head;
+void writeHtml(const Report &Found, bool ShowAll, raw_ostream &Out) {
+  Out << Head << "<style>\n" << Style << "</style></head><body>\n" << Introduction;
   if (!Found.Failures.empty())
     Out << "<h2 class=worse>Missing from this report</h2>\n";
   for (const std::string &Failure : Found.Failures)
     Out << "<pre>" << Escaped{Failure} << "</pre>\n";
-  for (const Totals &Total : totalsByTarget(Results))
+  for (const Totals &Total : totalsByTarget(Found.Functions))
     writeChart(Total, Out);
-  writeTable(Results, Out);
-  for (auto [Index, C] : enumerate(Results))
-    writeDetails(C, Index, Out);
-  Out << "</body></html>\n";
+  writeLists(Found, Out);
+  Out << Controls;
+  Table(Found, ShowAll, Out).write();
+  Out << "<script>\n" << Script << "</script></body></html>\n";
 }
 
 } // namespace wavefold::report

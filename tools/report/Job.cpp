@@ -33,34 +33,47 @@ private:
   FileRemover Remover;
 };
 
-Expected<Listing> compile(const Job &What, StringRef Clang, bool WithPlugin,
-                          ArrayRef<std::string> Extra) {
-  Capture Assembly, Messages;
+bool makesWarningsErrors(StringRef Flag) {
+  return Flag.starts_with("-Werror") || Flag == "-pedantic-errors";
+}
+
+struct Build {
+  Listing Functions;
+  std::vector<Message> Messages;
+};
+
+Expected<Build> compile(const Job &What, StringRef Clang, bool WithPlugin,
+                        ArrayRef<std::string> Extra) {
+  Capture Assembly, Printed;
   std::string Architecture = "--offload-arch=" + What.Target;
   std::vector<StringRef> Arguments = {Clang, "--driver-mode=g++", "-working-directory",
                                       What.Directory};
   append_range(Arguments, Extra);
   for (StringRef Flag : What.Flags)
-    if (WithPlugin || !Flag.starts_with("-fplugin-arg-wavefold-"))
+    if (!makesWarningsErrors(Flag) && (WithPlugin || !Flag.starts_with("-fplugin-arg-wavefold-")))
       Arguments.push_back(Flag);
+  if (WithPlugin)
+    append_range(Arguments, MessageFlags);
+  else
+    Arguments.emplace_back("-w");
   Arguments.insert(Arguments.end(),
                    {Architecture, "--cuda-device-only", "--no-gpu-bundle-output", "-fverbose-asm",
-                    "-w", "-S", "-o", Assembly.path(), "-x", "hip", What.File});
+                    "-S", "-o", Assembly.path(), "-x", "hip", What.File});
 
   std::string Problem;
-  if (sys::ExecuteAndWait(Clang, Arguments, std::nullopt,
-                          {StringRef(), Messages.path(), Messages.path()}, 0, 0, &Problem)) {
-    Expected<std::string> Output = Messages.read();
-    if (!Output)
-      return Output.takeError();
+  bool Failed = sys::ExecuteAndWait(Clang, Arguments, std::nullopt,
+                                    {StringRef(), Printed.path(), Printed.path()}, 0, 0, &Problem);
+  Expected<std::string> Output = Printed.read();
+  if (!Output)
+    return Output.takeError();
+  if (Failed)
     return createStringError(What.File + " does not compile for " + What.Target +
                              (WithPlugin ? " with the plugin:\n" : " with stock Clang:\n") +
-                             Problem + *Output);
-  }
+                             Problem + withoutRemarks(*Output));
   Expected<std::string> Text = Assembly.read();
   if (!Text)
     return Text.takeError();
-  return parseListing(*Text);
+  return Build{parseListing(*Text), parseMessages(*Output)};
 }
 
 } // namespace
@@ -70,9 +83,9 @@ bool Job::isOptimised() const {
   return Last != Flags.rend() && *Last != "-O0";
 }
 
-Expected<std::vector<Comparison>> Job::run(StringRef Clang) const {
+Expected<Outcome> Job::run(StringRef Clang) const {
   // The user's own config file may load the plugin, which must then leave the code alone.
-  Expected<Listing> Stock =
+  Expected<Build> Stock =
       compile(*this, Clang, false,
               {"-isystem", headerSearchPath(), "-include", "wavefold/wave_size_macros.h",
                "-fplugin-arg-wavefold-checks-only"});
@@ -80,11 +93,11 @@ Expected<std::vector<Comparison>> Job::run(StringRef Clang) const {
     return Stock.takeError();
 
   Capture Record;
-  Expected<Listing> Ours = compile(*this, Clang, true,
-                                   {"--config=" + installPrefix() + "/share/wavefold/clang-" +
-                                        utostr(LLVM_VERSION_MAJOR) + ".cfg",
-                                    "-Xclang", "-opt-record-file", "-Xclang", Record.path().str(),
-                                    "-Xclang", "-opt-record-passes", "-Xclang", "wavefold"});
+  Expected<Build> Ours = compile(*this, Clang, true,
+                                 {"--config=" + installPrefix() + "/share/wavefold/clang-" +
+                                      utostr(LLVM_VERSION_MAJOR) + ".cfg",
+                                  "-Xclang", "-opt-record-file", "-Xclang", Record.path().str(),
+                                  "-Xclang", "-opt-record-passes", "-Xclang", "wavefold"});
   if (!Ours)
     return Ours.takeError();
   Expected<std::string> RecordText = Record.read();
@@ -95,12 +108,12 @@ Expected<std::vector<Comparison>> Job::run(StringRef Clang) const {
     return Remarks.takeError();
 
   // A function that only one of the builds left out of line has nothing to be compared with.
-  std::vector<Comparison> Results;
-  for (auto &[Symbol, Code] : *Ours)
-    if (auto *Before = Stock->find(Symbol); Before != Stock->end())
-      Results.push_back({File, Target, Symbol, std::move(Before->second), std::move(Code),
-                         std::move((*Remarks)[Symbol])});
-  return Results;
+  Outcome Result{{}, std::move(Ours->Messages)};
+  for (auto &[Symbol, Code] : Ours->Functions)
+    if (auto *Before = Stock->Functions.find(Symbol); Before != Stock->Functions.end())
+      Result.Functions.push_back({File, Target, Symbol, std::move(Before->second), std::move(Code),
+                                  std::move((*Remarks)[Symbol])});
+  return Result;
 }
 
 } // namespace wavefold::report

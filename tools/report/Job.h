@@ -2,9 +2,15 @@
 #pragma once
 
 #include "tools/report/Comparison.h"
+#include "tools/report/Messages.h"
 #include "llvm/Support/Error.h"
 
 namespace wavefold::report {
+
+struct Outcome {
+  std::vector<Comparison> Functions;
+  std::vector<Message> Messages;
+};
 
 struct Job {
   std::string Directory, File, Target;
@@ -12,7 +18,7 @@ struct Job {
   std::vector<std::string> Flags;
 
   bool isOptimised() const;
-  llvm::Expected<std::vector<Comparison>> run(llvm::StringRef Clang) const;
+  llvm::Expected<Outcome> run(llvm::StringRef Clang) const;
 };
 
 } // namespace wavefold::report

@@ -41,13 +41,30 @@ inline constexpr MetricInfo Metrics[MetricCount] = {{"vector", "vector"},
                                                     {"cost", "cost"},
                                                     {"fallback", "fallback"}};
 
+/// The figures that count instructions. Only these have a meaningful sum.
+inline constexpr Metric InstructionCounts[] = {Vector, Scalar, Lds, Memory, Cost};
+
+/// Empty where the compiler leaves a figure to the linker, and for a function's occupancy.
+using Figures = std::array<std::optional<uint64_t>, MetricCount>;
+
+inline Figures noInstructions() {
+  Figures Counts;
+  for (Metric Which : InstructionCounts)
+    Counts[Which] = 0;
+  return Counts;
+}
+
 struct FunctionCode {
   bool IsKernel = false;
-  /// Empty where the compiler leaves a figure to the linker, and for a function's occupancy.
-  std::array<std::optional<uint64_t>, MetricCount> Figures = {0, 0, 0, 0};
-  /// Instructions and labels.
+  Figures Whole = noInstructions();
+  /// The part of InstructionCounts that lies in loops with no other loop inside.
+  Figures InnerLoops = noInstructions();
+  /// Labels, and instructions with an indent.
   std::vector<std::string> Lines;
 };
+
+/// Chooses Whole or InnerLoops.
+using Scope = Figures FunctionCode::*;
 
 /// By symbol, in the listing's order.
 using Listing = llvm::MapVector<std::string, FunctionCode, std::map<std::string, unsigned>>;

@@ -36,11 +36,15 @@ cl::opt<std::string> JsonPath("json", cl::value_desc("FILE"),
                               cl::cat(Category));
 cl::opt<std::string> HtmlPath("html", cl::value_desc("FILE"), cl::desc("Also write one HTML page"),
                               cl::cat(Category));
+cl::list<std::string> Kernels("kernel", cl::value_desc("TEXT"), cl::cat(Category),
+                              cl::desc("Report only on functions whose name contains TEXT"));
+cl::opt<bool> ShowAll("all", cl::cat(Category),
+                      cl::desc("Show every function, remark and warning, not just the main ones"));
 cl::opt<bool> WithAssembly("assembly", cl::desc("Print the assembly side by side"),
                            cl::cat(Category));
 cl::opt<bool> FailOnRegression(
     "fail-on-regression", cl::cat(Category),
-    cl::desc("Exit with 1 if a function loses occupancy, gains scratch, or only grows"));
+    cl::desc("Exit with 1 if a function loses occupancy, gains scratch, or costs more"));
 
 const ExitOnError Check("wavefold-report: error: ", Failed);
 
@@ -89,34 +93,49 @@ std::string findClang() {
 }
 
 /// One file's failure leaves the others to be reported.
-template <class Item>
-void gather(Expected<std::vector<Item>> Outcome, std::vector<Item> &Items, Report &Found) {
-  if (Outcome)
-    llvm::move(*Outcome, std::back_inserter(Items));
-  else
-    WithColor::error(errs(), "wavefold-report")
-        << Found.Failures.emplace_back(toString(Outcome.takeError())) << "\n";
+void noteFailure(Error Problem, Report &Found) {
+  WithColor::error(errs(), "wavefold-report")
+      << Found.Failures.emplace_back(toString(std::move(Problem))) << "\n";
 }
 
 Report compare(ArrayRef<CompileCommand> Commands, StringRef Clang) {
   Report Found;
   std::vector<Job> Jobs;
   for (const CompileCommand &Command : Commands)
-    gather(planJobs(Command, Targets), Jobs, Found);
+    if (auto Planned = planJobs(Command, Targets))
+      append_range(Jobs, *Planned);
+    else
+      noteFailure(Planned.takeError(), Found);
   dropRepeats(Jobs);
   if (auto Debug = find_if_not(Jobs, std::mem_fn(&Job::isOptimised)); Debug != Jobs.end())
     WithColor::warning(errs(), "wavefold-report")
         << Debug->File << " is built without optimisation, where most rules do not run; "
         << "report on a release build\n";
 
-  std::vector<std::optional<Expected<std::vector<Comparison>>>> Outcomes(Jobs.size());
+  std::vector<std::optional<Expected<Outcome>>> Outcomes(Jobs.size());
   DefaultThreadPool Pool;
   for (size_t Index = 0; Index < Jobs.size(); ++Index)
     Pool.async([&, Index] { Outcomes[Index].emplace(Jobs[Index].run(Clang)); });
   Pool.wait();
-  for (auto &Outcome : Outcomes)
-    gather(std::move(*Outcome), Found.Functions, Found);
+  for (Expected<Outcome> &Done : make_pointee_range(Outcomes)) {
+    if (!Done) {
+      noteFailure(Done.takeError(), Found);
+      continue;
+    }
+    llvm::move(Done->Functions, std::back_inserter(Found.Functions));
+    for (Message &Said : Done->Messages)
+      (Said.IsWarning ? Found.Warnings : Found.ShapeRemarks).insert(std::move(Said));
+  }
   return Found;
+}
+
+void keepChosenKernels(Report &Found) {
+  for (const std::string &Part : Kernels)
+    if (none_of(Found.Functions, [&](const Comparison &C) { return C.isNamed(Part); }))
+      Check(createStringError("no kernel or function has '" + Part + "' in its name"));
+  erase_if(Found.Functions, [](const Comparison &C) {
+    return none_of(Kernels, [&](StringRef Part) { return C.isNamed(Part); });
+  });
 }
 
 void checkOptions(bool HasFlags) {
@@ -128,9 +147,9 @@ void checkOptions(bool HasFlags) {
   Check(wavefold::checkOutputPath(HtmlPath));
 }
 
-void save(StringRef Path, const Report &Found, decltype(writeJson) Write) {
+void save(StringRef Path, function_ref<void(raw_ostream &)> Write) {
   if (!Path.empty())
-    Check(wavefold::writeOutput(Path, [&](raw_ostream &Out) { Write(Found, Out); }));
+    Check(wavefold::writeOutput(Path, Write));
 }
 
 } // namespace
@@ -152,14 +171,15 @@ int main(int Count, char **Arguments) {
   Report Found = compare(Commands, findClang());
   if (Found.Functions.empty() && !Found.Failures.empty())
     return Failed;
+  if (!Kernels.empty())
+    keepChosenKernels(Found);
   if (JsonPath != "-" && HtmlPath != "-")
-    writeText(Found.Functions, WithAssembly, outs());
+    writeText(Found, {ShowAll, WithAssembly}, outs());
   outs().flush();
-  save(JsonPath, Found, writeJson);
-  save(HtmlPath, Found, writeHtml);
+  save(JsonPath, [&](raw_ostream &Out) { writeJson(Found, Out); });
+  save(HtmlPath, [&](raw_ostream &Out) { writeHtml(Found, ShowAll, Out); });
   if (!Found.Failures.empty())
     return Failed;
-  bool AnyWorse =
-      any_of(Found.Functions, [](const Comparison &C) { return !C.regressions().empty(); });
+  bool AnyWorse = any_of(Found.Functions, std::mem_fn(&Comparison::isRegressed));
   return FailOnRegression && AnyWorse ? Regressed : Fine;
 }

@@ -2,20 +2,27 @@
 #pragma once
 
 #include "tools/report/Comparison.h"
-#include "llvm/ADT/ArrayRef.h"
+#include "tools/report/Messages.h"
 #include "llvm/Support/raw_ostream.h"
+#include <set>
 
 namespace wavefold::report {
 
 struct Report {
   std::vector<Comparison> Functions;
+  /// Each once, however many GPUs and files repeat it.
+  std::set<Message> Warnings, ShapeRemarks;
   /// Why each file and GPU that is missing could not be compared.
   std::vector<std::string> Failures;
 };
 
-void writeText(llvm::ArrayRef<Comparison> Results, bool WithAssembly, llvm::raw_ostream &Out);
+struct TextOptions {
+  bool ShowAll, WithAssembly;
+};
+
+void writeText(const Report &Found, TextOptions Options, llvm::raw_ostream &Out);
 void writeJson(const Report &Found, llvm::raw_ostream &Out);
-/// One page with no scripts and no links to other files.
-void writeHtml(const Report &Found, llvm::raw_ostream &Out);
+/// One page that loads nothing else. Unless \p ShowAll, it has room for only some of the assembly.
+void writeHtml(const Report &Found, bool ShowAll, llvm::raw_ostream &Out);
 
 } // namespace wavefold::report

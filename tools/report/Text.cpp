@@ -1,5 +1,7 @@
 #include "tools/report/Output.h"
 
+#include "tools/report/Alignment.h"
+#include "tools/report/Ranking.h"
 #include "tools/report/Totals.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -7,91 +9,172 @@
 using namespace llvm;
 
 namespace wavefold::report {
+namespace {
 
 using Row = std::vector<std::string>;
 
-static void writeAligned(ArrayRef<Row> Rows, raw_ostream &Out) {
-  std::vector<size_t> Widths(Rows.front().size());
-  for (const Row &Cells : Rows)
-    for (auto [Width, Cell] : zip(Widths, Cells))
-      Width = std::max(Width, Cell.size());
-  for (const Row &Cells : Rows) {
-    for (auto [Width, Cell] : zip(Widths, Cells))
-      Out << "  " << right_justify(Cell, Width);
-    Out << "\n";
+constexpr StringLiteral InnerLoopsHeading = "inner loops";
+
+class TextWriter {
+public:
+  TextWriter(const Report &Found, TextOptions Options, raw_ostream &Out)
+      : Found(Found), Options(Options), Out(Out), Functions(groupByFunction(Found.Functions)),
+        IsSummary(!Options.ShowAll && Functions.size() > DetailedFunctions) {}
+
+  void write() {
+    std::vector<Function> Shown = IsSummary ? changedMost(Functions) : Functions;
+    for (const Function &F : Shown)
+      writeFunction(F);
+    if (IsSummary) {
+      writeRefusals();
+      writeRegressions();
+    }
+    writeMessages("shapes inferred from launches", Found.ShapeRemarks, /*InSummary=*/0);
+    writeMessages("warnings", Found.Warnings, MaxWarnings);
+    if (Functions.size() > 1)
+      writeTotals();
+    if (IsSummary)
+      Out << "Shown in detail: the " << Shown.size() << " of " << Functions.size()
+          << " functions that changed most. Choose others with --kernel=NAME, or give --all.\n";
+    Out << (Functions.empty() ? "No device code was generated.\n"
+                              : "Static counts, stock -> with wavefold. They are not timings.\n");
   }
-}
 
-static void writeTable(ArrayRef<const Comparison *> Targets, raw_ostream &Out) {
-  std::vector<Row> Rows = {{"target"}};
-  for (const MetricInfo &Info : Metrics)
-    Rows.back().push_back(Info.Heading.str());
-  for (const Comparison *C : Targets) {
-    Rows.push_back({C->Target});
-    for (unsigned Which = 0; Which < MetricCount; ++Which)
-      Rows.back().push_back(C->change(Metric(Which), " -> "));
+private:
+  /// The longest lists in a summary.
+  static constexpr size_t MaxRemarks = 6, MaxWarnings = 20;
+
+  void writeAligned(ArrayRef<Row> Rows) {
+    std::vector<size_t> Widths(Rows.front().size());
+    for (const Row &Cells : Rows)
+      for (auto [Width, Cell] : zip(Widths, Cells))
+        Width = std::max(Width, Cell.size());
+    for (const Row &Cells : Rows) {
+      for (auto [Width, Cell] : zip(Widths, Cells))
+        Out << "  " << right_justify(Cell, Width);
+      Out << "\n";
+    }
   }
-  writeAligned(Rows, Out);
-}
 
-static void writeTotals(ArrayRef<Comparison> Results, raw_ostream &Out) {
-  std::vector<Row> Rows = {{"target", "functions", "changed", "regressed"}};
-  for (Metric Which : InstructionKinds)
-    Rows.back().push_back(Metrics[Which].Heading.str());
-  for (const Totals &Total : totalsByTarget(Results)) {
-    Rows.push_back({Total.Sum.Target, utostr(Total.Functions), utostr(Total.Changed),
-                    utostr(Total.Regressed)});
-    for (Metric Which : InstructionKinds)
-      Rows.back().push_back(Total.Sum.change(Which, " -> "));
+  template <class Items>
+  void writeList(const Items &List, size_t InSummary, const Twine &Prefix, StringRef Noun) {
+    size_t Shown = IsSummary ? std::min(InSummary, List.size()) : List.size();
+    for (const auto &Item : make_range(List.begin(), std::next(List.begin(), Shown)))
+      Out << "  " << Prefix << Item.str() << "\n";
+    if (Shown < List.size())
+      Out << "  " << Prefix << Noun << " not shown: " << List.size() - Shown << "\n";
   }
-  Out << "total\n";
-  writeAligned(Rows, Out);
-  Out << "\n";
-}
 
-static void writeRemarks(const Comparison &C, raw_ostream &Out) {
-  for (const Remark &R : C.Remarks) {
-    Out << "  " << C.Target << " " << R.File << ":" << R.Line
-        << (R.Rewritten ? ": rewritten: " : ": refused: ") << R.Text;
-    if (R.Count > 1)
-      Out << " (" << R.Count << " times)";
-    Out << "\n";
-  }
-  if (std::vector<StringRef> Worse = C.regressions(); !Worse.empty())
-    Out << "  " << C.Target << " regression: " << join(Worse, ", ") << "\n";
-}
-
-static void writeAssembly(const Comparison &C, raw_ostream &Out) {
-  std::string Heading = "stock Clang, " + C.Target;
-  size_t Width = Heading.size();
-  for (const std::string &Line : C.Stock.Lines)
-    Width = std::max(Width, Line.size());
-  Out << "\n  " << left_justify(Heading, Width) << " | with wavefold\n";
-  for (auto [Before, After] : zip_longest(C.Stock.Lines, C.Ours.Lines))
-    Out << "  " << left_justify(Before.value_or(""), Width) << " | " << After.value_or("") << "\n";
-}
-
-void writeText(ArrayRef<Comparison> Results, bool WithAssembly, raw_ostream &Out) {
-  using Key = std::pair<StringRef, StringRef>;
-  MapVector<Key, SmallVector<const Comparison *>> Functions;
-  for (const Comparison &C : Results)
-    Functions[{C.File, C.Symbol}].push_back(&C);
-  for (const auto &Targets : make_second_range(Functions)) {
-    const Comparison &First = *Targets.front();
-    Out << (First.Ours.IsKernel ? "kernel " : "function ") << First.name() << " in " << First.File
+  void writeFunction(const Function &F) {
+    const Comparison &First = *F.front();
+    Out << (First.Ours.IsKernel ? "kernel " : "function ") << First.title() << " in " << First.File
         << "\n";
-    writeTable(Targets, Out);
-    for (const Comparison *C : Targets)
-      writeRemarks(*C, Out);
-    if (WithAssembly)
-      for (const Comparison *C : Targets)
-        writeAssembly(*C, Out);
+    writeTable(F);
+    for (const Comparison *C : F) {
+      writeList(C->Remarks, MaxRemarks, C->Target + " ", "remarks");
+      if (C->isRegressed())
+        Out << "  " << C->Target << " regression: " << C->describeRegressions() << "\n";
+    }
+    if (Options.WithAssembly)
+      for (const Comparison *C : F)
+        writeAssembly(*C);
     Out << "\n";
   }
-  if (Functions.size() > 1)
-    writeTotals(Results, Out);
-  Out << (Results.empty() ? "No device code was generated.\n"
-                          : "Static counts, stock -> with wavefold. They are not timings.\n");
+
+  void writeTable(const Function &F) {
+    std::vector<Row> Rows = {{"target"}};
+    for (const MetricInfo &Info : Metrics)
+      Rows.back().push_back(Info.Heading.str());
+    for (const Comparison *C : F) {
+      Rows.push_back({C->Target});
+      for (unsigned Which = 0; Which < MetricCount; ++Which)
+        Rows.back().push_back(C->change(Metric(Which)));
+      if (!C->hasInnerLoops())
+        continue;
+      Rows.push_back({InnerLoopsHeading.str()});
+      for (Metric Which : InstructionCounts) {
+        Rows.back().resize(1 + Which);
+        Rows.back().push_back(C->change(Which, &FunctionCode::InnerLoops));
+      }
+    }
+    writeAligned(Rows);
+  }
+
+  void writeAssembly(const Comparison &C) {
+    std::string Heading = "stock Clang, " + C.Target;
+    size_t Width = Heading.size();
+    for (const std::string &Line : C.Stock.Lines)
+      Width = std::max(Width, Line.size());
+    Out << "\n  " << left_justify(Heading, Width) << " |  with wavefold\n";
+    for (auto [Before, After, Matches] : align(C.Stock.Lines, C.Ours.Lines)) {
+      Out << (Matches || Before.empty() ? "  " : " -") << left_justify(Before, Width) << " |";
+      if (!After.empty())
+        Out << (Matches ? "  " : " +") << After;
+      Out << "\n";
+    }
+  }
+
+  void writeRefusals() {
+    std::vector<Refusal> Refusals = commonestRefusals(Found.Functions);
+    if (Refusals.empty())
+      return;
+    Out << "refused most often, with the number of functions\n";
+    for (auto [Text, Count] : Refusals)
+      Out << format_decimal(Count, 6) << "  " << Text << "\n";
+    Out << "\n";
+  }
+
+  void writeRegressions() {
+    auto Regressed = make_filter_range(Found.Functions, std::mem_fn(&Comparison::isRegressed));
+    if (Regressed.empty())
+      return;
+    Out << "regressions\n";
+    for (const Comparison &C : Regressed)
+      Out << "  " << C.Target << " " << C.title() << " in " << C.File << ": "
+          << C.describeRegressions() << "\n";
+    Out << "\n";
+  }
+
+  void writeMessages(StringRef Heading, const std::set<Message> &Messages, size_t InSummary) {
+    if (Messages.empty() || (IsSummary && !InSummary))
+      return;
+    Out << Heading << "\n";
+    writeList(Messages, InSummary, "", Heading);
+    Out << "\n";
+  }
+
+  void writeTotals() {
+    std::vector<Row> Rows = {{"target", "functions", "changed", "regressed"}};
+    for (Metric Which : InstructionCounts)
+      Rows.back().push_back(Metrics[Which].Heading.str());
+    for (const Totals &Total : totalsByTarget(Found.Functions)) {
+      auto AddRow = [&](Row Cells, Scope In) {
+        for (Metric Which : InstructionCounts)
+          Cells.push_back(Total.Sum.change(Which, In));
+        Rows.push_back(std::move(Cells));
+      };
+      AddRow({Total.Sum.Target, utostr(Total.Functions), utostr(Total.Changed),
+              utostr(Total.Regressed)},
+             &FunctionCode::Whole);
+      if (Total.Sum.hasInnerLoops())
+        AddRow({InnerLoopsHeading.str(), "", "", ""}, &FunctionCode::InnerLoops);
+    }
+    Out << "total\n";
+    writeAligned(Rows);
+    Out << "\n";
+  }
+
+  const Report &Found;
+  TextOptions Options;
+  raw_ostream &Out;
+  std::vector<Function> Functions;
+  bool IsSummary;
+};
+
+} // namespace
+
+void writeText(const Report &Found, TextOptions Options, raw_ostream &Out) {
+  TextWriter(Found, Options, Out).write();
 }
 
 } // namespace wavefold::report

@@ -9,6 +9,10 @@
 // CHECK: kernel größe(unsigned int*) in it's é.hip
 // CHECK: gfx900 it's é.hip:[[#]]: rewritten: shuffle
 
+// A name in Latin-1 leaves the page and the JSON valid UTF-8, and a symbol may hold a semicolon.
+// RUN: python3 %S/Inputs/report-latin1.py %s %{flags} -DODD_SYMBOL | FileCheck %s --check-prefix=ODD
+// ODD: caf\ufffd.hip 'a;"b' 1 0 ['shuffle']
+
 // A config file of the user's that loads the plugin does not make both builds alike.
 // RUN: ln -s %build build && echo @build/share/wavefold/clang-%llvm.cfg > wrapper.cfg
 // RUN: wavefold-report k.hip -- %{flags} --config=./wrapper.cfg | grep "1 -> 0"
@@ -36,3 +40,8 @@
 
 __device__ u32 exported(u32 mine) { return __builtin_amdgcn_ds_bpermute((lane() ^ 1) * 4, mine); }
 __global__ void größe(u32 *values) { values[tx()] = exported(values[tx()]); }
+
+#ifdef ODD_SYMBOL
+__global__ void odd(u32 *values) asm("a;\"b");
+__global__ void odd(u32 *values) { values[tx()] = exported(values[tx()]); }
+#endif

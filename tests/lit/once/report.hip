@@ -9,7 +9,11 @@
 // CHECK: gfx900 k.hip:[[#LINE:]]: rewritten: shuffle: using quad_perm
 // CHECK: gfx900 k.hip:[[#LINE+1]]: refused: shuffle: stays in LDS
 // CHECK: stock Clang, gfx900 | with wavefold
-// CHECK: | v_add_u32_dpp
+// CHECK: {{^ +}}global_load_dword {{.*}} | global_load_dword
+// CHECK: {{^}} - ds_bpermute_b32
+// CHECK: {{^ +}}ds_bpermute_b32 {{.*}} | ds_bpermute_b32
+// CHECK: {{^ +}}s_endpgm | s_endpgm
+// RUN: wavefold-report k.hip --assembly -- %{flags} --offload-arch=gfx900 | grep "| +  v_add_u32_dpp"
 
 // RUN: FileCheck %s --check-prefix=JSON < %t.json
 // JSON: "name": "void pairs<Box<int&>>(unsigned int*)"
@@ -23,6 +27,8 @@
 // HTML: Instructions for gfx900
 // HTML: Instructions for gfx1030
 // HTML: void pairs&lt;Box&lt;int&amp;&gt;&gt;(unsigned int*)
+// HTML: <details><summary>Assembly
+// HTML: <del> v_mbcnt_lo
 
 // A database whose build already uses the plugin, with hipcc as its compiler.
 // RUN: echo '[{"directory": "%/t/a <b> & é", "file": "k.hip", "arguments": ["hipcc", "-nogpuinc", \
@@ -51,7 +57,7 @@
 // A known block size unrolls this loop, which counts as growth.
 // RUN: not wavefold-report %s --fail-on-regression -- %{flags} -DGROWS --offload-arch=gfx900 \
 // RUN:   | FileCheck %s --check-prefix=GROWS
-// GROWS: regression: more instructions
+// GROWS: regression: more instructions (cost {{[0-9]+ -> [0-9]+}})
 // GROWS: {{^}}total
 // GROWS: gfx900 2 2 1 {{.*}} 2 -> 1
 
