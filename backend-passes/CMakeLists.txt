@@ -1,4 +1,4 @@
-wavefold_sources(sources . lanes lanes/reduce bits packed waves machine shields)
+wavefold_sources(sources . lanes lanes/reduce bits packed waves machine shields pipeline)
 add_library(wavefold-passes STATIC ${sources})
 target_link_libraries(wavefold-passes PUBLIC wavefold-lowering)
 target_precompile_headers(wavefold-passes REUSE_FROM wavefold-lowering)

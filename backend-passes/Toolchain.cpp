@@ -1,7 +1,7 @@
 #include "backend-passes/Toolchain.h"
 
-#include "backend-passes/CodeGenHooks.h"
-#include "backend-passes/shields/Faults.h"
+#include "backend-passes/Faults.h"
+#include "backend-passes/pipeline/CodeGenHooks.h"
 #include "lowering/Compat.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"

@@ -24,7 +24,7 @@ public:
     return !compat::isDivergent(Analysis, V) && !PartlySet.contains(V);
   }
   /// Whether lanes may leave \p Block by different edges.
-  bool mayPartAt(const llvm::BasicBlock &Block) const {
+  bool mayDivergeAt(const llvm::BasicBlock &Block) const {
     return Analysis.hasDivergentTerminator(Block) ||
            (Block.getTerminator()->getNumSuccessors() > 1 &&
             PartlySet.contains(Block.getTerminator()));

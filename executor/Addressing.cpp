@@ -15,7 +15,7 @@ Access::Access(Wave &W, const Instruction &I, const Addressing &Place, unsigned 
   uint64_t Uniform = Place.Offset;
   if (Kind == Space::Buffer) {
     if (W.read(Terms[1]) != ScratchDescriptor)
-      W.lack("a buffer access to something other than scratch");
+      W.failAsUnsupported("a buffer access to something other than scratch");
     // The lanes' scratch is interleaved, so the scalar offset counts a whole wave's bytes.
     Uniform += W.read(Terms[2]) / W.size();
     Terms = Terms.take_front();
@@ -40,7 +40,7 @@ void Access::fail(unsigned Lane, uint64_t Address) {
     Place = std::string(Local == &W.Lds ? "at LDS" : "at scratch") + " address 0x" +
             utohexstr(uint32_t(Address), true) + " of 0x" + utohexstr(Local->limit(), true);
   else if (const Region *Hit = W.Global.regionAt(Address); Hit && Hit->Use == Region::Lacking)
-    return W.lack(Hit->Name + " is not supported");
+    return W.failAsUnsupported(Hit->Name + " is not supported");
   else
     Place = W.Global.describe(Address);
   W.fail((Kind == Space::Scalar ? "the wave" : "lane " + utostr(Lane)) +

@@ -59,9 +59,9 @@ const Instruction *Scheduler::advance(Wave &W) {
     }
     W.Pc += I->Size;
     if (!I->Execute)
-      W.lack("unknown instruction");
+      W.failAsUnsupported("unknown instruction");
     else if (Steps++ == LastStep)
-      W.lack("the step limit was reached");
+      W.failAsUnsupported("the step limit was reached");
     else
       step(W, *I, Total);
     if (Steps % StepsBetweenReports == 0 && Options.ReportProgress)
@@ -90,9 +90,10 @@ Error Scheduler::runBlock() {
       if (W.State != Resumed)
         continue;
       const Instruction *Last = advance(W);
-      IdleTurns = W.State == Wave::Polling && W.polledInVain() ? IdleTurns + 1 : 0;
+      IdleTurns = W.State == Wave::Polling && W.pollsWithoutChange() ? IdleTurns + 1 : 0;
       if (IdleTurns == MaxIdleTurns)
-        W.lack("the block keeps waiting for a later block or the host, which cannot run meanwhile");
+        W.failAsUnsupported(
+            "the block keeps waiting for a later block or the host, which cannot run meanwhile");
       if (W.State == Wave::Failed)
         return make_error<Fault>(W.Blame, W.Failure, Last,
                                  "wave " + utostr(W.Index) + " of block " + BlockId.str());

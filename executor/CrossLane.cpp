@@ -9,30 +9,32 @@ namespace wavefold::executor {
 namespace {
 
 /// What a lane gets from an inactive source lane.
-enum class Inactive { Zero, Fetch, KeepDestination };
+enum class InactiveSource { Zero, Fetch, KeepDestination };
 
-Inactive inactivePolicy(bool Fetch, bool BoundControl) {
-  return Fetch ? Inactive::Fetch : BoundControl ? Inactive::Zero : Inactive::KeepDestination;
+InactiveSource inactivePolicy(bool Fetch, bool BoundControl) {
+  return Fetch          ? InactiveSource::Fetch
+         : BoundControl ? InactiveSource::Zero
+                        : InactiveSource::KeepDestination;
 }
 
 /// Each of the Writers reads Values in the lane that Source names.
 template <class Function>
 void gather(Wave &W, const Operand &Destination, const VectorRegister &Values, uint64_t Writers,
-            Inactive Policy, Function Source) {
+            InactiveSource Policy, Function Source) {
   VectorRegister Result = W.vector(Destination.Register);
-  uint64_t Readable = Policy == Inactive::Fetch ? ~0ull : W.exec();
+  uint64_t Readable = Policy == InactiveSource::Fetch ? ~0ull : W.exec();
   for (unsigned Lane : lanes(Writers)) {
     unsigned From = Source(Lane);
     if (Readable >> From & 1)
       Result[Lane] = Values[From];
-    else if (Policy == Inactive::Zero)
+    else if (Policy == InactiveSource::Zero)
       Result[Lane] = 0;
   }
   W.vector(Destination.Register) = Result;
 }
 
 template <class Function>
-void gather(Wave &W, const Instruction &I, unsigned ValueOperand, Inactive Policy,
+void gather(Wave &W, const Instruction &I, unsigned ValueOperand, InactiveSource Policy,
             Function Source) {
   gather(W, I.Operands[0], W.vector(I.Operands[ValueOperand].Register), W.exec(), Policy, Source);
 }
@@ -46,7 +48,7 @@ auto addressedLane(Wave &W, const Instruction &I) {
 }
 
 void backwardPermute(Wave &W, const Instruction &I) {
-  gather(W, I, 2, Inactive::Zero, addressedLane(W, I));
+  gather(W, I, 2, InactiveSource::Zero, addressedLane(W, I));
 }
 
 void forwardPermute(Wave &W, const Instruction &I) {
@@ -70,7 +72,7 @@ unsigned swizzled(unsigned Pattern, unsigned Lane) {
 }
 
 void swizzle(Wave &W, const Instruction &I) {
-  gather(W, I, 1, Inactive::Zero,
+  gather(W, I, 1, InactiveSource::Zero,
          [&](unsigned Lane) { return (Lane & 32) | swizzled(I.Field, Lane & 31); });
 }
 
@@ -89,14 +91,14 @@ void permuteRows(Wave &W, const Instruction &I) {
 
 void swapHalves(Wave &W, const Instruction &I) {
   if (W.size() == 64)
-    gather(W, I, 1, Inactive::Fetch, [](unsigned Lane) { return Lane ^ 32; });
+    gather(W, I, 1, InactiveSource::Fetch, [](unsigned Lane) { return Lane ^ 32; });
 }
 
 /// Swaps the odd groups of lanes of the first operand with the even groups of the second.
 void swapGroups(Wave &W, const Instruction &I) {
   unsigned Group = I.Name == "v_permlane16_swap_b32" ? 16 : 32;
   uint64_t Odd = Group == 16 ? 0xffff0000ffff0000 : 0xffffffff00000000;
-  Inactive Policy = inactivePolicy(I.number("fi"), I.has("bound_ctrl"));
+  InactiveSource Policy = inactivePolicy(I.number("fi"), I.has("bound_ctrl"));
   VectorRegister First = W.vector(I.Operands[0].Register);
   VectorRegister Second = W.vector(I.Operands[1].Register);
   auto Opposite = [&](unsigned Lane) { return Lane ^ Group; };

@@ -28,7 +28,7 @@ enum IndexedOperands { FirstSource = 1, Result = 8 };
 
 void executeInIndexMode(Wave &W, const Instruction &I) {
   if (I.Name != "v_mov_b32" || !I.Modifiers.empty())
-    return W.lack("unknown instruction in index mode");
+    return W.failAsUnsupported("unknown instruction in index mode");
   unsigned Index = W.Scalars[M0] & 0xff;
   bool ShiftsSource = W.IndexMode & FirstSource && I.Operands[1].Kind == Operand::Vector;
   moveIndexed(W, I, ShiftsSource ? Index : 0, W.IndexMode & Result ? Index : 0);

@@ -55,7 +55,7 @@ struct Operand {
 };
 
 /// The wait states that must pass between an earlier write of a register and an instruction.
-struct Spacing {
+struct WaitStateNeed {
   RegisterId Register;
   unsigned States;
   enum Causes { VectorWrite, PartialWrite, LastVectorInstruction } After;
@@ -92,7 +92,7 @@ struct Instruction {
   /// The registers of the operands. Exec is last among the Writes of v_cmpx.
   llvm::SmallVector<RegisterId, 8> Reads, Writes;
 
-  llvm::SmallVector<Spacing, 2> Needs;
+  llvm::SmallVector<WaitStateNeed, 2> Needs;
   unsigned IdleStates = 0;
   bool WritesPart = false;
 

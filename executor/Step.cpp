@@ -41,7 +41,7 @@ void checkStaleWords(Wave &W, const Instruction &I) {
 } // namespace
 
 void step(Wave &W, const Instruction &I, Counts &Total) {
-  if (const Spacing *Missing = W.Spacings.issue(I))
+  if (const WaitStateNeed *Missing = W.WaitStateCheck.issue(I))
     return W.fail(Missing->str());
   if (std::optional<RegisterId> Early = W.Loads.usedEarly(I))
     return W.fail(registerName(*Early) + " is used before the wait for its load");

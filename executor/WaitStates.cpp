@@ -9,7 +9,7 @@ namespace wavefold::executor {
 namespace {
 
 void need(Instruction &I, ArrayRef<RegisterId> Registers, unsigned States,
-          Spacing::Causes After = Spacing::VectorWrite) {
+          WaitStateNeed::Causes After = WaitStateNeed::VectorWrite) {
   for (RegisterId Register : Registers)
     I.Needs.push_back({Register, States, After});
 }
@@ -25,7 +25,7 @@ bool writesPart(const Instruction &I) {
 /// gfx942 and gfx950 forward results between vector instructions in fewer cases.
 void describeForwarding(Instruction &I, ArrayRef<RegisterId> Vectors) {
   I.WritesPart = writesPart(I);
-  need(I, Vectors, 1, Spacing::PartialWrite);
+  need(I, Vectors, 1, WaitStateNeed::PartialWrite);
   // A lane mask may follow at once.
   bool EndsInMask = startsWithAny(I.Name, {"v_cndmask", "v_addc", "v_subb"});
   for (const Operand &Source : ArrayRef(I.Operands).drop_front(I.Results).drop_back(EndsInMask))
@@ -47,7 +47,7 @@ void describeWaitStates(Instruction &I, const Processor &Gpu) {
   if (I.Name == "s_nop")
     I.IdleStates = I.Field % (Gpu.Generation >= 12 ? 128 : 16) + 1;
   if (Gpu.PermlaneFollowsCompareLate && StringRef(I.Name).starts_with("v_permlane"))
-    need(I, {Exec}, 1, Spacing::LastVectorInstruction);
+    need(I, {Exec}, 1, WaitStateNeed::LastVectorInstruction);
   if (Gpu.Generation > 9)
     return;
 
@@ -68,7 +68,7 @@ void describeWaitStates(Instruction &I, const Processor &Gpu) {
     describeForwarding(I, Vectors);
 }
 
-std::string Spacing::str() const {
+std::string WaitStateNeed::str() const {
   if (After == LastVectorInstruction)
     return "a missing wait state: another vector instruction must come between v_cmpx and this";
   return ("a missing wait state: " + Twine(States) + " must follow the " +

@@ -14,8 +14,8 @@ void describeWaitStates(Instruction &I, const Processor &Gpu);
 class WaitStates {
 public:
   /// Notes that the wave issues I. Gives the need that is not met, or null.
-  const Spacing *issue(const Instruction &I) {
-    for (const Spacing &Need : I.Needs)
+  const WaitStateNeed *issue(const Instruction &I) {
+    for (const WaitStateNeed &Need : I.Needs)
       if (isTooClose(Need))
         return &Need;
     Clock += std::max(I.IdleStates, 1u);
@@ -28,11 +28,12 @@ public:
   }
 
 private:
-  bool isTooClose(const Spacing &Need) const {
-    if (Need.After == Spacing::LastVectorInstruction)
+  bool isTooClose(const WaitStateNeed &Need) const {
+    if (Need.After == WaitStateNeed::LastVectorInstruction)
       return VectorWroteExec;
     uint64_t Write = Written[Need.Register];
-    return Clock - (Write >> 1) < Need.States && (Need.After == Spacing::VectorWrite || Write & 1);
+    return Clock - (Write >> 1) < Need.States &&
+           (Need.After == WaitStateNeed::VectorWrite || Write & 1);
   }
 
   /// It starts later than any need looks back.

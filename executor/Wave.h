@@ -64,11 +64,11 @@ public:
       State = Polling;
   }
   /// Whether the wave has read nothing new since its turn before the last.
-  bool polledInVain() const { return Repeats >= PollsInTurn; }
+  bool pollsWithoutChange() const { return Repeats >= PollsInTurn; }
 
   /// Stops the launch. The first reason stands.
   void fail(const llvm::Twine &Reason, Fault::Blames Whose = Fault::Kernel);
-  void lack(const llvm::Twine &Reason) { fail(Reason, Fault::Executor); }
+  void failAsUnsupported(const llvm::Twine &Reason) { fail(Reason, Fault::Executor); }
 
   const Processor &Gpu;
   GlobalMemory &Global;
@@ -88,7 +88,7 @@ public:
   /// It advances when it is read, so that every build of a kernel sees the same times.
   uint64_t Clock = 0;
 
-  WaitStates Spacings;
+  WaitStates WaitStateCheck;
   PendingLoads Loads;
   /// The queues through which the result of the executing instruction comes.
   unsigned Answering = 0;

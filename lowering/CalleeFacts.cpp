@@ -58,7 +58,7 @@ static bool propagateShapes(ArrayRef<Function *> Functions) {
   return Changed;
 }
 
-static bool propagateOff(ArrayRef<Function *> Functions) {
+static bool propagateOptOut(ArrayRef<Function *> Functions) {
   auto IsOff = [](const Function *F) { return listsAsDisabled(*F, OptionalRules); };
   auto Pending = to_vector(make_filter_range(Functions, IsOff));
   bool Changed = false;
@@ -78,7 +78,7 @@ bool propagateToCallees(Module &M) {
     return false;
   auto Functions = to_vector(make_pointer_range(M));
   bool Changed = propagateShapes(Functions);
-  return propagateOff(Functions) || Changed;
+  return propagateOptOut(Functions) || Changed;
 }
 
 } // namespace wavefold

@@ -68,9 +68,9 @@ bool hasLiteral(const Instruction &I) {
   return isa<BinaryOperator>(I) && !isInline(I.getOperand(1));
 }
 
-class Estimate {
+class CostEstimator {
 public:
-  explicit Estimate(const CostQuery &Query) : Query(Query), GPU(Query.GPU) {}
+  explicit CostEstimator(const CostQuery &Query) : Query(Query), GPU(Query.GPU) {}
 
   Cost run(ArrayRef<Instruction *> Expression) {
     for (Instruction *I : reverse(Expression)) {
@@ -78,7 +78,7 @@ public:
       if (Nodes[I].Count == 1)
         fuseOperands(*I);
     }
-    if (Query.Hopeful && fusesIntoUser(*Expression.front()))
+    if (Query.CountsUncertainFolds && fusesIntoUser(*Expression.front()))
       Nodes[Expression.front()].Count = 0;
 
     Cost Sum;
@@ -159,7 +159,7 @@ private:
       return 3 * Words;
     if (isOp(&I, Instruction::URem))
       return 4 * Words;
-    if (!Query.Hopeful || Vector)
+    if (!Query.CountsUncertainFolds || Vector)
       return Words;
     if (isa<ZExtInst>(I) && I.getOperand(0)->getType()->isIntegerTy(16) && GPU.zeroesHighHalf() &&
         isa<BinaryOperator>(I.getOperand(0)))
@@ -180,7 +180,7 @@ private:
     while (I && I->hasOneUse() && Nodes.count(I) && !Nodes.lookup(I).Count && I->isCast())
       I = dyn_cast<Instruction>(I->getOperand(0));
     bool Fits = I && I->hasOneUse() && Nodes.lookup(I).Count == 1 &&
-                (Query.Hopeful || Query.IsUniform(I) == Query.IsUniform(&User));
+                (Query.CountsUncertainFolds || Query.IsUniform(I) == Query.IsUniform(&User));
     return Fits ? I : nullptr;
   }
 
@@ -199,7 +199,7 @@ private:
     if (MaskA && MaskB && (*MaskA ^ *MaskB) == ~0u)
       return true;
     std::optional<uint32_t> A = bytesLeftBy(Left), B = bytesLeftBy(Right);
-    return Query.Hopeful && A && B && !(*A & *B) &&
+    return Query.CountsUncertainFolds && A && B && !(*A & *B) &&
            (std::min(*A, *B) != 0xffff || std::max(*A, *B) != 0xffff0000);
   }
 
@@ -240,7 +240,7 @@ private:
     if (Left && !Nodes[Left].Fused &&
         ((keepsLowBits(&I) && isRightShift(Left)) ||
          (isRightShift(&I) && (isOp(Left, Instruction::Shl) || isOp(Left, Instruction::And)) &&
-          (Query.Hopeful || isOp(&I, Instruction::AShr)))))
+          (Query.CountsUncertainFolds || isOp(&I, Instruction::AShr)))))
       return absorb(I, Left, false);
     if (Query.IsUniform(&I))
       return;
@@ -252,7 +252,7 @@ private:
       if (Operand && !Nodes[Operand].Fused && formsThreeOperandOp(&I, Operand))
         return absorb(I, Operand, hasLiteral(*Operand));
     bool IsWideProduct = !isUInt<24>(constantOf(&I, Instruction::Mul).value_or(0));
-    if (!Query.Hopeful || !GPU.hasSDWA() || IsWideProduct || isRaisedField(&I))
+    if (!Query.CountsUncertainFolds || !GPU.hasSDWA() || IsWideProduct || isRaisedField(&I))
       return;
     for (Instruction *Operand : {Left, Right})
       if (Operand && isSelect(Operand) && !Nodes[Operand].NeedsConstant)
@@ -279,7 +279,7 @@ private:
 } // namespace
 
 Cost costOf(ArrayRef<Instruction *> Expression, const CostQuery &Query) {
-  return Expression.empty() ? Cost() : Estimate(Query).run(Expression);
+  return Expression.empty() ? Cost() : CostEstimator(Query).run(Expression);
 }
 
 } // namespace wavefold

@@ -22,7 +22,7 @@ struct CostQuery {
   llvm::function_ref<bool(const llvm::Value *)> IsUniform;
   /// Whether to count on folds that LLVM only may find. Existing code is costed with them and its
   /// replacement without, so that doubt favours leaving code alone.
-  bool Hopeful;
+  bool CountsUncertainFolds;
 };
 
 /// \p Expression lists each instruction before its operands.

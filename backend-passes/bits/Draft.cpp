@@ -39,7 +39,7 @@ Bits Draft::bitsOf(Value *V) {
 Value *Draft::wordHolding(Bit B) {
   Value *Source = Sources.sourceOf(B), *Whole = Source;
   // One poison element must not spoil its neighbours. Frozen, it has no constant bits left.
-  if ((Source->getType()->isVectorTy() || Distrusted.contains(Source)) && !isa<LoadInst>(Source) &&
+  if ((Source->getType()->isVectorTy() || ToFreeze.contains(Source)) && !isa<LoadInst>(Source) &&
       !isGuaranteedNotToBePoison(Source)) {
     Whole = CreateFreeze(Source);
     Bits Frozen = bitsOf(Source);
@@ -68,8 +68,9 @@ Value *Draft::perm(Value *High, Value *Low, uint32_t Selector) {
 
 Cost Draft::costSince(size_t Mark) {
   SmallVector<Instruction *> Expression(reverse(drop_begin(Written, Mark)));
-  return costOf(Expression, {GPU, [&](Value *V) { return bitsOf(V); },
-                             [&](const Value *V) { return isUniform(V); }, /*Hopeful=*/false});
+  return costOf(Expression,
+                {GPU, [&](Value *V) { return bitsOf(V); },
+                 [&](const Value *V) { return isUniform(V); }, /*CountsUncertainFolds=*/false});
 }
 
 void Draft::rollBack(size_t Mark) {

@@ -26,7 +26,7 @@ public:
   bool isUniform(const llvm::Value *V) const;
 
   /// Has \p Source frozen before it is read, since it may be poison where the result is not.
-  void distrust(llvm::Value *Source) { Distrusted.insert(Source); }
+  void freezeBeforeReading(llvm::Value *Source) { ToFreeze.insert(Source); }
 
   /// The register that holds \p B, as an i32.
   llvm::Value *wordHolding(Bit B);
@@ -41,7 +41,7 @@ private:
   const llvm::UniformityInfo &Uniformity;
   llvm::SmallVector<llvm::Instruction *> Written;
   llvm::DenseMap<const llvm::Value *, bool> WrittenIsUniform;
-  llvm::SmallPtrSet<const llvm::Value *, 4> Distrusted;
+  llvm::SmallPtrSet<const llvm::Value *, 4> ToFreeze;
   llvm::DenseMap<const llvm::Value *, Bits> Followed;
 };
 

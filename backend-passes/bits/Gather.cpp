@@ -14,7 +14,7 @@ bool inOneRegister(Bit A, Bit B) {
 
 /// 1 if bit \p Index and the one \p Distance above it are as far apart in their register but in
 /// falling order, -1 if in rising order, and otherwise 0.
-int fallAt(ArrayRef<Bit> Word, unsigned Index, unsigned Distance) {
+int directionAt(ArrayRef<Bit> Word, unsigned Index, unsigned Distance) {
   if (Index + Distance >= Word.size() || !inOneRegister(Word[Index], Word[Index + Distance]))
     return 0;
   unsigned Low = Word[Index].index(), High = Word[Index + Distance].index();
@@ -27,7 +27,7 @@ bool isMirrored(ArrayRef<Bit> Word, Bit Sample) {
   int Balance = 0;
   for (auto [Index, B] : enumerate(Word))
     if (inOneRegister(B, Sample))
-      Balance += fallAt(Word, Index, 1) + fallAt(Word, Index, 2);
+      Balance += directionAt(Word, Index, 1) + directionAt(Word, Index, 2);
   return Balance > 0;
 }
 
@@ -364,7 +364,8 @@ bool hasMirroredBits(ArrayRef<Bit> Wanted) {
   for (unsigned Start = 0; Start < Wanted.size(); Start += 32) {
     ArrayRef<Bit> Word = wordAt(Wanted, Start);
     for (auto [Index, B] : enumerate(Word))
-      if ((fallAt(Word, Index, 1) > 0 || fallAt(Word, Index, 2) > 0) && isMirrored(Word, B))
+      if ((directionAt(Word, Index, 1) > 0 || directionAt(Word, Index, 2) > 0) &&
+          isMirrored(Word, B))
         return true;
   }
   return false;

@@ -25,9 +25,9 @@ bool isShorter(Cost After, Cost Before, bool Scalar, bool Mixed) {
   return After.Vector < Before.Vector && After.total() <= Before.total();
 }
 
-class Regather {
+class BitMoveRewriter {
 public:
-  Regather(RuleContext &Context, bool Reversals)
+  BitMoveRewriter(RuleContext &Context, bool Reversals)
       : Context(Context), Sources(Context.F), Reversals(Reversals) {}
 
   void run() {
@@ -71,7 +71,7 @@ private:
     auto IsUniform = [&](const Value *V) { return !compat::isDivergent(Uniformity, V); };
     auto CostOf = [&](ArrayRef<Instruction *> Expression) {
       return costOf(Expression, {Context.GPU, [&](Value *V) { return Sources.of(V); }, IsUniform,
-                                 /*Hopeful=*/true});
+                                 /*CountsUncertainFolds=*/true});
     };
     SmallVector<Instruction *> Dying = Sources.diesWith(Root);
     Cost Before = CostOf(Dying);
@@ -138,8 +138,8 @@ private:
 
 } // namespace
 
-void foldBitReversals(RuleContext &Context) { Regather(Context, /*Reversals=*/true).run(); }
+void foldBitReversals(RuleContext &Context) { BitMoveRewriter(Context, /*Reversals=*/true).run(); }
 
-void foldPermutes(RuleContext &Context) { Regather(Context, /*Reversals=*/false).run(); }
+void foldPermutes(RuleContext &Context) { BitMoveRewriter(Context, /*Reversals=*/false).run(); }
 
 } // namespace wavefold

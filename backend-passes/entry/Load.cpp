@@ -1,5 +1,5 @@
 // What happens when a program loads either module.
-#include "backend-passes/CodeGenHooks.h"
+#include "backend-passes/pipeline/CodeGenHooks.h"
 #include "llvm/Config/llvm-config.h"
 #include <cstdio>
 #include <cstdlib>

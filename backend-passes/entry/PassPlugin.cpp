@@ -1,5 +1,5 @@
 // The entry point for -fpass-plugin, opt and lld.
-#include "backend-passes/Pipeline.h"
+#include "backend-passes/pipeline/Pipeline.h"
 #include "lowering/Compat.h"
 #include WAVEFOLD_PASS_PLUGIN_HEADER
 

@@ -68,9 +68,9 @@ struct Region {
   }
 };
 
-class Flattener {
+class BranchFlattener {
 public:
-  explicit Flattener(const Region &Flat)
+  explicit BranchFlattener(const Region &Flat)
       : Flat(Flat), Head(Flat.Blocks.front()), Builder(Head->getTerminator()) {}
 
   void run(RuleContext &Context) {
@@ -156,7 +156,7 @@ void selectInsteadOfBranching(RuleContext &Context) {
     if (!Found || Found->separatesProductFromSum())
       continue;
     Context.rewritten(*Branch, "choosing between the lanes' values with selects");
-    Flattener(*Found).run(Context);
+    BranchFlattener(*Found).run(Context);
     Joins.emplace_back(Found->Join);
   }
   for (Value *Join : Joins)

@@ -28,7 +28,7 @@ FullWaves::FullWaves(RuleContext &Context) {
   const SureUniformity Uniformity(Context);
   const PostDominatorTree &PostDominators = Context.analysis<PostDominatorTreeAnalysis>();
   for (const BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Context.F)) {
-    if (!Uniformity.mayPartAt(*Block) || MayBePartial.contains(Block))
+    if (!Uniformity.mayDivergeAt(*Block) || MayBePartial.contains(Block))
       continue;
     const BasicBlock *Meeting = PostDominators.getNode(Block)->getIDom()->getBlock();
     SmallVector<const BasicBlock *> Pending(successors(Block));
@@ -69,10 +69,12 @@ SmallVector<Value *, 4> FullWaveTest::choose(const Words &Given, unsigned Lanes,
     for (unsigned Lane = 0; Lane < WaveSize; ++Lane)
       Inner |= uint64_t(Lane % Lanes != Lanes - 1) << Lane;
     Value *Exec = pinned(Builder.ballot(Builder.getTrue()), &Place, /*InSGPR=*/true);
-    Value *Ragged = Builder.CreateAnd(Builder.CreateXor(Exec, Builder.CreateLShr(Exec, 1)), Inner);
-    AddMask(RaggedOperand,
-            Expected ? Builder.CreateOr(Ragged, Builder.CreateNot(pinned(Expected, &Place, true)))
-                     : Ragged);
+    Value *PartialGroups =
+        Builder.CreateAnd(Builder.CreateXor(Exec, Builder.CreateLShr(Exec, 1)), Inner);
+    AddMask(PartialGroupsOperand,
+            Expected
+                ? Builder.CreateOr(PartialGroups, Builder.CreateNot(pinned(Expected, &Place, true)))
+                : PartialGroups);
   }
   Constraints.emplace_back("~{scc}");
 

@@ -29,7 +29,7 @@ template <class Visitor> void forEachLane(LaneMask Lanes, Visitor Visit) {
 class Planner {
 public:
   Planner(const Permutation &Wanted, const Target &GPU)
-      : Wanted(Wanted), Matter(lanesThatMatter(Wanted)), GPU(GPU) {}
+      : Wanted(Wanted), LanesThatMatter(lanesThatMatter(Wanted)), GPU(GPU) {}
 
   std::optional<MovePlan> run() {
     for (const MoveKind &Kind : allMoves())
@@ -38,7 +38,7 @@ public:
     narrowCandidates();
     // A shorter plan is always the better one, and far quicker to find.
     for (unsigned Length = 0; Length <= MaxVectorInstructions && !Best; ++Length)
-      search(Matter, Length, 0);
+      search(LanesThatMatter, Length, 0);
     return Best ? Best : swizzle();
   }
 
@@ -46,8 +46,8 @@ public:
   std::optional<MovePlan> swizzle() {
     const MoveKind &Kind = allMoves().back();
     for (uint64_t P = Kind.Parameters.First; P <= Kind.Parameters.Last && !Best; ++P)
-      if (unsigned First = countr_zero(Matter);
-          Kind.Source(P, First) == Wanted[First] && served({&Kind, P}) == Matter)
+      if (unsigned First = countr_zero(LanesThatMatter);
+          Kind.Source(P, First) == Wanted[First] && served({&Kind, P}) == LanesThatMatter)
         record({&Kind, P}, (MaxVectorInstructions + 3) * InstructionCost);
     return Best;
   }
@@ -55,7 +55,8 @@ public:
 private:
   LaneMask served(const Move &M) const {
     LaneMask Lanes = 0;
-    forEachLane(Matter, [&](unsigned L) { Lanes |= M.source(L) == Wanted[L] ? laneBit(L) : 0; });
+    forEachLane(LanesThatMatter,
+                [&](unsigned L) { Lanes |= M.source(L) == Wanted[L] ? laneBit(L) : 0; });
     return Lanes;
   }
 
@@ -63,7 +64,7 @@ private:
   Move fitSelectors(const MoveKind &Kind, LaneMask Preferred) const {
     unsigned Period = Kind.Parameters.Period, Taken = 0;
     Move Fitted{&Kind, 0};
-    for (LaneMask Lanes : {Preferred, Matter})
+    for (LaneMask Lanes : {Preferred, LanesThatMatter})
       forEachLane(Lanes, [&](unsigned Lane) {
         unsigned Position = Lane % Period;
         uint64_t Selector = uint64_t(Wanted[Lane] & (Period - 1)) << Position * Log2_32(Period);
@@ -83,7 +84,7 @@ private:
       return;
     }
     // Lanes that keep their own value need no selector, so they choose last.
-    LaneMask Unserved = Matter & ~served({&allMoves().front(), 0});
+    LaneMask Unserved = LanesThatMatter & ~served({&allMoves().front(), 0});
     while (true) {
       Move Fitted = fitSelectors(Kind, Unserved);
       LaneMask Lanes = served(Fitted);
@@ -106,7 +107,7 @@ private:
     };
     sort(Candidates, [&](const Candidate &A, const Candidate &B) { return Rank(A) < Rank(B); });
     SmallVector<Candidate> Kept;
-    LaneMask Unserved = Matter;
+    LaneMask Unserved = LanesThatMatter;
     for (const Candidate &C : Candidates) {
       auto Replaces = [&](const Candidate &Other) {
         return !(C.Serves & ~Other.Serves) &&
@@ -177,7 +178,7 @@ private:
   }
 
   const Permutation &Wanted;
-  const LaneMask Matter;
+  const LaneMask LanesThatMatter;
   const Target &GPU;
   SmallVector<Candidate> Candidates;
   SmallVector<MovePlan::Layer, 4> Stack;

@@ -98,7 +98,7 @@ void ShuffleChoices::judgeTogether(ArrayRef<ShuffleCall *> SameAddress) {
     if (Choice.Plan && (!AllMove || Excess > 0.01f) && Choice.Chosen.cost() > OneLds.cost()) {
       Choice.Plan = MovePlan::findSwizzle(
           *permutationOf(*Shuffle, Demands.of(*Shuffle).Read, Tables, Context.GPU), Context.GPU);
-      Choice.Outcome = ShuffleChoice::TooDear;
+      Choice.Outcome = ShuffleChoice::TooCostly;
       Choice.Chosen = OneLds;
     }
     if (!Choice.Plan)

@@ -7,7 +7,7 @@
 namespace wavefold {
 
 struct ShuffleChoice {
-  enum Outcomes { Moved, UnknownSource, NoSequence, TooDear } Outcome = UnknownSource;
+  enum Outcomes { Moved, UnknownSource, NoSequence, TooCostly } Outcome = UnknownSource;
   /// Null if the shuffle stays.
   const MovePlan *Plan = nullptr;
   /// Of the shuffle as it is, with its share of the address, and of the choice.

@@ -13,16 +13,16 @@ namespace wavefold {
 namespace {
 
 /// Turns one choice into a test, a cold block with all that only the fallback needs, and phis.
-class Outliner {
+class FallbackOutliner {
 public:
-  Outliner(MachineInstr &Choice, const Target &GPU)
+  FallbackOutliner(MachineInstr &Choice, const Target &GPU)
       : Choice(Choice), Head(*Choice.getParent()), MF(*Head.getParent()),
         Registers(MF.getRegInfo()), Info(*MF.getSubtarget().getInstrInfo()), GPU(GPU) {
     for (MachineOperand &Operand : Choice.operands())
       if (Operand.isReg() && Operand.getReg().isVirtual())
         (Operand.isDef() ? Results : Sources).push_back(&Operand);
-    if (assemblyText(Choice).contains(RaggedOperand))
-      Ragged = Sources.pop_back_val();
+    if (assemblyText(Choice).contains(PartialGroupsOperand))
+      PartialGroups = Sources.pop_back_val();
     if (assemblyText(Choice).contains(ExpectedOperand))
       Expected = Sources.pop_back_val();
   }
@@ -49,16 +49,16 @@ public:
     if (Hot)
       BuildMI(&Cold, Choice.getDebugLoc(), form(Opcode::Branch)).addMBB(&Tail);
 
-    MachineBasicBlock *SecondLook = Ragged ? &addBlockBefore(Cold, FallbackTag) : nullptr;
-    if (SecondLook) {
-      moveWhatOnlyTheseUse(Ragged, *SecondLook);
-      branchIfEqual(*SecondLook, useOf(*Ragged), MachineOperand::CreateImm(0), IfWhole, Cold,
+    MachineBasicBlock *GroupTest = PartialGroups ? &addBlockBefore(Cold, FallbackTag) : nullptr;
+    if (GroupTest) {
+      moveWhatOnlyTheseUse(PartialGroups, *GroupTest);
+      branchIfEqual(*GroupTest, useOf(*PartialGroups), MachineOperand::CreateImm(0), IfWhole, Cold,
                     BranchProbability(1, 2));
     }
     Head.removeSuccessor(&Tail);
     branchIfEqual(Head, MachineOperand::CreateReg(exec(), /*isDef=*/false),
                   Expected ? useOf(*Expected) : MachineOperand::CreateImm(-1), IfWhole,
-                  SecondLook ? *SecondLook : Cold, BranchProbability(1999, 2000));
+                  GroupTest ? *GroupTest : Cold, BranchProbability(1999, 2000));
 
     for (auto [Result, IfPartial, IfFull] : zip_equal(Results, Slow, Fast)) {
       auto Phi = BuildMI(Tail, Tail.begin(), Choice.getDebugLoc(), Info.get(TargetOpcode::PHI),
@@ -168,7 +168,7 @@ private:
   const TargetInstrInfo &Info;
   const Target &GPU;
   SmallVector<MachineOperand *, 8> Results, Sources;
-  MachineOperand *Expected = nullptr, *Ragged = nullptr;
+  MachineOperand *Expected = nullptr, *PartialGroups = nullptr;
   SmallPtrSet<const MachineOperand *, 32> MovedUses;
 };
 
@@ -191,7 +191,7 @@ struct FallbackPass : MachineFunctionPass {
         BuildMI(&Block, DebugLoc(),
                 MF.getSubtarget().getInstrInfo()->get(Toolchain::get().numberOf(Opcode::Branch)))
             .addMBB(*Block.succ_begin());
-      Outliner(*Choice, *GPU).run();
+      FallbackOutliner(*Choice, *GPU).run();
     }
     return true;
   }

@@ -16,8 +16,9 @@ namespace wavefold {
 inline constexpr llvm::StringLiteral ChoiceTag = "; wavefold choice";
 /// A mask that exec must equal, in place of all ones.
 inline constexpr llvm::StringLiteral ExpectedOperand = " expected";
-/// A mask that is 0 if a wave that fails the test needs no fallback after all.
-inline constexpr llvm::StringLiteral RaggedOperand = " ragged";
+/// A mask that is 0 if a wave that fails the test needs no fallback after all. Objects
+/// built with -fgpu-rdc hold this text, so it must not change.
+inline constexpr llvm::StringLiteral PartialGroupsOperand = " ragged";
 
 llvm::Pass *createFallbackPass();
 

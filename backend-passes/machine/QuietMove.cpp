@@ -17,9 +17,9 @@ struct Format {
   bool IsPair = false;
 };
 
-class Tracer {
+class QuietnessTracer {
 public:
-  Tracer(const MachineRegisterInfo &Registers, const Format &Kind)
+  QuietnessTracer(const MachineRegisterInfo &Registers, const Format &Kind)
       : Registers(Registers), Kind(Kind) {}
 
   bool isQuiet(const MachineOperand &Value) const {
@@ -116,7 +116,7 @@ bool dropQuieting(MachineFunction &MF, const Target &) {
     for (MachineInstr &MI : make_early_inc_range(Block))
       for (const Format &Kind : Formats) {
         const MachineOperand *Value = is(MI, Kind.Maximum) ? quietedBy(MI) : nullptr;
-        if (!Value || !Tracer(Registers, Kind).isQuiet(*Value) ||
+        if (!Value || !QuietnessTracer(Registers, Kind).isQuiet(*Value) ||
             !Registers.constrainRegClass(Value->getReg(),
                                          Registers.getRegClass(MI.getOperand(0).getReg())))
           continue;

@@ -41,7 +41,7 @@ Expression::Expression(Instruction &Root, BitSources &Sources, const UniformityI
   SmallVector<const Value *> Pending = {&Root};
   while (!Pending.empty()) {
     auto *I = dyn_cast<Instruction>(Pending.back());
-    if (Spoiling.insert(Pending.pop_back_val()).second && I && isInner(*I))
+    if (PoisoningRoot.insert(Pending.pop_back_val()).second && I && isInner(*I))
       for (const Use &Operand : I->operands())
         if (Values.contains(Operand) && propagatesPoison(Operand))
           Pending.push_back(Operand);
@@ -76,7 +76,7 @@ SmallVector<PHINode *> Expression::phis() const {
 }
 
 bool Expression::mayBeRead(Value &V) const {
-  if (spoilsRoot(V) || isGuaranteedNotToBePoison(&V))
+  if (poisonsRoot(V) || isGuaranteedNotToBePoison(&V))
     return &V != &Root;
   auto *Operation = dyn_cast<Operator>(&V);
   return !is_contained(Sources.of(&V), Bit::Zero) &&
@@ -90,7 +90,7 @@ Value *Expression::wordWith(ArrayRef<Bit> Wanted) const {
       continue;
     // One poison element would spoil the others of its word.
     bool IsOneValue = !V->getType()->isVectorTy() || !Root.getType()->isVectorTy();
-    if ((IsOneValue && spoilsRoot(*V)) || isa<LoadInst>(V) || isGuaranteedNotToBePoison(V))
+    if ((IsOneValue && poisonsRoot(*V)) || isa<LoadInst>(V) || isGuaranteedNotToBePoison(V))
       if (!isUnpacked(*V) || !Sources.isWired(V))
         return V;
   }

@@ -22,7 +22,7 @@ public:
 
   /// Whether the root is poison if \p V is. If not, V may be poison in a program that is right, as
   /// in the other arm of a select or a byte that nobody reads, and must not reach other bytes.
-  bool spoilsRoot(const llvm::Value &V) const { return Spoiling.contains(&V); }
+  bool poisonsRoot(const llvm::Value &V) const { return PoisoningRoot.contains(&V); }
   /// Whether new code may rely on all that the analyses know of the source \p V.
   bool mayBeRead(llvm::Value &V) const;
 
@@ -36,7 +36,7 @@ private:
   BitSources &Sources;
   const llvm::UniformityInfo &Uniformity;
   llvm::SmallSetVector<llvm::Value *, 32> Values;
-  llvm::SmallPtrSet<const llvm::Value *, 32> Private, Spoiling;
+  llvm::SmallPtrSet<const llvm::Value *, 32> Private, PoisoningRoot;
 };
 
 /// Whether LLVM gives each byte of \p V a register, and must pack them to make a word.

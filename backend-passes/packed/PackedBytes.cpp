@@ -45,9 +45,9 @@ bool isShorter(Cost After, Cost Before) {
   return After.Vector < Before.Vector && After.total() <= Before.total() + 2;
 }
 
-class Repacker {
+class PackedBytesRewriter {
 public:
-  explicit Repacker(RuleContext &Context) : Context(Context), Sources(Context.F) {}
+  explicit PackedBytesRewriter(RuleContext &Context) : Context(Context), Sources(Context.F) {}
 
   void visit(Instruction &Root) {
     ByteReader Reader(Sources, Ranges);
@@ -155,7 +155,7 @@ void packByteArithmetic(RuleContext &Context) {
     return;
 
   // Users first, so that a chain is rewritten as a whole.
-  Repacker Rewriter(Context);
+  PackedBytesRewriter Rewriter(Context);
   for (Value *Root : reverse(Roots))
     if (Root && !Root->use_empty())
       Rewriter.visit(*cast<Instruction>(Root));

@@ -228,8 +228,8 @@ std::optional<Word> Packer::read(ArrayRef<Bit> Wanted) {
   for (Value *Source : From) {
     if (!Old.mayBeRead(*Source))
       return std::nullopt;
-    if (!Old.spoilsRoot(*Source))
-      Out.distrust(Source);
+    if (!Old.poisonsRoot(*Source))
+      Out.freezeBeforeReading(Source);
     Packing = Packing + Old.costOfPacking(*Source);
   }
   bool Uniform = all_of(From, [&](Value *V) { return Out.isUniform(V); });

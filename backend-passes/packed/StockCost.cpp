@@ -14,37 +14,39 @@ namespace {
 
 /// The price of some work on one element, in quarters of an instruction. The prices follow the
 /// code that LLVM 22 and the rule sdwa make of random expressions, of which nine in ten cost more.
-struct Work {
+struct ElementPrice {
   /// Where SDWA writes each byte in place, where it only reads them, and without it.
   uint8_t InPlace, Selects, Plain;
 };
 
-constexpr Work Free = {0, 0, 0};
-constexpr Work ReadByte = {1, 1, 4}, ReadSignedByte = {3, 2, 5}, ReadField = {4, 4, 4};
-constexpr Work PlaceField = {0, 0, 1}, Join = {2, 4, 3};
-constexpr Work Arithmetic = {2, 2, 3}, NarrowSigned = {5, 6, 8}, Saturate = {8, 7, 11};
-constexpr Work Compare = {4, 4, 4}, Choose = {6, 5, 6}, Load = {8, 8, 8}, LookUp = {6, 6, 6};
-constexpr Work Unpack = {0, 1, 2}, Pack = {1, 2, 2}, Widen = {2, 1, 2}, VectorShift = {3, 3, 4};
-constexpr Work VectorBytes = {4, 4, 7}, VectorHalves = {1, 2, 2}, VectorWords = {2, 3, 4};
+constexpr ElementPrice Free = {0, 0, 0};
+constexpr ElementPrice ReadByte = {1, 1, 4}, ReadSignedByte = {3, 2, 5}, ReadField = {4, 4, 4};
+constexpr ElementPrice PlaceField = {0, 0, 1}, Join = {2, 4, 3};
+constexpr ElementPrice Arithmetic = {2, 2, 3}, NarrowSigned = {5, 6, 8}, Saturate = {8, 7, 11};
+constexpr ElementPrice Compare = {4, 4, 4}, Choose = {6, 5, 6}, Load = {8, 8, 8},
+                       LookUp = {6, 6, 6};
+constexpr ElementPrice Unpack = {0, 1, 2}, Pack = {1, 2, 2}, Widen = {2, 1, 2},
+                       VectorShift = {3, 3, 4};
+constexpr ElementPrice VectorBytes = {4, 4, 7}, VectorHalves = {1, 2, 2}, VectorWords = {2, 3, 4};
 
 unsigned elementsOf(const Value &V) {
   auto *Vector = dyn_cast<FixedVectorType>(V.getType());
   return Vector ? Vector->getNumElements() : 1;
 }
 
-class Estimate {
+class StockCostEstimator {
 public:
-  Estimate(ArrayRef<Instruction *> Dying, BitSources &Sources, const Target &GPU)
+  StockCostEstimator(ArrayRef<Instruction *> Dying, BitSources &Sources, const Target &GPU)
       : Root(Dying.front()), IsDying(Dying.begin(), Dying.end()), Sources(Sources), GPU(GPU) {}
 
   unsigned quartersOf(Instruction &I, bool Uniform) {
     unsigned Sum = 0;
-    auto Add = [&](Work Price, unsigned Count) {
+    auto Add = [&](ElementPrice Price, unsigned Count) {
       Sum += Count * (Uniform || !GPU.hasSDWA()      ? Price.Plain
                       : GPU.waitsAfterPartialWrite() ? Price.Selects
                                                      : Price.InPlace);
     };
-    Work Own = Sources.isWired(&I) ? wiring(I) : arithmetic(I);
+    ElementPrice Own = Sources.isWired(&I) ? wiring(I) : arithmetic(I);
     Add(Own, isa<ExtractElementInst>(I) && !Sources.isWired(&I) ? elementsOf(*I.getOperand(0))
                                                                 : elementsOf(I));
     if (isUnpacked(I) && any_of(I.users(), [&](User *U) {
@@ -67,7 +69,7 @@ private:
   }
 
   /// Shifts and masks in a row count once, as a field extract.
-  Work wiring(Instruction &I) const {
+  ElementPrice wiring(Instruction &I) const {
     if (I.getType()->isVectorTy()) {
       if (isa<ZExtInst, SExtInst>(I))
         return Widen;
@@ -96,7 +98,7 @@ private:
     return Field.size() > 8 && Field[8] == Field[7] ? ReadSignedByte : ReadByte;
   }
 
-  Work arithmetic(Instruction &I) const {
+  ElementPrice arithmetic(Instruction &I) const {
     unsigned Width = I.getType()->getScalarSizeInBits();
     if (auto *Read = dyn_cast<LoadInst>(&I))
       return matchTableRead(*Read) ? Load : Free;
@@ -135,7 +137,7 @@ private:
 
 Cost stockCostOf(ArrayRef<Instruction *> Dying, BitSources &Sources,
                  const UniformityInfo &Uniformity, const Target &GPU) {
-  Estimate Stock(Dying, Sources, GPU);
+  StockCostEstimator Stock(Dying, Sources, GPU);
   Cost Quarters;
   for (Instruction *I : Dying) {
     bool Uniform = !compat::isDivergent(Uniformity, I);

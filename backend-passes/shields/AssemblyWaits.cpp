@@ -25,9 +25,9 @@ bool mentions(StringRef Text, ArrayRef<StringRef> Words) {
   return any_of(Words, [&](StringRef Word) { return Text.contains(Word); });
 }
 
-class Padder {
+class WaitStateCounter {
 public:
-  Padder(MachineFunction &MF, const Target &GPU)
+  WaitStateCounter(MachineFunction &MF, const Target &GPU)
       : GPU(GPU), Info(*MF.getSubtarget().getInstrInfo()),
         Registers(*MF.getSubtarget().getRegisterInfo()) {}
 
@@ -44,7 +44,8 @@ public:
     unsigned Lacking = 0;
     for (const MachineOperand &Use : MI.all_uses())
       if (!Use.isImplicit() && Use.getReg())
-        Lacking = std::max(Lacking, Text.empty() ? lackingAfterAssembly(Use) : lacking(Use, Text));
+        Lacking = std::max(Lacking, Text.empty() ? missingStatesAfterAssembly(Use)
+                                                 : missingStatesFor(Use, Text));
     if (Lacking)
       insert(*MI.getParent(), getBundleStart(MI.getIterator()), Opcode::Nop, Lacking - 1);
     return Lacking;
@@ -60,8 +61,8 @@ private:
   }
 
   /// How many of \p Needed wait states some path lacks since a writer of \p Value.
-  unsigned lackingSince(const MachineBasicBlock &Block, Position From, Register Value,
-                        unsigned Needed, IsWriter Counts, unsigned Depth = 0) const {
+  unsigned missingStatesSince(const MachineBasicBlock &Block, Position From, Register Value,
+                              unsigned Needed, IsWriter Counts, unsigned Depth = 0) const {
     for (const MachineInstr &MI : make_range(From, Block.instr_rend())) {
       if (MI.modifiesRegister(Value, &Registers) && Counts(MI))
         return Needed;
@@ -75,35 +76,36 @@ private:
       return Needed;
     unsigned Most = 0;
     for (const MachineBasicBlock *Earlier : Block.predecessors())
-      Most = std::max(
-          Most, lackingSince(*Earlier, Earlier->instr_rbegin(), Value, Needed, Counts, Depth + 1));
+      Most = std::max(Most, missingStatesSince(*Earlier, Earlier->instr_rbegin(), Value, Needed,
+                                               Counts, Depth + 1));
     return Most;
   }
 
-  unsigned lackingBefore(const MachineOperand &Use, unsigned Needed, IsWriter Counts) const {
+  unsigned missingStatesBefore(const MachineOperand &Use, unsigned Needed, IsWriter Counts) const {
     const MachineInstr &MI = *Use.getParent();
-    return lackingSince(*MI.getParent(), std::next(MI.getReverseIterator()), Use.getReg(), Needed,
-                        Counts);
+    return missingStatesSince(*MI.getParent(), std::next(MI.getReverseIterator()), Use.getReg(),
+                              Needed, Counts);
   }
 
   /// For an operand of assembly that reads \p Text.
-  unsigned lacking(const MachineOperand &Use, StringRef Text) const {
+  unsigned missingStatesFor(const MachineOperand &Use, StringRef Text) const {
     bool IsScalar = !Registers.isDivergentRegClass(Registers.getMinimalPhysRegClass(Use.getReg()));
     bool ReadsEarly = mentions(Text, {"dpp", "row_", "wave_", "quad_perm", "lane", "mfma"});
-    return lackingBefore(Use, IsScalar ? SgprWaitStates : VgprWaitStates,
-                         [&](const MachineInstr &MI) {
-                           if (IsScalar || ReadsEarly)
-                             return is(MI, Opcode::Vector) || !userText(MI).empty();
-                           return GPU.waitsAfterPartialWrite() && is(MI, Opcode::SubWord);
-                         });
+    return missingStatesBefore(Use, IsScalar ? SgprWaitStates : VgprWaitStates,
+                               [&](const MachineInstr &MI) {
+                                 if (IsScalar || ReadsEarly)
+                                   return is(MI, Opcode::Vector) || !userText(MI).empty();
+                                 return GPU.waitsAfterPartialWrite() && is(MI, Opcode::SubWord);
+                               });
   }
 
   /// For an operand of a vector instruction. Before gfx942 only DPP waits, and LLVM sees to that.
-  unsigned lackingAfterAssembly(const MachineOperand &Use) const {
+  unsigned missingStatesAfterAssembly(const MachineOperand &Use) const {
     if (!GPU.waitsAfterPartialWrite())
       return 0;
     unsigned Needed = is(*Use.getParent(), Opcode::Permlane) ? VgprWaitStates : 1;
-    return lackingBefore(Use, Needed, [](const MachineInstr &MI) { return !userText(MI).empty(); });
+    return missingStatesBefore(Use, Needed,
+                               [](const MachineInstr &MI) { return !userText(MI).empty(); });
   }
 
   const Target &GPU;
@@ -114,7 +116,7 @@ private:
 bool padAssembly(MachineFunction &MF, const Target &GPU) {
   if (!MF.hasInlineAsm() || !isRewritten(MF.getFunction()))
     return false;
-  Padder Waits(MF, GPU);
+  WaitStateCounter Waits(MF, GPU);
   bool Changed = false;
   for (MachineBasicBlock &Block : MF)
     for (MachineInstr &MI : Block.instrs())

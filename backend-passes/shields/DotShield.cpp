@@ -1,6 +1,6 @@
 // dot-shield: when LLVM gathers products of bytes into a v_dot4, it reads both factors from the same
 // word of their sources. This hides a factor that lies in another word than its partner.
-#include "backend-passes/shields/Faults.h"
+#include "backend-passes/Faults.h"
 #include "backend-passes/shields/Shields.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/RuleContext.h"

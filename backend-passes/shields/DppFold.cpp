@@ -30,7 +30,7 @@ public:
     SmallVector<MachineOperand *> Unsafe;
     for (const Fold &F : Folds)
       if (holdsRegisterPair(*F.Use.getParent()) || isDotProduct(*F.Use.getParent()) ||
-          becomesReversed(F.Use) || hasMirrorImage(F) || (GPU.hasVOP3DPP() && meetsScalar(F)))
+          becomesReversed(F.Use) || hasMirrorImage(F) || (GPU.hasVOP3DPP() && hasScalarOperand(F)))
         Unsafe.push_back(&F.Use);
     return Unsafe;
   }
@@ -105,7 +105,7 @@ private:
 
   /// LLVM commutes a three-operand DPP instruction to fold a scalar that was to be moved. It also
   /// gives one a scalar second source on GPUs that have no such encoding.
-  bool meetsScalar(const Fold &F) const {
+  bool hasScalarOperand(const Fold &F) const {
     const MachineInstr &Consumer = *F.Use.getParent();
     if (Consumer.isCommutable() && isScalar(F.Move.getOperand(Source)))
       return true;

@@ -1,7 +1,7 @@
 // The part of lane-shield for a variable that only some lanes have set. LLVM takes it for uniform,
 // and deletes the instruction that would have handed it to the other lanes.
+#include "backend-passes/Faults.h"
 #include "backend-passes/Uniformity.h"
-#include "backend-passes/shields/Faults.h"
 #include "backend-passes/shields/Shields.h"
 #include "lowering/OpaqueCopy.h"
 

@@ -46,7 +46,7 @@ uint32_t zerosOf(const Value *V, const Instruction &At) {
 uint8_t byteOf(uint64_t Word, unsigned Index) { return Word >> 8 * Index; }
 
 /// What LLVM may take a byte for. If neither, it gives up.
-struct Reading {
+struct PossibleByte {
   bool Zero, Data;
 };
 
@@ -55,7 +55,7 @@ public:
   Matcher(const Instruction &Join, function_ref<unsigned(Value *)> FilledBytes)
       : Join(Join), FilledBytes(FilledBytes) {}
 
-  Reading read(Value *V, unsigned Byte, unsigned Depth) const {
+  PossibleByte read(Value *V, unsigned Byte, unsigned Depth) const {
     uint8_t Zeros = byteOf(zerosOf(V, Join), Byte);
     if (Zeros == 0xff)
       return {true, false};
@@ -67,8 +67,8 @@ public:
     if (Depth == MaxDepth)
       return {true, true};
     if (joins(*I)) {
-      Reading A = read(I->getOperand(0), Byte, Depth + 1);
-      Reading B = read(I->getOperand(1), Byte, Depth + 1);
+      PossibleByte A = read(I->getOperand(0), Byte, Depth + 1);
+      PossibleByte B = read(I->getOperand(1), Byte, Depth + 1);
       return {A.Zero && B.Zero, (A.Zero && B.Data) || (A.Data && B.Zero)};
     }
     uint64_t Number = 0;

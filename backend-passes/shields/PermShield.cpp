@@ -31,9 +31,9 @@ unsigned wholeBytes(const APInt &Mask) {
   return Bytes;
 }
 
-class Shield {
+class PermShield {
 public:
-  Shield(Function &F, const UniformityInfo &Uniformity)
+  PermShield(Function &F, const UniformityInfo &Uniformity)
       : F(F), Layout(F.getParent()->getDataLayout()), Uniformity(Uniformity) {}
 
   bool run() {
@@ -254,7 +254,7 @@ struct PermShieldPass : FunctionPass {
     auto &Machine = getAnalysis<TargetPassConfig>().getTM<TargetMachine>();
     return Machine.getOptLevel() != CodeGenOptLevel::None && !F.hasOptNone() &&
            Target::of(F, &Machine) && isEnabled(Rule::PermShield, F) &&
-           Shield(F, getAnalysis<UniformityInfoWrapperPass>().getUniformityInfo()).run();
+           PermShield(F, getAnalysis<UniformityInfoWrapperPass>().getUniformityInfo()).run();
   }
 };
 

@@ -1,8 +1,8 @@
 // The part of sdwa-shield for commuting. To match two SDWA instructions, LLVM swaps the sources of
 // one but not their selects. While it may do that, each also names its first source as an implicit
 // operand, so that the swapped one matches no other.
+#include "backend-passes/Faults.h"
 #include "backend-passes/machine/MachineRule.h"
-#include "backend-passes/shields/Faults.h"
 #include "backend-passes/shields/Shields.h"
 
 using namespace llvm;

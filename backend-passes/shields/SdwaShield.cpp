@@ -10,9 +10,9 @@ using namespace llvm;
 namespace wavefold::machine {
 namespace {
 
-class Shield {
+class SdwaShield {
 public:
-  Shield(MachineFunction &MF, const Target &GPU)
+  SdwaShield(MachineFunction &MF, const Target &GPU)
       : MF(MF), GPU(GPU), Info(*MF.getSubtarget().getInstrInfo()), Table(Opcodes::get(Info)),
         Registers(MF.getRegInfo()) {}
 
@@ -92,7 +92,7 @@ private:
 };
 
 bool shield(MachineFunction &MF, const Target &GPU) {
-  return mayUseSdwa(MF, GPU) && Shield(MF, GPU).run();
+  return mayUseSdwa(MF, GPU) && SdwaShield(MF, GPU).run();
 }
 
 } // namespace

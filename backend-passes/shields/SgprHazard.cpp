@@ -1,8 +1,8 @@
 // The part of lane-shield for GFX12's SGPRs. Once a vector instruction has read a pair of them, a
 // later write to it may go unseen by the next reader, unless s_wait_alu stands between the two.
+#include "backend-passes/Faults.h"
 #include "backend-passes/Rewritten.h"
 #include "backend-passes/machine/MachineRule.h"
-#include "backend-passes/shields/Faults.h"
 #include "backend-passes/shields/Shields.h"
 #include "lowering/BlockShape.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"

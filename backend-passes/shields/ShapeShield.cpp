@@ -1,5 +1,5 @@
 // shape-shield: LLVM concludes too much from reqd_work_group_size. This hides the values concerned.
-#include "backend-passes/shields/Faults.h"
+#include "backend-passes/Faults.h"
 #include "backend-passes/shields/Shields.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/WaveBuilder.h"

@@ -2,7 +2,7 @@
 // constant lane with v_readlane, although an inactive source reads as 0. block-size and lane-range
 // make more values constant, so from when those rules run until LLVM is done, each ds_bpermute goes
 // as a marked ds_permute. LLVM folds none of those, and weighs them the same when it unrolls.
-#include "backend-passes/shields/Faults.h"
+#include "backend-passes/Faults.h"
 #include "backend-passes/shields/Shields.h"
 #include "lowering/Compat.h"
 #include "lowering/OpaqueCopy.h"

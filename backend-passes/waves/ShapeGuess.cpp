@@ -3,7 +3,7 @@
 #include "backend-passes/waves/ShapeGuess.h"
 
 #include "backend-passes/Rewritten.h"
-#include "backend-passes/Stages.h"
+#include "backend-passes/pipeline/Stages.h"
 #include "backend-passes/waves/LaunchSize.h"
 #include "backend-passes/waves/TrialBuild.h"
 #include "lowering/Compat.h"
@@ -111,10 +111,10 @@ struct Candidate {
   Function *General, *Forked;
 };
 
-class Guesser {
+class ShapeGuesser {
 public:
-  Guesser(FunctionAnalysisManager &Analyses, OptimizationLevel Level,
-          function_ref<void(Function &)> Finish)
+  ShapeGuesser(FunctionAnalysisManager &Analyses, OptimizationLevel Level,
+               function_ref<void(Function &)> Finish)
       : Analyses(Analyses), Level(Level), Finish(Finish) {}
 
   void run(ArrayRef<Function *> Kernels) {
@@ -134,8 +134,8 @@ public:
                              : Level == OptimizationLevel::O1 ? CodeGenOptLevel::Less
                                                               : CodeGenOptLevel::Default);
     for (const Candidate &C : Candidates) {
-      StringRef Problem =
-          objection(Figures.lookup(C.General->getName()), Figures.lookup(C.Forked->getName()));
+      StringRef Problem = reasonToDecline(Figures.lookup(C.General->getName()),
+                                          Figures.lookup(C.Forked->getName()));
       if (Problem.empty())
         accept(C);
       else
@@ -227,7 +227,7 @@ private:
     return Candidate{&Kernel, Guess, &General, &Forked};
   }
 
-  static StringRef objection(const TrialFigures &General, const TrialFigures &Forked) {
+  static StringRef reasonToDecline(const TrialFigures &General, const TrialFigures &Forked) {
     if (!General.Occupancy || !Forked.Occupancy)
       return "its occupancy cannot be told";
     if (General.Cost - (Forked.Cost - General.Cost) <= TestCost)
@@ -279,7 +279,7 @@ private:
 
 } // namespace
 
-bool awaitsGuess(const Function &F) {
+bool hasShapeToGuess(const Function &F) {
   return F.hasFnAttribute(GuessAttribute) && !F.hasFnAttribute(LinkTimeAttribute) &&
          !F.hasOptNone() && !F.hasOptSize() && Target::of(F) && isEnabled(Rule::ShapeGuess, F) &&
          !BlockShape::of(F).saysAnything();
@@ -287,7 +287,7 @@ bool awaitsGuess(const Function &F) {
 
 void testGuessedShapes(ArrayRef<Function *> Kernels, FunctionAnalysisManager &Analyses,
                        OptimizationLevel Level, function_ref<void(Function &)> Finish) {
-  Guesser(Analyses, Level, Finish).run(Kernels);
+  ShapeGuesser(Analyses, Level, Finish).run(Kernels);
 }
 
 } // namespace wavefold

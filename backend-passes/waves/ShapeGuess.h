@@ -7,7 +7,7 @@
 namespace wavefold {
 
 /// Whether \p F is a kernel with a guess to test now.
-bool awaitsGuess(const llvm::Function &F);
+bool hasShapeToGuess(const llvm::Function &F);
 
 /// Brings such kernels to their final form. \p Finish runs the last stages on a function.
 void testGuessedShapes(llvm::ArrayRef<llvm::Function *> Kernels,

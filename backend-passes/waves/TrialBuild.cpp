@@ -21,7 +21,7 @@ namespace wavefold {
 namespace {
 
 /// What the user must hear of, the real build will say again.
-struct Silence : DiagnosticHandler {
+struct IgnoreDiagnostics : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
 };
 
@@ -116,7 +116,7 @@ StringMap<TrialFigures> readFigures(StringRef Assembly) {
 
 StringMap<TrialFigures> buildOnTrial(ArrayRef<Function *> Kernels, CodeGenOptLevel Level) {
   LLVMContext Context;
-  Context.setDiagnosticHandler(std::make_unique<Silence>());
+  Context.setDiagnosticHandler(std::make_unique<IgnoreDiagnostics>());
   std::unique_ptr<Module> Copy = copyWithOnly(Kernels, Context);
   return readFigures(Copy ? assemblyOf(*Copy, *Kernels.front(), Level).str() : "");
 }

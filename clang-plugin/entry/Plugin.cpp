@@ -1,5 +1,5 @@
 // The entry point for -fplugin.
-#include "backend-passes/Pipeline.h"
+#include "backend-passes/pipeline/Pipeline.h"
 #include "clang-plugin/Options.h"
 #include "clang-plugin/checks/CheckConsumer.h"
 #include "clang-plugin/shapes/ShapeConsumer.h"

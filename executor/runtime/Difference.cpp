@@ -34,7 +34,7 @@ std::optional<std::string> compareMemory(const GlobalMemory &Memory, const Snaps
     if (Modules.Ours.holds(Address) && !Modules.matchAt(Address))
       return;
     Word Pointer(*Memory.regionAt(Address), Theirs, Address, 8);
-    if (!Modules.pointAlike(Pointer.Ours, Pointer.Theirs) && Count++ == 0)
+    if (!Modules.pointToSamePlace(Pointer.Ours, Pointer.Theirs) && Count++ == 0)
       First = Address;
   });
   if (Count == 0)

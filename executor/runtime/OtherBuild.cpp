@@ -78,7 +78,7 @@ uint64_t ModulePair::toTheirs(uint64_t Address) const {
                : Address;
 }
 
-bool ModulePair::pointAlike(uint64_t OurWord, uint64_t TheirWord) const {
+bool ModulePair::pointToSamePlace(uint64_t OurWord, uint64_t TheirWord) const {
   if (!Ours.holds(OurWord) || !Theirs.holds(TheirWord))
     return false;
   if (matchAt(OurWord))

@@ -17,7 +17,7 @@ public:
   /// The same place in the other build; any other address stays as it is.
   uint64_t toTheirs(uint64_t Address) const;
   /// Whether two words are pointers that mean the same, each in its own build.
-  bool pointAlike(uint64_t OurWord, uint64_t TheirWord) const;
+  bool pointToSamePlace(uint64_t OurWord, uint64_t TheirWord) const;
 
   struct Match {
     llvm::StringRef Name;

@@ -25,7 +25,7 @@ constexpr unsigned Unmended = ~0u;
 #define ROW(Name, Shield, First, Last, ...) {Name, First, Last},
 constexpr Row Rows[] = {
 #define WAVEFOLD_FAULT(Id, ...) ROW(__VA_ARGS__, )
-#include "backend-passes/shields/Faults.def"
+#include "backend-passes/Faults.def"
 };
 
 std::ostream &operator<<(std::ostream &Stream, const Row &Fault) { return Stream << Fault.Name; }

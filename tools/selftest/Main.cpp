@@ -34,7 +34,7 @@ constexpr Subject Subjects[] = {
 #define WAVEFOLD_RULE(Id, Name, Kind, Summary) {#Id, Name},
 #include "lowering/Rules.def"
 #define WAVEFOLD_FAULT(Id, ...) FAULT(#Id, __VA_ARGS__)
-#include "backend-passes/shields/Faults.def"
+#include "backend-passes/Faults.def"
 };
 
 /// A shield needs no kernel of its own: it has one for each of its faults.

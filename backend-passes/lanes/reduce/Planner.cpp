@@ -80,7 +80,7 @@ private:
     SmallSetVector<const BasicBlock *, 8> Between;
     Between.insert(pred_begin(To), pred_end(To));
     for (unsigned Next = 0; Next < Between.size(); ++Next) {
-      if (Next == MaxInterior || Between[Next] == To || Uniformity->mayPartAt(*Between[Next]))
+      if (Next == MaxInterior || Between[Next] == To || Uniformity->mayDivergeAt(*Between[Next]))
         return false;
       if (Between[Next] != From)
         Between.insert(pred_begin(Between[Next]), pred_end(Between[Next]));

@@ -15,7 +15,7 @@ namespace {
 constexpr unsigned MaxWordsUnderOneTest = 4;
 
 /// Reductions that are computed side by side, and share a test.
-struct Neighbours {
+struct ReductionGroup {
   Instruction *Place;
   SmallVector<const Reduction *, 4> Members;
   unsigned Words = 0;
@@ -31,12 +31,12 @@ void hoist(Value *V, Instruction &Place) {
   I->moveBefore(*Place.getParent(), Place.getIterator());
 }
 
-std::vector<Neighbours> groupNeighbours(ArrayRef<Reduction> Planned,
-                                        const DominatorTree &Dominators) {
+std::vector<ReductionGroup> groupNeighbours(ArrayRef<Reduction> Planned,
+                                            const DominatorTree &Dominators) {
   MapVector<const BasicBlock *, SmallVector<const Reduction *>> ByBlock;
   for (const Reduction &Each : Planned)
     ByBlock[Each.Deadline->getParent()].push_back(&Each);
-  std::vector<Neighbours> Groups;
+  std::vector<ReductionGroup> Groups;
   for (auto &InBlock : make_second_range(ByBlock)) {
     sort(InBlock, [](auto *A, auto *B) {
       return A->Deadline == B->Deadline ? A < B : A->Deadline->comesBefore(B->Deadline);
@@ -54,11 +54,11 @@ std::vector<Neighbours> groupNeighbours(ArrayRef<Reduction> Planned,
   return Groups;
 }
 
-class Rewriter {
+class ReductionRewriter {
 public:
-  explicit Rewriter(RuleContext &Context) : Context(Context) {}
+  explicit ReductionRewriter(RuleContext &Context) : Context(Context) {}
 
-  void rewrite(const Neighbours &Group) {
+  void rewrite(const ReductionGroup &Group) {
     unsigned GroupLanes = 0, RowMultiple = 0;
     WaveBuilder Builder(Context, Group.Place);
     FullWaveTest Test(Context, *Group.Place, Finished.size());
@@ -170,8 +170,8 @@ void rewriteReductions(RuleContext &Context) {
   if (Finder.steps().empty())
     return;
   std::vector<Reduction> Planned = planReductions(Context, Finder);
-  Rewriter Writer(Context);
-  for (const Neighbours &Group :
+  ReductionRewriter Writer(Context);
+  for (const ReductionGroup &Group :
        groupNeighbours(Planned, Context.analysis<DominatorTreeAnalysis>()))
     Writer.rewrite(Group);
   Writer.replaceResults();

@@ -23,10 +23,10 @@ LaneMask lanesWhere(const Target &GPU, function_ref<bool(unsigned)> Holds) {
   return Lanes;
 }
 
-class Search {
+class ProgramSearch {
 public:
-  Search(ArrayRef<LaneStep> Original, LaneMask Read, const Combiner &Operation, Algebra Laws,
-         const Target &GPU)
+  ProgramSearch(ArrayRef<LaneStep> Original, LaneMask Read, const Combiner &Operation, Algebra Laws,
+                const Target &GPU)
       : Terms(Laws), Wanted(Terms.inputs()), Read(Read), Operation(Operation), GPU(GPU) {
     for (const LaneStep &Each : Original)
       Wanted = Terms.after(Each, Wanted);
@@ -200,7 +200,7 @@ private:
 std::optional<WaveProgram> WaveProgram::find(ArrayRef<LaneStep> Original, LaneMask Read,
                                              const Combiner &Operation, Algebra Laws,
                                              const Target &GPU) {
-  return Search(Original, Read, Operation, Laws, GPU).run();
+  return ProgramSearch(Original, Read, Operation, Laws, GPU).run();
 }
 
 Price WaveProgram::price() const {

@@ -69,12 +69,12 @@ HIP_EXPORT Status hipMallocHost(void **Result, size_t Size) {
   return allocate(Result, Size, {Allocation::OnHost}, __func__);
 }
 HIP_EXPORT Status hipMallocPitch(void **Result, size_t *Pitch, size_t Width, size_t Height) {
-  if (Status Failure = give(Pitch, alignTo(Width, PitchAlignment)))
+  if (Status Failure = storeResult(Pitch, alignTo(Width, PitchAlignment)))
     return Failure;
   return allocate(Result, SaturatingMultiply(*Pitch, Height), {Allocation::OnDevice}, __func__);
 }
 HIP_EXPORT Status hipMalloc3D(PitchedPointer *Result, Extent Size) {
-  if (Status Failure = give(Result, PitchedPointer{nullptr, 0, Size.Width, Size.Height}))
+  if (Status Failure = storeResult(Result, PitchedPointer{nullptr, 0, Size.Width, Size.Height}))
     return Failure;
   return hipMallocPitch(&Result->Start, &Result->Pitch, Size.Width,
                         SaturatingMultiply(Size.Height, Size.Depth));
@@ -104,11 +104,11 @@ HIP_EXPORT Status hipHostUnregister(void *Start) {
   return release(Start, true, HostMemoryNotRegistered);
 }
 HIP_EXPORT Status hipHostGetDevicePointer(void **Result, void *Pointer, unsigned) {
-  return regionOf(Pointer) ? give(Result, Pointer) : fail(InvalidValue);
+  return regionOf(Pointer) ? storeResult(Result, Pointer) : fail(InvalidValue);
 }
 HIP_EXPORT Status hipHostGetFlags(unsigned *Flags, void *Pointer) {
   const Region *Owner = regionOf(Pointer);
-  return Owner ? give(Flags, kindOf(*Owner).Flags) : fail(InvalidValue);
+  return Owner ? storeResult(Flags, kindOf(*Owner).Flags) : fail(InvalidValue);
 }
 
 HIP_EXPORT Status hipMemPrefetchAsync(const void *Pointer, size_t, int, Stream *Queue) {
@@ -120,8 +120,8 @@ HIP_EXPORT Status hipMemAdvise(const void *Pointer, size_t, int, int) {
 
 HIP_EXPORT Status hipMemGetInfo(size_t *Free, size_t *Total) {
   auto Gpu = Device::get();
-  return give(Free, Gpu->capacity() - Gpu->BytesInUse) ? InvalidValue
-                                                       : give(Total, Gpu->capacity());
+  return storeResult(Free, Gpu->capacity() - Gpu->BytesInUse) ? InvalidValue
+                                                              : storeResult(Total, Gpu->capacity());
 }
 
 HIP_EXPORT Status hipMemGetAddressRange(void **Start, size_t *Size, void *Pointer) {
@@ -139,12 +139,12 @@ HIP_EXPORT Status hipPointerGetAttributes(PointerAttributes *Result, const void 
   bool IsOld = hipMajor() < 6;
   if (!Owner)
     return IsOld ? fail(InvalidValue)
-                 : give(Result, PointerAttributes{0, -2, nullptr, nullptr, 0, 0});
+                 : storeResult(Result, PointerAttributes{0, -2, nullptr, nullptr, 0, 0});
   auto [Kind, Flags] = kindOf(*Owner);
   bool OnDevice = Kind == Allocation::OnDevice, IsManaged = Kind == Allocation::Managed;
   int Type = IsOld ? OnDevice : IsManaged ? 3 : OnDevice ? 2 : 1;
-  return give(Result,
-              PointerAttributes{Type, 0, Pointer, OnDevice ? nullptr : Pointer, IsManaged, Flags});
+  return storeResult(
+      Result, PointerAttributes{Type, 0, Pointer, OnDevice ? nullptr : Pointer, IsManaged, Flags});
 }
 
 } // namespace wavefold::runtime

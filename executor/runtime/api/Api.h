@@ -34,7 +34,7 @@ inline Status require(bool Holds, Status Otherwise = InvalidValue) {
 }
 
 /// Answers through a pointer of the caller's.
-template <class T, class U> Status give(T *Place, U Value) {
+template <class T, class U> Status storeResult(T *Place, U Value) {
   if (Place)
     *Place = Value;
   return require(Place);

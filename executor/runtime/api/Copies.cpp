@@ -161,10 +161,11 @@ HIP_EXPORT Status hipMemset2D(void *Start, size_t Pitch, int Value, size_t Width
 }
 
 HIP_EXPORT Status hipGetSymbolAddress(void **Result, const void *Handle) {
-  return withVariable(Handle, 0, 0, [&](void *Start) { return give(Result, Start); });
+  return withVariable(Handle, 0, 0, [&](void *Start) { return storeResult(Result, Start); });
 }
 HIP_EXPORT Status hipGetSymbolSize(size_t *Size, const void *Handle) {
-  return withVariable(Handle, 0, 0, [&](void *) { return give(Size, variableAt(Handle).size()); });
+  return withVariable(Handle, 0, 0,
+                      [&](void *) { return storeResult(Size, variableAt(Handle).size()); });
 }
 HIP_EXPORT Status hipMemcpyToSymbolAsync(const void *Handle, const void *From, size_t Size,
                                          size_t Offset, int, Stream *Queue) {

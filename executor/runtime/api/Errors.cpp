@@ -60,7 +60,7 @@ HIP_EXPORT const char *hipGetErrorName(Status Code) { return describe(Code).Name
 HIP_EXPORT const char *hipGetErrorString(Status Code) { return describe(Code).Meaning; }
 
 HIP_EXPORT Status hipRuntimeGetVersion(int *Version) {
-  return give(Version, hipMajor() * 10'000'000);
+  return storeResult(Version, hipMajor() * 10'000'000);
 }
 HIP_EXPORT Status hipDriverGetVersion(int *Version) { return hipRuntimeGetVersion(Version); }
 

@@ -12,7 +12,7 @@ namespace wavefold::runtime {
 namespace {
 
 /// What Clang puts around the pointer to a bundle.
-struct Wrapper {
+struct FatBinaryWrapper {
   static constexpr uint32_t HipMagic = 0x48495046;
   uint32_t Magic, Version;
   const char *Bundle;
@@ -37,7 +37,8 @@ struct KernelAttributes {
 };
 
 /// A template's kernel is registered by each file that uses it, and the first stands.
-bool claim(std::map<const void *, DeviceSymbol> &Table, const void *Handle, DeviceSymbol New) {
+bool registerFirst(std::map<const void *, DeviceSymbol> &Table, const void *Handle,
+                   DeviceSymbol New) {
   auto Found = Table.find(Handle);
   if (Found != Table.end() && Found->second.Owner->IsRegistered)
     return false;
@@ -60,9 +61,9 @@ unsigned residentBlocks(Device &Gpu, const Kernel &Code, unsigned Threads, size_
 
 } // namespace
 
-HIP_EXPORT FatBinary *__hipRegisterFatBinary(const Wrapper *Given) {
+HIP_EXPORT FatBinary *__hipRegisterFatBinary(const FatBinaryWrapper *Given) {
   auto Gpu = Device::get();
-  if (Given->Magic != Wrapper::HipMagic || Given->Version != 1)
+  if (Given->Magic != FatBinaryWrapper::HipMagic || Given->Version != 1)
     Gpu->stop(CannotRun, "the program's GPU code is in an unknown form");
   // Only the bundle itself knows its size.
   return &Gpu->Binaries.emplace_back(FatBinary{StringRef(Given->Bundle, 1ull << 40)});
@@ -76,12 +77,12 @@ HIP_EXPORT void __hipRegisterFunction(FatBinary *Owner, const void *Handle, char
   static auto *Seen = new StringMap<SmallVector<const FatBinary *, 1>>;
   auto &Owners = (*Seen)[stemOf(Name)];
   erase_if(Owners, [](const FatBinary *Each) { return !Each->IsRegistered; });
-  if (claim(Gpu->Kernels, Handle, {Owner, Name, unsigned(Owners.size())}))
+  if (registerFirst(Gpu->Kernels, Handle, {Owner, Name, unsigned(Owners.size())}))
     Owners.push_back(Owner);
 }
 
 HIP_EXPORT void __hipRegisterVar(FatBinary *Owner, const void *Handle, char *, const char *Name) {
-  claim(Device::get()->Variables, Handle, {Owner, Name});
+  registerFirst(Device::get()->Variables, Handle, {Owner, Name});
 }
 
 HIP_EXPORT void __hipRegisterManagedVar(FatBinary *Owner, void **Pointer, const void *FirstValue,
@@ -153,7 +154,7 @@ HIP_EXPORT Status hipFuncGetAttributes(KernelAttributes *Result, const void *Han
     Known.MaxDynamicLds = Gpu.processor().LdsSize - Known.LdsBytes;
     Known.MaxThreads = Code.MaxThreads;
     Known.Registers = Code.VectorRegisters;
-    return give(Result, Known);
+    return storeResult(Result, Known);
   });
 }
 
@@ -173,7 +174,7 @@ HIP_EXPORT Status hipOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, cons
   return withKernel(Handle, [&](Device &Gpu, const DeviceSymbol &Symbol) {
     return Threads <= 0
                ? fail(InvalidValue)
-               : give(Blocks, residentBlocks(Gpu, codeOf(Gpu, Symbol), Threads, DynamicLds));
+               : storeResult(Blocks, residentBlocks(Gpu, codeOf(Gpu, Symbol), Threads, DynamicLds));
   });
 }
 HIP_EXPORT Status hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
@@ -186,9 +187,10 @@ HIP_EXPORT Status hipOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads, c
   return withKernel(Handle, [&](Device &Gpu, const DeviceSymbol &Symbol) {
     const Kernel &Code = codeOf(Gpu, Symbol);
     unsigned Best = Limit > 0 ? std::min<unsigned>(Limit, Code.MaxThreads) : Code.MaxThreads;
-    if (Status Failure = give(Threads, Best))
+    if (Status Failure = storeResult(Threads, Best))
       return Failure;
-    return give(Blocks, residentBlocks(Gpu, Code, Best, DynamicLds) * multiprocessorCount(Gpu));
+    return storeResult(Blocks,
+                       residentBlocks(Gpu, Code, Best, DynamicLds) * multiprocessorCount(Gpu));
   });
 }
 

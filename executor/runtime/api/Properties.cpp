@@ -139,18 +139,18 @@ HIP_EXPORT Status hipDeviceGetAttribute(int *Result, int Attribute, int Ordinal)
     return fail(InvalidValue);
   for (const Property &Each : propertiesOf(*Gpu))
     if (Each.Attribute == Attribute)
-      return give(Result, std::min<uint64_t>(Each.Value, INT32_MAX));
-  return give(Result, 0);
+      return storeResult(Result, std::min<uint64_t>(Each.Value, INT32_MAX));
+  return storeResult(Result, 0);
 }
 
 HIP_EXPORT Status hipInit(unsigned) { return checkOrdinal(0); }
 HIP_EXPORT Status hipSetDevice(int Ordinal) { return checkOrdinal(Ordinal); }
 HIP_EXPORT Status hipDeviceGet(int *Result, int Ordinal) {
-  return checkOrdinal(Ordinal) ? InvalidDevice : give(Result, 0);
+  return checkOrdinal(Ordinal) ? InvalidDevice : storeResult(Result, 0);
 }
 HIP_EXPORT Status hipGetDevice(int *Result) { return hipDeviceGet(Result, 0); }
 HIP_EXPORT Status hipGetDeviceCount(int *Count) {
-  return checkOrdinal(0) ? InvalidDevice : give(Count, 1);
+  return checkOrdinal(0) ? InvalidDevice : storeResult(Count, 1);
 }
 /// It waits for the launches of other threads.
 HIP_EXPORT Status hipDeviceSynchronize() { return checkOrdinal(0); }
@@ -162,10 +162,10 @@ HIP_EXPORT Status hipDeviceGetName(char *Result, int Size, int Ordinal) {
   return Success;
 }
 HIP_EXPORT Status hipDeviceTotalMem(size_t *Size, int Ordinal) {
-  return checkOrdinal(Ordinal) ? InvalidDevice : give(Size, Device::get()->capacity());
+  return checkOrdinal(Ordinal) ? InvalidDevice : storeResult(Size, Device::get()->capacity());
 }
 HIP_EXPORT Status hipDeviceCanAccessPeer(int *Result, int Ordinal, int Peer) {
-  return checkOrdinal(Ordinal | Peer) ? InvalidDevice : give(Result, false);
+  return checkOrdinal(Ordinal | Peer) ? InvalidDevice : storeResult(Result, false);
 }
 
 HIP_EXPORT Status hipDeviceReset() {
@@ -180,13 +180,13 @@ HIP_EXPORT Status hipDeviceReset() {
 }
 
 HIP_EXPORT Status hipDeviceGetLimit(size_t *Value, unsigned Which) {
-  return Which < Limits.size() ? give(Value, Limits[Which]) : fail(UnsupportedLimit);
+  return Which < Limits.size() ? storeResult(Value, Limits[Which]) : fail(UnsupportedLimit);
 }
 HIP_EXPORT Status hipDeviceSetLimit(unsigned Which, size_t Value) {
-  return Which < Limits.size() ? give(&Limits[Which], Value) : fail(UnsupportedLimit);
+  return Which < Limits.size() ? storeResult(&Limits[Which], Value) : fail(UnsupportedLimit);
 }
-HIP_EXPORT Status hipGetDeviceFlags(unsigned *Flags) { return give(Flags, DeviceFlags); }
-HIP_EXPORT Status hipSetDeviceFlags(unsigned Flags) { return give(&DeviceFlags, Flags); }
+HIP_EXPORT Status hipGetDeviceFlags(unsigned *Flags) { return storeResult(Flags, DeviceFlags); }
+HIP_EXPORT Status hipSetDeviceFlags(unsigned Flags) { return storeResult(&DeviceFlags, Flags); }
 /// These are hints, which AMD's runtime ignores too.
 HIP_EXPORT Status hipDeviceSetCacheConfig(int) { return Success; }
 HIP_EXPORT Status hipDeviceSetSharedMemConfig(int) { return Success; }

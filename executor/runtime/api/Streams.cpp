@@ -71,11 +71,12 @@ HIP_EXPORT Status hipStreamSynchronize(Stream *Queue) { return checkStream(Queue
 HIP_EXPORT Status hipStreamQuery(Stream *Queue) { return checkStream(Queue); }
 
 HIP_EXPORT Status hipStreamGetFlags(Stream *Queue, unsigned *Flags) {
-  return checkStream(Queue) ? InvalidHandle : give(Flags, isBuiltIn(Queue) ? 0 : Queue->Flags);
+  return checkStream(Queue) ? InvalidHandle
+                            : storeResult(Flags, isBuiltIn(Queue) ? 0 : Queue->Flags);
 }
 HIP_EXPORT Status hipStreamGetPriority(Stream *Queue, int *Priority) {
   return checkStream(Queue) ? InvalidHandle
-                            : give(Priority, isBuiltIn(Queue) ? 0 : Queue->Priority);
+                            : storeResult(Priority, isBuiltIn(Queue) ? 0 : Queue->Priority);
 }
 HIP_EXPORT Status hipDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
   if (Least)
@@ -86,11 +87,11 @@ HIP_EXPORT Status hipDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
 }
 HIP_EXPORT int hipGetStreamDeviceId(Stream *Queue) { return checkStream(Queue) ? -1 : 0; }
 HIP_EXPORT Status hipStreamGetDevice(Stream *Queue, int *Ordinal) {
-  return checkStream(Queue) ? InvalidHandle : give(Ordinal, 0);
+  return checkStream(Queue) ? InvalidHandle : storeResult(Ordinal, 0);
 }
 /// There is no call that starts a capture.
 HIP_EXPORT Status hipStreamIsCapturing(Stream *Queue, int *State) {
-  return checkStream(Queue) ? InvalidHandle : give(State, 0);
+  return checkStream(Queue) ? InvalidHandle : storeResult(State, 0);
 }
 HIP_EXPORT Status hipStreamWaitEvent(Stream *Queue, Event *Mark, unsigned) {
   return checkStream(Queue) ? InvalidHandle : check(Mark);
@@ -131,7 +132,7 @@ HIP_EXPORT Status hipEventElapsedTime(float *Milliseconds, Event *Start, Event *
     if (check(Mark) || !Mark->IsTimed || !Mark->Time)
       return fail(InvalidHandle);
   std::chrono::duration<float, std::milli> Elapsed = *Stop->Time - *Start->Time;
-  return give(Milliseconds, Elapsed.count());
+  return storeResult(Milliseconds, Elapsed.count());
 }
 
 HIP_PER_THREAD(hipStreamSynchronize);

@@ -8,7 +8,7 @@ namespace wavefold {
 
 enum class Fault {
 #define WAVEFOLD_FAULT(Id, ...) Id,
-#include "backend-passes/shields/Faults.def"
+#include "backend-passes/Faults.def"
 };
 
 struct FaultInfo {

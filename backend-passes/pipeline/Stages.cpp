@@ -1,4 +1,4 @@
-#include "backend-passes/Stages.h"
+#include "backend-passes/pipeline/Stages.h"
 
 #include "backend-passes/Rewritten.h"
 #include "backend-passes/Toolchain.h"

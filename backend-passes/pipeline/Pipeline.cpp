@@ -1,7 +1,7 @@
-#include "backend-passes/Pipeline.h"
+#include "backend-passes/pipeline/Pipeline.h"
 
 #include "backend-passes/Rewritten.h"
-#include "backend-passes/Stages.h"
+#include "backend-passes/pipeline/Stages.h"
 #include "backend-passes/waves/ShapeGuess.h"
 #include "lowering/Annotations.h"
 #include "lowering/CalleeFacts.h"
@@ -59,7 +59,7 @@ struct LastPass : compat::RequiredPass<LastPass> {
     // These go last, as their trial needs what they call in its final form.
     SmallVector<Function *> Guessed;
     for (Function &F : M)
-      if (Optimises && awaitsGuess(F))
+      if (Optimises && hasShapeToGuess(F))
         Guessed.push_back(&F);
       else
         Finish(F);

@@ -1,9 +1,9 @@
-#include "backend-passes/CodeGenHooks.h"
+#include "backend-passes/pipeline/CodeGenHooks.h"
 
 #include "backend-passes/Rewritten.h"
-#include "backend-passes/Stages.h"
 #include "backend-passes/machine/Fallback.h"
 #include "backend-passes/machine/MachinePasses.h"
+#include "backend-passes/pipeline/Stages.h"
 #include "backend-passes/shields/Shields.h"
 #include "backend-passes/waves/WaveRules.h"
 #include "lowering/Compat.h"

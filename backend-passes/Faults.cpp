@@ -1,4 +1,4 @@
-#include "backend-passes/shields/Faults.h"
+#include "backend-passes/Faults.h"
 
 #include "llvm/Config/llvm-config.h"
 
@@ -21,7 +21,7 @@ ArrayRef<FaultInfo> allFaults() {
   };
   static const FaultInfo Faults[] = {
 #define WAVEFOLD_FAULT(Id, ...) Row(__VA_ARGS__),
-#include "backend-passes/shields/Faults.def"
+#include "backend-passes/Faults.def"
   };
   return Faults;
 }
