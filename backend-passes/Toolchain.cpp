@@ -1,13 +1,14 @@
 #include "backend-passes/Toolchain.h"
 
 #include "backend-passes/Faults.h"
-#include "backend-passes/pipeline/CodeGenHooks.h"
 #include "lowering/Compat.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/InitializePasses.h"
 #include "llvm/MC/MCInstrInfo.h"
+#include "llvm/PassRegistry.h"
 
 using namespace llvm;
 
@@ -46,6 +47,18 @@ std::vector<StringRef> opcodeNames() {
   return Names;
 }
 
+/// Each rule that has a pass in the code generator, with the pass of LLVM's that it follows.
+constexpr std::pair<Rule, StringLiteral> Anchors[] = {
+#define WAVEFOLD_CODEGEN_PASS(Name, Owner, Create, After, ...) {Rule::Owner, After},
+#include "backend-passes/PassOrder.def"
+};
+
+bool hasCodeGenPass(StringRef Name) {
+  PassRegistry &Registry = *PassRegistry::getPassRegistry();
+  initializeCodeGen(Registry);
+  return Registry.getPassInfo(Name);
+}
+
 } // namespace
 
 const Toolchain &Toolchain::get() {
@@ -69,10 +82,10 @@ Toolchain::Toolchain(ArrayRef<StringRef> OpcodeNames, function_ref<bool(StringRe
       for (Rule User : Wanted.Users)
         Lacks(User, "instruction " + Wanted.Name);
   }
-  forEachAnchor([&](Rule User, StringRef Anchor) {
+  // The first pass can do without its anchor.
+  for (auto [User, Anchor] : drop_begin(Anchors))
     if (!HasPass(Anchor))
       Lacks(User, "pass " + Anchor);
-  });
   for (const FaultInfo &Info : allFaults())
     if (std::string What = Missing[unsigned(Info.Shield)]; Info.isPresent() && !What.empty())
       for (Rule Dependent : Info.Dependents)

@@ -1,4 +1,4 @@
-// The optimisations on machine code. pipeline/CodeGenHooks.cpp puts each in its place.
+// The optimisations on machine code. PassOrder.def puts each in its place.
 #pragma once
 
 namespace llvm {

@@ -41,7 +41,7 @@ struct CodeGenStagePass : FunctionPass {
     bool Changed = Machine && allHooksAreScheduled(*Machine) && withdrawDemand(F);
     Changed |= runStage(CodeGen, F, *GPU, nullptr);
     if (compat::GlobalISelMistypesExec && Machine && Machine->Options.EnableGlobalISel)
-      Changed |= runStep({Rule::ExecMask, compareForExec, CodeGen}, F, *GPU, nullptr);
+      Changed |= runStep({CodeGen, Rule::ExecMask, compareForExec}, F, *GPU, nullptr);
     return Changed;
   }
 };
@@ -52,41 +52,18 @@ Pass *createCodeGenStagePass() { return new CodeGenStagePass(); }
 enum Presence { Always, Optimising, Sometimes };
 
 struct Hook {
-  /// The pass's name for `llc -run-pass`.
   StringLiteral Name;
-  Rule Owner;
   Pass *(*Create)();
-  /// The pass of LLVM's that it follows. The AMDGPU back end must add that one by its ID.
   StringLiteral After;
   Presence AnchorRuns;
 };
 
-// clang-format off
 constexpr Hook Hooks[] = {
-  // Just before instruction selection. From LLVM 21, the first runs before all of the back end.
-  {"wavefold-lowerings",        Rule::WaveId,     createCodeGenStagePass,    "amdgpu-unify-divergent-exit-nodes", Always},
-  {"wavefold-perm-shield",      Rule::PermShield, createPermShieldPass,      "amdgpu-unify-divergent-exit-nodes", Always},
-  {"wavefold-separate-exits",   Rule::ShapeGuess, createSeparateExitsPass,   "amdgpu-unify-divergent-exit-nodes", Always},
-  {"wavefold-lane-shield",      Rule::LaneShield, createLaneShieldPass,      "finalize-isel",                     Always},
-  // Before LLVM's DPP combiner, and around its SDWA peephole and the CSE that follows.
-  {"wavefold-min-max",          Rule::MinMax,     createQuietMovePass,       "si-fold-operands",                  Optimising},
-  {"wavefold-dpp-fold",         Rule::DppFold,    createDppFoldPass,         "si-fold-operands",                  Optimising},
-  {"wavefold-sdwa-shield",      Rule::SdwaShield, createSdwaShieldPass,      "si-load-store-opt",                 Optimising},
-  {"wavefold-sdwa-mark",        Rule::SdwaShield, createSdwaMarkPass,        "si-peephole-sdwa",                  Sometimes},
-  // After the last folds, before control flow is lowered and registers are allocated.
-  {"wavefold-sdwa-unmark",      Rule::SdwaShield, createSdwaUnmarkPass,      "detect-dead-lanes",                 Optimising},
-  {"wavefold-late-lane-shield", Rule::LaneShield, createLateLaneShieldPass,  "detect-dead-lanes",                 Optimising},
-  {"wavefold-scalar-loads",     Rule::LaneShield, createScalarLoadGuardPass, "detect-dead-lanes",                 Optimising},
-  {"wavefold-sdwa",             Rule::Sdwa,       createSdwaPass,            "detect-dead-lanes",                 Optimising},
-  {"wavefold-fallbacks",        Rule::Reduce,     createFallbackPass,        "detect-dead-lanes",                 Optimising},
-  // After register allocation, when no pass creates another constant.
-  {"wavefold-mask-literals",    Rule::LaneShield, createMaskLiteralPass,     "fixup-statepoint-caller-saved",     Always},
-  // When the order of the instructions is final.
-  {"wavefold-assembly-waits",   Rule::LaneShield, createAssemblyWaitPass,    "post-RA-hazard-rec",                Always},
-  {"wavefold-call-hazard",      Rule::LaneShield, createCallHazardPass,      "post-RA-hazard-rec",                Always},
-  {"wavefold-sgpr-hazard",      Rule::LaneShield, createSgprHazardPass,      "post-RA-hazard-rec",                Always},
+#define WAVEFOLD_CODEGEN_PASS(Name, Owner, Create, After, AnchorRuns)                              \
+  {Name, Create, After, AnchorRuns},
+#include "backend-passes/PassOrder.def"
 };
-// clang-format on
+static_assert(Hooks[0].Create == createCodeGenStagePass, "the code below treats the first apart");
 constexpr auto HookIndices = std::make_index_sequence<std::size(Hooks)>();
 
 /// The hooks in the code generator that this thread built last, which is the one that it runs.
@@ -187,16 +164,6 @@ void installCodeGenHooks() {
     return;
   registerHooks(HookIndices);
   attachHooks();
-}
-
-void forEachAnchor(function_ref<void(Rule, StringRef)> Visit) {
-  for (const Hook &H : drop_begin(Hooks))
-    Visit(H.Owner, H.After);
-}
-
-bool hasCodeGenPass(StringRef Name) {
-  initializeCodeGen(*PassRegistry::getPassRegistry());
-  return findPass(Name);
 }
 
 } // namespace wavefold

@@ -63,7 +63,10 @@ struct LastPass : compat::RequiredPass<LastPass> {
         Guessed.push_back(&F);
       else
         Finish(F);
-    testGuessedShapes(Guessed, Analyses, Level, Finish);
+    auto ApplyShape = [&](Function &F) {
+      return runStage(BeforeAttributor, F, *Target::of(F), &Analyses);
+    };
+    testGuessedShapes(Guessed, Analyses, Level, {ApplyShape, Finish});
     return preservedUnless(Changed || !Guessed.empty());
   }
 };
@@ -117,10 +120,22 @@ bool parseRuleName(StringRef Name, FunctionPassManager &Passes,
   if (!Name.consume_front("wavefold-"))
     return false;
   const RuleInfo *Named = findRule(Name);
+  if (!Named)
+    return false;
+  SmallVector<RuleFunction> Added;
   for (const Step &S : allSteps())
-    if (Named && S.Id == Named->Id)
+    if (S.Id == Named->Id && !is_contained(Added, S.Run)) {
+      Added.push_back(S.Run);
       Passes.addPass(SingleRulePass(S));
-  return Named;
+    }
+  // The callback has no way to return an error, and `false` would call the name unknown.
+  if (Added.empty())
+    report_fatal_error("wavefold: -passes cannot run " + Name +
+                           ", which needs the code generator. Run opt with -O3, and then llc with "
+                           "-load=wavefold-llvm-" +
+                           Twine(LLVM_VERSION_MAJOR) + ".so",
+                       /*gen_crash_diag=*/false);
+  return true;
 }
 
 } // namespace

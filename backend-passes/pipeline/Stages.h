@@ -1,31 +1,17 @@
-// Which rules run when, and in what order.
+// Runs the steps on IR that PassOrder.def lists.
 #pragma once
 
 #include "lowering/RuleContext.h"
 
 namespace wavefold {
 
-enum Stage : unsigned {
-  /// Before any optimisation.
-  Start = 1 << 0,
-  /// Once a function's callees are inlined and before it is simplified. Not at -O0.
-  Inlined = 1 << 1,
-  /// After all inlining, before the AMDGPU attributor decides which inputs a function needs.
-  BeforeAttributor = 1 << 2,
-  /// After all of LLVM's optimisations, so that none undoes a rewrite. Not at -O0.
-  Late = 1 << 3,
-  /// The last thing in the pipeline.
-  Final = 1 << 4,
-  /// At the start of code generation, for IR that no pipeline of ours has seen. No analyses.
-  CodeGen = 1 << 5,
-  /// In the linker, after Start and before it inlines. Some files may not have had the plugin.
-  Link = 1 << 6,
-};
+/// PassOrder.def says when each runs. CodeGen has no analyses.
+enum Stage { Start, Link, Inlined, BeforeAttributor, Late, Final, CodeGen };
 
 struct Step {
+  Stage When;
   Rule Id;
   RuleFunction Run;
-  unsigned Stages;
 };
 
 llvm::ArrayRef<Step> allSteps();

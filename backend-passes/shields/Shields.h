@@ -18,7 +18,7 @@ void hidePartlySetValues(RuleContext &Context);
 void keepLoadsOffScalarCache(RuleContext &Context);
 void shieldDotProducts(RuleContext &Context);
 
-// pipeline/CodeGenHooks.cpp puts each of these in its place.
+// PassOrder.def puts each of these in its place.
 llvm::Pass *createPermShieldPass();
 llvm::Pass *createLaneShieldPass();
 llvm::Pass *createDppFoldPass();

@@ -3,7 +3,6 @@
 #include "backend-passes/waves/ShapeGuess.h"
 
 #include "backend-passes/Rewritten.h"
-#include "backend-passes/pipeline/Stages.h"
 #include "backend-passes/waves/LaunchSize.h"
 #include "backend-passes/waves/TrialBuild.h"
 #include "lowering/Compat.h"
@@ -113,9 +112,8 @@ struct Candidate {
 
 class ShapeGuesser {
 public:
-  ShapeGuesser(FunctionAnalysisManager &Analyses, OptimizationLevel Level,
-               function_ref<void(Function &)> Finish)
-      : Analyses(Analyses), Level(Level), Finish(Finish) {}
+  ShapeGuesser(FunctionAnalysisManager &Analyses, OptimizationLevel Level, BodyStages Stages)
+      : Analyses(Analyses), Level(Level), Stages(Stages) {}
 
   void run(ArrayRef<Function *> Kernels) {
     SmallVector<Candidate> Candidates;
@@ -166,9 +164,9 @@ private:
     Copy.addFnAttr(BlockAttribute, Guess.str());
     Attribute Disabled = Copy.getFnAttribute(DisableAttribute);
     addToDisabled(Copy, infoOf(Rule::ShapeGuard).Name);
-    if (runStage(BeforeAttributor, Copy, *Target::of(Copy), &Analyses))
+    if (Stages.ApplyShape(Copy))
       simplify(Copy);
-    Finish(Copy);
+    Stages.Finish(Copy);
     Copy.removeFnAttr(DisableAttribute);
     if (Disabled.isValid())
       Copy.addFnAttr(Disabled);
@@ -210,7 +208,7 @@ private:
       return std::nullopt;
     }
     Function &General = copyOf(Kernel), &Forked = copyOf(Kernel);
-    Finish(General);
+    Stages.Finish(General);
     EliminateUnreachableBlocks(General);
     Analyses.invalidate(General, PreservedAnalyses::none());
     specialize(Forked, Guess);
@@ -242,7 +240,7 @@ private:
   void decline(Function &Kernel, const BlockShape &Guess, StringRef Why) {
     remarkMissed(Rule::ShapeGuess, Kernel, {},
                  "no body for blocks of " + Guess.str() + ", as " + Why);
-    Finish(Kernel);
+    Stages.Finish(Kernel);
   }
 
   /// Builds the first body once more, under the kernel's name, for the sake of the rules' remarks.
@@ -274,7 +272,7 @@ private:
 
   FunctionAnalysisManager &Analyses;
   OptimizationLevel Level;
-  function_ref<void(Function &)> Finish;
+  BodyStages Stages;
 };
 
 } // namespace
@@ -286,8 +284,8 @@ bool hasShapeToGuess(const Function &F) {
 }
 
 void testGuessedShapes(ArrayRef<Function *> Kernels, FunctionAnalysisManager &Analyses,
-                       OptimizationLevel Level, function_ref<void(Function &)> Finish) {
-  ShapeGuesser(Analyses, Level, Finish).run(Kernels);
+                       OptimizationLevel Level, BodyStages Stages) {
+  ShapeGuesser(Analyses, Level, Stages).run(Kernels);
 }
 
 } // namespace wavefold

@@ -9,9 +9,17 @@ namespace wavefold {
 /// Whether \p F is a kernel with a guess to test now.
 bool hasShapeToGuess(const llvm::Function &F);
 
-/// Brings such kernels to their final form. \p Finish runs the last stages on a function.
+/// The stages of PassOrder.def that each body goes through.
+struct BodyStages {
+  /// Runs the stage BeforeAttributor, and returns whether the function changed.
+  llvm::function_ref<bool(llvm::Function &)> ApplyShape;
+  /// Runs the stages Late and Final.
+  llvm::function_ref<void(llvm::Function &)> Finish;
+};
+
+/// Brings such kernels to their final form.
 void testGuessedShapes(llvm::ArrayRef<llvm::Function *> Kernels,
                        llvm::FunctionAnalysisManager &Analyses, llvm::OptimizationLevel Level,
-                       llvm::function_ref<void(llvm::Function &)> Finish);
+                       BodyStages Stages);
 
 } // namespace wavefold
