@@ -8,6 +8,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace llvm;
 
@@ -18,7 +19,8 @@ namespace {
 constexpr unsigned MaxAcquires = 64, MaxWrites = 256;
 
 bool mayBeGlobal(const Value *Pointer) {
-  return Pointer->getType()->getPointerAddressSpace() <= GlobalAddressSpace;
+  unsigned Space = Pointer->getType()->getPointerAddressSpace();
+  return Space == AMDGPUAS::FLAT_ADDRESS || Space == AMDGPUAS::GLOBAL_ADDRESS;
 }
 
 AtomicOrdering orderingOf(const Instruction &I) {
@@ -93,9 +95,10 @@ bool StaleLoads::isSeenByLLVM(const Instruction &Write, const LoadInst &Load) co
     return false;
   // LLVM may yet learn that a flat pointer is to LDS, or that two offsets into one array differ.
   const auto *Store = dyn_cast<StoreInst>(&Write);
-  return isUnknownCode(Write) || (Store && Store->getPointerAddressSpace() == GlobalAddressSpace &&
-                                  getUnderlyingObject(Store->getPointerOperand()) !=
-                                      getUnderlyingObject(Load.getPointerOperand()));
+  return isUnknownCode(Write) ||
+         (Store && Store->getPointerAddressSpace() == AMDGPUAS::GLOBAL_ADDRESS &&
+          getUnderlyingObject(Store->getPointerOperand()) !=
+              getUnderlyingObject(Load.getPointerOperand()));
 }
 
 bool StaleLoads::contains(const LoadInst &Load) const {

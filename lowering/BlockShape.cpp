@@ -83,4 +83,11 @@ unsigned BlockShape::idLimit(unsigned Dimension) const {
   return Size[Dimension] ? Size[Dimension] : MaxBlockThreads;
 }
 
+unsigned launchBound(const Function &Kernel) {
+  unsigned Threads = BlockShape::Unknown;
+  StringRef Range = Kernel.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
+  Range.split(',').second.getAsInteger(10, Threads);
+  return Threads;
+}
+
 } // namespace wavefold

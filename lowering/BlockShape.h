@@ -66,5 +66,8 @@ struct BlockShape {
 };
 
 bool isKernel(const llvm::Function &F);
+/// The runtime refuses a launch of more threads than this, which __launch_bounds__ sets. It is
+/// BlockShape::Unknown if the kernel does not say.
+unsigned launchBound(const llvm::Function &Kernel);
 
 } // namespace wavefold

@@ -41,12 +41,8 @@ bool RuleContext::mayWriteExec() const {
 
 unsigned RuleContext::maxThreads() const {
   unsigned Threads = Shape.threads();
-  // The runtime refuses a launch above __launch_bounds__, which is the second number here.
   if (!Threads && isKernel(F))
-    F.getFnAttribute("amdgpu-flat-work-group-size")
-        .getValueAsString()
-        .split(',')
-        .second.getAsInteger(10, Threads);
+    Threads = launchBound(F);
   return Threads ? Threads : MaxBlockThreads;
 }
 

@@ -2,6 +2,7 @@
 #include "lowering/Compat.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace llvm;
 
@@ -96,7 +97,7 @@ bool hasHiddenArguments(const Module &M) {
 }
 
 Value *WaveBuilder::loadLaunchField(Type *Type, bool Hidden, unsigned Offset) {
-  PointerType *Pointer = getPtrTy(ConstantAddressSpace);
+  PointerType *Pointer = getPtrTy(AMDGPUAS::CONSTANT_ADDRESS);
   Value *Base = Hidden ? readInput(Pointer, Intrinsic::amdgcn_implicitarg_ptr, "implicitarg-ptr")
                        : readInput(Pointer, Intrinsic::amdgcn_dispatch_ptr, "dispatch-ptr");
   LoadInst *Load = CreateAlignedLoad(Type, CreateConstInBoundsGEP1_64(getInt8Ty(), Base, Offset),

@@ -13,8 +13,6 @@ inline constexpr llvm::Intrinsic::ID BlockIds[] = {llvm::Intrinsic::amdgcn_workg
                                                    llvm::Intrinsic::amdgcn_workgroup_id_y,
                                                    llvm::Intrinsic::amdgcn_workgroup_id_z};
 
-inline constexpr unsigned GlobalAddressSpace = 1, ConstantAddressSpace = 4;
-
 /// The dimension whose work-item id \p V reads, if it reads one.
 std::optional<unsigned> workItemDimension(const llvm::Value *V);
 

@@ -3,6 +3,7 @@
 #include "lowering/WaveBuilder.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -31,7 +32,7 @@ static bool asksWhetherBlockIsWhole(Value *Condition) {
 std::optional<unsigned> launchSizeDimension(const Value *V, const BlockShape &Shape) {
   const auto *Load = dyn_cast<LoadInst>(V);
   if (!Load || !Load->isSimple() || !Load->getType()->isIntegerTy(16) ||
-      Load->getPointerAddressSpace() != ConstantAddressSpace)
+      Load->getPointerAddressSpace() != AMDGPUAS::CONSTANT_ADDRESS)
     return std::nullopt;
 
   // It picks the size's offset or the remainder's by the answer.

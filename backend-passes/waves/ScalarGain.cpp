@@ -2,6 +2,7 @@
 
 #include "lowering/Compat.h"
 #include "lowering/WaveBuilder.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -12,7 +13,7 @@ namespace wavefold {
 static bool canBeScalar(const LoadInst &Load) {
   unsigned Space = Load.getPointerAddressSpace();
   return Load.isSimple() && Load.getAlign() >= 4 &&
-         (Space == GlobalAddressSpace || Space == ConstantAddressSpace);
+         (Space == AMDGPUAS::GLOBAL_ADDRESS || Space == AMDGPUAS::CONSTANT_ADDRESS);
 }
 
 static bool runsOnScalarUnit(const Instruction &I) {

@@ -30,14 +30,6 @@ namespace {
 /// What the scalar instructions and the branch of the test are worth in vector instructions.
 constexpr double TestCost = 2.5;
 
-/// The runtime refuses a launch of more threads. Unknown if that is the hardware's limit.
-unsigned launchBound(const Function &Kernel) {
-  unsigned Threads = BlockShape::Unknown;
-  StringRef Range = Kernel.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
-  Range.split(',').second.getAsInteger(10, Threads);
-  return Threads < MaxBlockThreads ? Threads : BlockShape::Unknown;
-}
-
 /// Fills in what the launches leave open with what the kernel's own code suggests.
 BlockShape guessFor(Function &Kernel, const Target &GPU) {
   BlockShape Launches = BlockShape::of(Kernel);
@@ -54,8 +46,9 @@ BlockShape guessFor(Function &Kernel, const Target &GPU) {
   // Each fact makes the guess fail more often, so X gets one only where that can gain something.
   if (!Guess.Size[0] && Guess.XMultiple == 1 && (ReadsWidth || !Guess.isOneDimensional())) {
     Guess.XMultiple = GPU.waveSize();
-    if (Guess.isOneDimensional())
-      Guess.Size[0] = launchBound(Kernel);
+    // The hardware's limit is every kernel's default bound, and so says nothing about this one.
+    if (unsigned Bound = launchBound(Kernel); Guess.isOneDimensional() && Bound < MaxBlockThreads)
+      Guess.Size[0] = Bound;
   }
   return Guess;
 }
