@@ -5,6 +5,7 @@ project(wavefold VERSION 0.1.0 LANGUAGES NONE
 option(WAVEFOLD_HEADERS_ONLY "Provide only the device headers, which need no LLVM" OFF)
 option(WAVEFOLD_TOOLS "Build the command-line tools" ${PROJECT_IS_TOP_LEVEL})
 option(WAVEFOLD_TESTS "Build the tests and the examples" OFF)
+option(WAVEFOLD_ASSERTIONS "Check invariants at run time, which makes compiles slower" OFF)
 option(WAVEFOLD_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

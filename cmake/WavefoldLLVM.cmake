@@ -55,7 +55,7 @@ target_compile_definitions(wavefold-options INTERFACE WAVEFOLD_VERSION="${PROJEC
 target_compile_options(wavefold-options INTERFACE
   -Wall -Wextra -fno-exceptions
   $<$<CONFIG:>:-O2>
-  $<$<NOT:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>>:-DNDEBUG>
+  $<IF:$<BOOL:${WAVEFOLD_ASSERTIONS}>,-UNDEBUG,$<$<NOT:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>>:-DNDEBUG>>
   $<$<BOOL:${WAVEFOLD_WERROR}>:-Werror>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")

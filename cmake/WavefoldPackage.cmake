@@ -19,6 +19,10 @@ set(CPACK_PACKAGE_FILE_NAME wavefold-${PROJECT_VERSION}-headers)
 
 if(NOT WAVEFOLD_HEADERS_ONLY)
   set(n ${LLVM_VERSION_MAJOR})
+  if(WAVEFOLD_ASSERTIONS)
+    install(CODE [[message(WARNING "This build has assertions, which make compiles slower. "
+      "To install or package it without them, first run scripts/build.sh with WAVEFOLD_ASSERTIONS=OFF.")]])
+  endif()
   install(TARGETS wavefold-clang wavefold-llvm DESTINATION lib)
   install(FILES ${WAVEFOLD_CONFIG_FILES} DESTINATION share/wavefold)
   foreach(tool wavefold-report wavefold-rewrite wavefold-verify)

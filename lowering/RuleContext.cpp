@@ -2,6 +2,7 @@
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -47,6 +48,8 @@ unsigned RuleContext::maxThreads() const {
 }
 
 void RuleContext::replace(Instruction &Old, Value *New) {
+  assert(Old.getFunction() == &F && "a rule rewrites only its own function");
+  assert(New != &Old && New->getType() == Old.getType() && "not a replacement for this value");
   Old.replaceAllUsesWith(New);
   eraseIfUnused(&Old);
   Changed = true;
@@ -58,11 +61,18 @@ bool runRule(Rule Id, RuleFunction Run, Function &F, const Target &GPU,
              FunctionAnalysisManager *Analyses) {
   TimeTraceScope Timer("wavefold", infoOf(Id).Name);
   RuleContext Context(Id, F, GPU, Analyses);
+#ifndef NDEBUG
+  unsigned InstructionsBefore = F.getInstructionCount();
+#endif
   Run(Context);
   for (Value *Old : Context.MaybeUnused)
     if (Old)
       RecursivelyDeleteTriviallyDeadInstructions(Old);
-  if (Analyses && (Context.Changed || !Context.MaybeUnused.empty()))
+  bool IsTouched = Context.Changed || !Context.MaybeUnused.empty();
+  assert((IsTouched || F.getInstructionCount() == InstructionsBefore) &&
+         "the rule made a change and did not report it");
+  assert(!(IsTouched && verifyFunction(F, &errs())) && "the rule left invalid IR");
+  if (Analyses && IsTouched)
     Analyses->invalidate(F, PreservedAnalyses::none());
   return Context.Changed;
 }

@@ -31,6 +31,7 @@ public:
 
   /// The result describes the function as it was when first asked for.
   template <class Analysis> typename Analysis::Result &analysis() {
+    assert(Analyses && "the stage CodeGen has no analyses");
     return Analyses->getResult<Analysis>(F);
   }
 

@@ -42,6 +42,7 @@ Instruction *WaveBuilder::startOf(Function &F) {
 }
 
 Value *WaveBuilder::ballot(Value *Condition, ArrayRef<OperandBundleDef> Convergence) {
+  assert(Condition->getType()->isIntegerTy(1) && "a ballot takes one bit from each lane");
   Rule.F.setConvergent();
   CallInst *Ballot =
       compat::createIntrinsicCall(*this, laneMaskType(), Intrinsic::amdgcn_ballot, {Condition});
@@ -53,6 +54,7 @@ Value *WaveBuilder::ballot(Value *Condition, ArrayRef<OperandBundleDef> Converge
 }
 
 Value *WaveBuilder::inverseBallot(Value *Mask) {
+  assert(Mask->getType() == laneMaskType() && "the mask must have the wave's width");
   Rule.F.setConvergent();
   CallInst *Bit =
       compat::createIntrinsicCall(*this, getInt1Ty(), Intrinsic::amdgcn_inverse_ballot, {Mask});

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Builds for each LLVM major N (default 22) into build/llvm-N/, laid out like an install.
-# Usage: [WAVEFOLD_TARGETS="TARGET ..."] [WAVEFOLD_HIP_HEADERS=FOLDER] scripts/build.sh [N ...]
+# Assertions are on, for the tests. Turn them off for a build to install or package.
+# Usage: [WAVEFOLD_TARGETS="TARGET ..."] [WAVEFOLD_HIP_HEADERS=FOLDER] [WAVEFOLD_ASSERTIONS=OFF]
+#        scripts/build.sh [N ...]
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -14,7 +16,7 @@ device_libs=$conda_device_libs/lib/amdgcn/bitcode
 [[ -z $rocm ]] || device_libs=
 options=(-G Ninja --log-level=NOTICE -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
   -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
-  -DWAVEFOLD_TESTS=ON -DWAVEFOLD_WERROR=ON
+  -DWAVEFOLD_TESTS=ON -DWAVEFOLD_WERROR=ON "-DWAVEFOLD_ASSERTIONS=${WAVEFOLD_ASSERTIONS:-ON}"
   "-DWAVEFOLD_ROCM_PATH=${rocm:-/usr}" "-DWAVEFOLD_DEVICE_LIBS=$device_libs"
   "-DWAVEFOLD_HIP_HEADERS=${WAVEFOLD_HIP_HEADERS:+$(realpath -m "$WAVEFOLD_HIP_HEADERS")}")
 if command -v ccache >/dev/null; then

@@ -8,7 +8,7 @@ source "$(dirname "$0")/common.sh"
 cd "$root"
 
 command -v valgrind >/dev/null || fail "this needs valgrind; on Debian: apt-get install valgrind"
-prepare wavefold-config
+WAVEFOLD_ASSERTIONS=OFF prepare wavefold-config
 # The profiles stay here, for cg_annotate and cg_diff.
 results=build/llvm-22/compile-cost
 rm -rf "$results"

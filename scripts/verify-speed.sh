@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 build=$root/build/llvm-22
 
 [[ $# -gt 0 ]] || set -- gfx942 gfx1201
-prepare wavefold-config wavefold-verify
+WAVEFOLD_ASSERTIONS=OFF prepare wavefold-config wavefold-verify
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

@@ -37,6 +37,7 @@ Bits Draft::bitsOf(Value *V) {
 }
 
 Value *Draft::wordHolding(Bit B) {
+  assert(B.hasSource() && "no register holds a constant or an unknown bit");
   Value *Source = Sources.sourceOf(B), *Whole = Source;
   // One poison element must not spoil its neighbours. Frozen, it has no constant bits left.
   if ((Source->getType()->isVectorTy() || ToFreeze.contains(Source)) && !isa<LoadInst>(Source) &&
@@ -74,6 +75,7 @@ Cost Draft::costSince(size_t Mark) {
 }
 
 void Draft::rollBack(size_t Mark) {
+  assert(Mark <= Written.size() && "an earlier roll-back has passed this mark");
   while (Written.size() > Mark) {
     Instruction *I = Written.pop_back_val();
     WrittenIsUniform.erase(I);

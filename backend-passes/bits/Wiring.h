@@ -27,7 +27,9 @@ public:
   static constexpr unsigned MaxWidth = 256;
 
   constexpr Bit(Kind Which = Unknown) : Code(Which) {}
-  Bit(unsigned Source, unsigned Index) : Code((Source + 1) * MaxWidth + Index) {}
+  Bit(unsigned Source, unsigned Index) : Code((Source + 1) * MaxWidth + Index) {
+    assert(Index < MaxWidth && "this would be a bit of the next source");
+  }
 
   bool hasSource() const { return Code >= MaxWidth; }
   bool isConstant() const { return Code <= Any; }

@@ -10,7 +10,10 @@ namespace wavefold {
 
 /// One bit for each lane.
 using LaneMask = uint64_t;
-inline LaneMask laneBit(unsigned Lane) { return LaneMask(1) << Lane; }
+inline LaneMask laneBit(unsigned Lane) {
+  assert(Lane < 64 && "no wave has such a lane");
+  return LaneMask(1) << Lane;
+}
 
 /// One entry for each lane of the wave.
 using LaneTable = llvm::SmallVector<llvm::KnownBits, 0>;

@@ -237,6 +237,7 @@ Permutation MovePlan::performs() const {
 }
 
 Value *MovePlan::emit(WaveBuilder &Builder, Value *Word, bool IsFull) const {
+  assert(Layers.front().Lanes == ~LaneMask(0) && "the bottom layer must write every lane");
   Value *Result = emitMove(Builder, Layers.front().Chosen, Word, IsFull);
   for (const Layer &L : drop_begin(Layers)) {
     if (L.Written) {

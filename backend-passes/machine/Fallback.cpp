@@ -28,6 +28,8 @@ public:
   }
 
   void run() {
+    assert(Registers.isSSA() && "the two results are joined by phis");
+    assert(Sources.size() == 2 * Results.size() && "each result has a fast and a slow word");
     ArrayRef<MachineOperand *> Slow = ArrayRef(Sources).take_front(Results.size());
     ArrayRef<MachineOperand *> Fast = ArrayRef(Sources).drop_front(Results.size());
     for (auto [Result, IfPartial, IfFull] : zip_equal(Results, Slow, Fast))

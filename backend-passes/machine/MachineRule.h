@@ -21,7 +21,10 @@ struct MachineRule : llvm::MachineFunctionPass {
 
   bool runOnMachineFunction(llvm::MachineFunction &MF) override {
     const Target *GPU = Target::of(MF.getFunction(), &MF.getTarget());
-    return GPU && Toolchain::get().mayRun(Id, MF.getFunction()) && Run(MF, *GPU);
+    [[maybe_unused]] unsigned BlockIdsBefore = MF.getNumBlockIDs();
+    bool Changed = GPU && Toolchain::get().mayRun(Id, MF.getFunction()) && Run(MF, *GPU);
+    assert(MF.getNumBlockIDs() == BlockIdsBefore && "this pass promises to add no block");
+    return Changed;
   }
 };
 

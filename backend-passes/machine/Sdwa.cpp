@@ -201,6 +201,7 @@ void shortenPack(MachineInstr &Root, const VectorOp &Op, SdwaEditor &Editor) {
 bool foldSdwa(MachineFunction &MF, const Target &GPU) {
   if (!mayUseSdwa(MF, GPU))
     return false;
+  assert(MF.getRegInfo().isSSA() && "the folds take each register to have one definition");
   bool Changed = false;
   for (MachineBasicBlock &Block : MF) {
     SdwaEditor Editor(Block, GPU);

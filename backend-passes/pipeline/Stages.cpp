@@ -27,8 +27,10 @@ bool runStep(const Step &S, Function &F, const Target &GPU, FunctionAnalysisMana
       !runRule(S.Id, S.Run, F, GPU, Analyses))
     return false;
   // What runs at -O0 too needs no shield.
-  if (Kind == RuleKind::Optional && S.When != Final)
+  if (Kind == RuleKind::Optional && S.When != Final) {
+    assert(S.When != CodeGen && "it is too late to ask for the shields");
     noteRewrite(F, S.Id);
+  }
   return true;
 }
 

@@ -13,6 +13,7 @@
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -261,6 +262,7 @@ private:
     for (auto [Old, New] : zip(C.Forked->args(), Kernel.args()))
       Old.replaceAllUsesWith(&New);
     mergeAttributes(*C.Forked, Kernel);
+    assert(!verifyFunction(Kernel, &errs()) && "the two bodies do not make a valid kernel");
   }
 
   FunctionAnalysisManager &Analyses;

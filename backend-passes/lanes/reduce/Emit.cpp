@@ -11,6 +11,7 @@ using Step = WaveProgram::Instruction;
 Value *wordOf(IRBuilderBase &Builder, Value *X, unsigned Index) {
   Type *Word = Builder.getInt32Ty();
   unsigned Bits = X->getType()->getPrimitiveSizeInBits();
+  assert((Bits == 16 || Bits == 32 || Bits == 64) && "a reduction has one or two words");
   if (Bits == 64)
     return Builder.CreateExtractElement(Builder.CreateBitCast(X, FixedVectorType::get(Word, 2)),
                                         Index);
