@@ -37,14 +37,27 @@ bool makesWarningsErrors(StringRef Flag) {
   return Flag.starts_with("-Werror") || Flag == "-pedantic-errors";
 }
 
+/// Clang lists one header a line, with a backslash before each backslash and quote.
+void readHeaders(StringRef List, StringRef Directory, std::vector<std::string> &Headers) {
+  for (StringRef Line : split(List, '\n')) {
+    std::string Path;
+    for (; !Line.empty(); Line = Line.substr(1)) {
+      Line.consume_front("\\");
+      Path += Line.take_front();
+    }
+    if (!Path.empty())
+      Headers.push_back(pathFrom(Directory, Path));
+  }
+}
+
 struct Build {
   Listing Functions;
   std::vector<Message> Messages;
 };
 
 Expected<Build> compile(const Job &What, StringRef Clang, bool WithPlugin,
-                        ArrayRef<std::string> Extra) {
-  Capture Assembly, Printed;
+                        ArrayRef<std::string> Extra, std::vector<std::string> &Headers) {
+  Capture Assembly, Printed, Included;
   std::string Architecture = "--offload-arch=" + What.Target;
   std::vector<StringRef> Arguments = {Clang, "--driver-mode=g++", "-working-directory",
                                       What.Directory};
@@ -56,6 +69,8 @@ Expected<Build> compile(const Job &What, StringRef Clang, bool WithPlugin,
     append_range(Arguments, MessageFlags);
   else
     Arguments.emplace_back("-w");
+  Arguments.insert(Arguments.end(), {"-Xclang", "-sys-header-deps", "-Xclang",
+                                     "-header-include-file", "-Xclang", Included.path()});
   Arguments.insert(Arguments.end(),
                    {Architecture, "--cuda-device-only", "--no-gpu-bundle-output", "-fverbose-asm",
                     "-S", "-o", Assembly.path(), "-x", "hip", What.File});
@@ -63,6 +78,10 @@ Expected<Build> compile(const Job &What, StringRef Clang, bool WithPlugin,
   std::string Problem;
   bool Failed = sys::ExecuteAndWait(Clang, Arguments, std::nullopt,
                                     {StringRef(), Printed.path(), Printed.path()}, 0, 0, &Problem);
+  Expected<std::string> HeaderList = Included.read();
+  if (!HeaderList)
+    return HeaderList.takeError();
+  readHeaders(*HeaderList, What.Directory, Headers);
   Expected<std::string> Output = Printed.read();
   if (!Output)
     return Output.takeError();
@@ -83,12 +102,13 @@ bool Job::isOptimised() const {
   return Last != Flags.rend() && *Last != "-O0";
 }
 
-Expected<Outcome> Job::run(StringRef Clang) const {
+Expected<Outcome> Job::run(StringRef Clang, std::vector<std::string> &Headers) const {
   // The user's own config file may load the plugin, which must then leave the code alone.
   Expected<Build> Stock =
       compile(*this, Clang, false,
               {"-isystem", headerSearchPath(), "-include", "wavefold/wave_size_macros.h",
-               "-fplugin-arg-wavefold-checks-only"});
+               "-fplugin-arg-wavefold-checks-only"},
+              Headers);
   if (!Stock)
     return Stock.takeError();
 
@@ -97,7 +117,8 @@ Expected<Outcome> Job::run(StringRef Clang) const {
                                  {"--config=" + installPrefix() + "/share/wavefold/clang-" +
                                       utostr(LLVM_VERSION_MAJOR) + ".cfg",
                                   "-Xclang", "-opt-record-file", "-Xclang", Record.path().str(),
-                                  "-Xclang", "-opt-record-passes", "-Xclang", "wavefold"});
+                                  "-Xclang", "-opt-record-passes", "-Xclang", "wavefold"},
+                                 Headers);
   if (!Ours)
     return Ours.takeError();
   Expected<std::string> RecordText = Record.read();

@@ -18,7 +18,8 @@ struct Job {
   std::vector<std::string> Flags;
 
   bool isOptimised() const;
-  llvm::Expected<Outcome> run(llvm::StringRef Clang) const;
+  /// Adds each file that a compile includes to \p Headers, even if that compile fails.
+  llvm::Expected<Outcome> run(llvm::StringRef Clang, std::vector<std::string> &Headers) const;
 };
 
 } // namespace wavefold::report

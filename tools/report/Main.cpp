@@ -98,6 +98,11 @@ void noteFailure(Error Problem, Report &Found) {
       << Found.Failures.emplace_back(toString(std::move(Problem))) << "\n";
 }
 
+void checkOutputsAgainst(ArrayRef<std::string> Inputs) {
+  Check(wavefold::checkNotAnInput("--json", JsonPath, Inputs));
+  Check(wavefold::checkNotAnInput("--html", HtmlPath, Inputs));
+}
+
 Report compare(ArrayRef<CompileCommand> Commands, StringRef Clang) {
   Report Found;
   std::vector<Job> Jobs;
@@ -113,10 +118,12 @@ Report compare(ArrayRef<CompileCommand> Commands, StringRef Clang) {
         << "report on a release build\n";
 
   std::vector<std::optional<Expected<Outcome>>> Outcomes(Jobs.size());
+  std::vector<std::vector<std::string>> Headers(Jobs.size());
   DefaultThreadPool Pool;
   for (size_t Index = 0; Index < Jobs.size(); ++Index)
-    Pool.async([&, Index] { Outcomes[Index].emplace(Jobs[Index].run(Clang)); });
+    Pool.async([&, Index] { Outcomes[Index].emplace(Jobs[Index].run(Clang, Headers[Index])); });
   Pool.wait();
+  for_each(Headers, checkOutputsAgainst);
   for (Expected<Outcome> &Done : make_pointee_range(Outcomes)) {
     if (!Done) {
       noteFailure(Done.takeError(), Found);
@@ -168,6 +175,10 @@ int main(int Count, char **Arguments) {
   std::vector<CompileCommand> Commands =
       Check(BuildFolder.empty() ? commandsFromFlags({std::min(Dashes + 1, End), End})
                                 : commandsFromDatabase());
+  if (!BuildFolder.empty())
+    checkOutputsAgainst({BuildFolder, BuildFolder + "/compile_commands.json"});
+  for (const CompileCommand &Command : Commands)
+    checkOutputsAgainst(filesNamedBy(Command));
   Report Found = compare(Commands, findClang());
   if (Found.Functions.empty() && !Found.Failures.empty())
     return Failed;

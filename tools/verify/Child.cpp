@@ -50,7 +50,9 @@ bool isStartedByLoader(StringRef Path) {
          });
 }
 
-/// Asks the dynamic loader, as ldd does.
+} // namespace
+
+// Asks the dynamic loader, as ldd does.
 Expected<std::vector<std::string>> librariesOf(StringRef Program) {
   std::vector<std::string> Paths;
   if (!isStartedByLoader(Program))
@@ -72,8 +74,6 @@ Expected<std::vector<std::string>> librariesOf(StringRef Program) {
   }
   return Paths;
 }
-
-} // namespace
 
 Error preloadRuntime(const char *ToolName) {
   SmallString<128> Folder(sys::fs::getMainExecutable(ToolName, &Child));

@@ -8,6 +8,9 @@ namespace wavefold::verify {
 /// Sets this process's environment so that its children load the runtime that is beside the tool.
 llvm::Error preloadRuntime(const char *ToolName);
 
+/// The shared libraries that a program starts with. The program is not run.
+llvm::Expected<std::vector<std::string>> librariesOf(llvm::StringRef Program);
+
 /// Those of a program and its shared libraries that hold GPU code, in the order in which they
 /// would start. The program is not run.
 llvm::Expected<std::vector<std::string>> filesWithGpuCode(llvm::StringRef Program);

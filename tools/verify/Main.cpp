@@ -55,9 +55,16 @@ Expected<std::string> findProgram(const std::string &Name) {
 Error checkJsonPath(ArrayRef<std::string> Command) {
   if (Error Failure = checkOutputPath(JsonPath))
     return Failure;
-  auto IsOutput = [](const std::string &Path) { return sys::fs::equivalent(Path, JsonPath); };
-  if (any_of(Command, IsOutput) || IsOutput(Against))
-    return createStringError("'" + JsonPath + "' is an input; choose another output");
+  std::vector<std::string> Inputs = Command.vec();
+  Inputs.push_back(Against);
+  for (const std::string &Program : {Command.front(), Against.getValue()}) {
+    Expected<std::vector<std::string>> Libraries = librariesOf(Program);
+    if (!Libraries)
+      return Libraries.takeError();
+    append_range(Inputs, *Libraries);
+  }
+  if (Error Failure = checkNotAnInput("--json", JsonPath, Inputs))
+    return Failure;
   if (sys::fs::exists(JsonPath) && !sys::fs::is_regular_file(JsonPath) &&
       !sys::fs::is_directory(JsonPath))
     return Error::success();

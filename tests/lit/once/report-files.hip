@@ -26,6 +26,21 @@
 // RUN: not wavefold-report k.hip --json=- --html=- -- %{flags} 2>&1 | grep "cannot both write"
 // RUN: not wavefold-report k.hip --html=absent/r.html -- %{flags} 2>&1 | grep "absent/r.html"
 
+// Nor over anything else that the run reads, whatever its name, and even if a compile fails.
+// RUN: mkdir sub && echo '// table' | tee 'sub/a "b".inc' sub/system > sub/forced
+// RUN: echo '#include <a "b".inc>' > sub/outer.inc && ln -s 'sub/a "b".inc' alias.html
+// RUN: cp k.hip user.txt && echo '#include "outer.inc"' >> user.txt && echo -DX > sub/flags
+// DEFINE: %{refuses} = 2>&1 | grep "would overwrite"
+// RUN: not wavefold-report user.txt --json=./user.txt -- %{flags} -Isub %{refuses}
+// RUN: not wavefold-report user.txt --html=alias.html -- %{flags} -Isub %{refuses}
+// RUN: not wavefold-report user.txt --json=sub/outer.inc -- %{flags} -isystem sub %{refuses}
+// RUN: not wavefold-report k.hip --json=sub/forced -- %{flags} -includesub/forced %{refuses}
+// RUN: not wavefold-report k.hip --json=sub/flags -- %{flags} @sub/flags %{refuses}
+// RUN: not wavefold-report k.hip --json=wrapper.cfg -- %{flags} --config=./wrapper.cfg %{refuses}
+// RUN: echo '#include "sub/system"' > broken.hip && echo '#error' >> broken.hip
+// RUN: not wavefold-report k.hip broken.hip --json=sub/system -- %{flags} %{refuses}
+// RUN: cat alias.html sub/system sub/forced | grep -x "// table" | count 3
+
 // A file counts once and in its release build, and one that fails is named in every output.
 // RUN: echo '[{"directory": "%/t", "file": "k.hip", "command": "clang++ %{flags} -g -c k.hip"}, \
 // RUN:   {"directory": "%/t", "file": "k.hip", "command": "clang++ %{flags} -O2 -c k.hip -o a.o"}, \
@@ -35,6 +50,7 @@
 // RUN: not wavefold-report -p . --json=r.json --html=r.html | grep "^ *gfx900 .* -> " | count 1
 // RUN: grep '"no GPU is named for <no>.hip' r.json
 // RUN: grep "no GPU is named for &lt;no&gt;.hip" r.html
+// RUN: not wavefold-report -p . k.hip --json=compile_commands.json %{refuses}
 // RUN: wavefold-report -p . k.hip | grep "1 -> 0"
 #include "bare.h"
 

@@ -106,7 +106,14 @@ __global__ void blocks(int *out) { atomicAdd(out, 1); }
 // RUN: %exits 2 wavefold-verify --against=%t.other %t blocks | grep "other: it has no code for gfx1030"
 // RUN: %exits 2 wavefold-verify --against=/bin/sh %t | grep "holds no GPU code"
 // RUN: %exits 2 wavefold-verify --against=%s %t | grep "findings.hip.*not recognized"
-// RUN: %exits 2 wavefold-verify --json=%t %t | grep "is an input"
+// RUN: %exits 2 wavefold-verify --json=%t %t | grep "json would overwrite"
+// RUN: %exits 2 wavefold-verify --json=%t.other --against=%t.other %t | grep "json would overwrite"
+// RUN: echo data > %t.data && ln -sf %t.data %t.link
+// RUN: %exits 2 wavefold-verify --json=%t.link %t %t.data | grep "json would overwrite"
+// RUN: grep -x data %t.data
+// RUN: echo 'int one(void) { return 1; }' | %clang -x c - -shared -fPIC -o %t.so
+// RUN: echo 'int one(void); int main() { return one(); }' | %clang %t.so -x c - -o %t.user
+// RUN: %exits 2 wavefold-verify --json=%t.so %t.user | grep "json would overwrite"
 // RUN: %exits 2 wavefold-verify --json=%t.missing/out.json %t | grep "No such file"
 // RUN: %exits 2 wavefold-verify --max-blocks=0 %t | grep "at least 1"
 // RUN: %exits 2 wavefold-verify %t.missing | grep "No such file"
