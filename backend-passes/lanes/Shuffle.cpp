@@ -22,15 +22,15 @@ public:
     const ShuffleChoice &Choice = Choices.of(Shuffle);
     if (Choice.Outcome == ShuffleChoice::UnknownSource) {
       trimAddress(Shuffle);
-      return Context.missed(Shuffle, "stays in LDS: the source lane is not known at compile time");
+      return leaveInLds(Shuffle, "the source lane is not known at compile time");
     }
     if (Choice.Outcome == ShuffleChoice::NoSequence)
-      return Context.missed(Shuffle, "stays in LDS: this GPU has no exact sequence of up to " +
-                                         Twine(MaxVectorInstructions) + " vector instructions");
+      return leaveInLds(Shuffle, "this GPU has no exact sequence of up to " +
+                                     Twine(MaxVectorInstructions) + " vector instructions");
     const MovePlan *Plan = Choice.Plan;
     if (!Plan)
-      return Context.missed(Shuffle, "stays in LDS: moves would cost more, as its address is "
-                                     "shared or is computed before a loop");
+      return leaveInLds(Shuffle, "moves would cost more, as its address is "
+                                 "shared or is computed before a loop");
 
     WaveBuilder Builder(Context, &Shuffle);
     Value *Word = Builder.CreateBitCast(Shuffle.word(), Builder.getInt32Ty());
@@ -101,6 +101,11 @@ public:
 
 private:
   static constexpr unsigned MaxJoinDepth = 4;
+
+  void leaveInLds(const ShuffleCall &Shuffle, const Twine &Why) const {
+    if (!Shuffle.hasMetadata(ReductionMetadata))
+      Context.missed(Shuffle, "stays in LDS: " + Why);
+  }
 
   LaneMask zeroLanesOf(Value *V, unsigned Depth = 0) const {
     auto *I = dyn_cast<Instruction>(V);

@@ -8,6 +8,8 @@ namespace wavefold {
 
 /// On a shuffle in the code for partial waves, which no rule should rewrite.
 inline constexpr llvm::StringLiteral FallbackMetadata = "wavefold.fallback";
+/// On a shuffle that reduce wrote for full waves. The remark of that rule covers it.
+inline constexpr llvm::StringLiteral ReductionMetadata = "wavefold.reduction";
 
 struct ShuffleCall : llvm::IntrinsicInst {
   bool isBpermute() const { return getIntrinsicID() == llvm::Intrinsic::amdgcn_ds_bpermute; }

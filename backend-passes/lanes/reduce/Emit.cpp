@@ -55,7 +55,10 @@ static Value *fetch(WaveBuilder &Builder, const Step &Next, Value *X) {
       return Next.Plan->emit(Builder, Word, /*IsFull=*/true);
     Value *Lane = Builder.countBelow(Builder.laneMask(~0ull), Builder.getInt32(0));
     Value *Address = Builder.CreateXor(Builder.CreateShl(Lane, 2), Next.Distance * 4);
-    return Builder.CreateIntrinsic(Word->getType(), Intrinsic::amdgcn_ds_bpermute, {Address, Word});
+    CallInst *Shuffle = compat::createIntrinsicCall(Builder, Word->getType(),
+                                                    Intrinsic::amdgcn_ds_bpermute, {Address, Word});
+    Shuffle->setMetadata(ReductionMetadata, MDNode::get(Builder.getContext(), {}));
+    return Shuffle;
   });
 }
 

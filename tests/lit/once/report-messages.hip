@@ -14,6 +14,21 @@ KERNEL stays(u32 *values) {
   values[tx()] = __builtin_amdgcn_ds_bpermute((values[tx()] & 63) << 2, tx());
 }
 
+// Nor is a step of a reduction called refused, if the shorter code keeps it in LDS.
+// CHECK-LABEL: kernel sums
+// CHECK-NEXT: target vector scalar LDS
+// CHECK-NEXT: gfx900 {{.*}} 6 -> 2
+// CHECK-NOT: refused: shuffle
+// CHECK: rewritten: reduce: reducing 64 lanes
+// CHECK-NOT: refused: shuffle
+KERNEL sums(float *values) {
+  float sum = values[tx()];
+  for (u32 flip = 32; flip; flip /= 2)
+    sum += __builtin_bit_cast(
+        float, __builtin_amdgcn_ds_bpermute((lane() ^ flip) * 4, __builtin_bit_cast(int, sum)));
+  values[tx()] = sum;
+}
+
 // Of the four accesses, two lie in the inner loop, and one of those is not in its first block.
 // CHECK-LABEL: kernel nested
 // CHECK-NEXT: target vector scalar LDS memory
