@@ -55,12 +55,16 @@ std::string render(const Comparison &C, bool ShowAll) {
 
 SetVector<const Comparison *> inOrderOfInterest(ArrayRef<Function> Sorted) {
   SetVector<const Comparison *> Order;
-  for (const Function &F : Sorted)
-    for (const Comparison *C : F)
-      if (C->isRegressed())
-        Order.insert(C);
-  for (const Function &F : changedMost(Sorted))
-    Order.insert(F.begin(), F.end());
+  std::vector<Function> Regressed = Sorted.vec();
+  for (Function &F : Regressed)
+    erase_if(F, std::not_fn(std::mem_fn(&Comparison::isRegressed)));
+  // The regressed instances of one template could fill the page, so only a few of them come first.
+  constexpr size_t Few = 3;
+  std::vector<Function> FirstRegressed = changedMost(Regressed);
+  FirstRegressed.resize(std::min(FirstRegressed.size(), Few));
+  for (const auto &Chosen : {FirstRegressed, changedMost(Sorted), Regressed})
+    for (const Function &F : Chosen)
+      Order.insert(F.begin(), F.end());
   for (const Function &F : Sorted)
     Order.insert(F.begin(), F.end());
   return Order;
