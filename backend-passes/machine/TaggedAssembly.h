@@ -18,6 +18,7 @@ inline void insertTag(llvm::MachineBasicBlock &Block, llvm::MachineBasicBlock::i
                       llvm::StringLiteral Tag) {
   BuildMI(Block, Before, llvm::DebugLoc(),
           Block.getParent()->getSubtarget().getInstrInfo()->get(llvm::TargetOpcode::INLINEASM))
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a literal ends with a null.
       .addExternalSymbol(Tag.data())
       .addImm(llvm::InlineAsm::Extra_HasSideEffects);
 }
