@@ -36,7 +36,7 @@
 // RUN: not wavefold-report user.txt --json=sub/outer.inc -- %{flags} -isystem sub %{refuses}
 // RUN: not wavefold-report k.hip --json=sub/forced -- %{flags} -includesub/forced %{refuses}
 // RUN: not wavefold-report k.hip --json=sub/flags -- %{flags} @sub/flags %{refuses}
-// RUN: not wavefold-report k.hip --json=wrapper.cfg -- %{flags} --config=./wrapper.cfg %{refuses}
+// RUN: not wavefold-report k.hip --json=sub/flags -- %{flags} --config=./sub/flags %{refuses}
 // RUN: echo '#include "sub/system"' > broken.hip && echo '#error' >> broken.hip
 // RUN: not wavefold-report k.hip broken.hip --json=sub/system -- %{flags} %{refuses}
 // RUN: cat alias.html sub/system sub/forced | grep -x "// table" | count 3
@@ -50,7 +50,8 @@
 // RUN: not wavefold-report -p . --json=r.json --html=r.html | grep "^ *gfx900 .* -> " | count 1
 // RUN: grep '"no GPU is named for <no>.hip' r.json
 // RUN: grep "no GPU is named for &lt;no&gt;.hip" r.html
-// RUN: not wavefold-report -p . k.hip --json=compile_commands.json %{refuses}
+// RUN: ln -s compile_commands.json database.json
+// RUN: not wavefold-report -p . k.hip --json=database.json %{refuses}
 // RUN: wavefold-report -p . k.hip | grep "1 -> 0"
 #include "bare.h"
 
