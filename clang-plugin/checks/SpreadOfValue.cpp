@@ -53,12 +53,12 @@ static bool isSecondStage(Checker &C, const Body &In, const Expr &Value, unsigne
   const Expr &E = *Value.IgnoreParenCasts();
   auto PicksFew = [&](const Expr &Condition) { return picksFewLanes(C, Condition); };
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
-    return PicksFew(*Choice->getCond()) &&
-           isa<ArraySubscriptExpr>(Choice->getTrueExpr()->IgnoreParenCasts());
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E))
-    return (isSharedArray(C, *Element->getBase(), 32) &&
-            C.Counts.numbersOf(*Element->getIdx()).has(31)) ||
-           C.isUnderTest(In, E, PicksFew);
+    return isSecondStage(C, In, *Choice->getTrueExpr(), Depth);
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E)) {
+    Numbers Index = C.Counts.numbersOf(*Element->getIdx());
+    return Index.From == Numbers::ByThread && Index.has(31) &&
+           (isSharedArray(C, *Element->getBase(), 32) || C.isUnderTest(In, E, PicksFew));
+  }
   const auto *Variable = dyn_cast_if_present<VarDecl>(namedDecl(E));
   if (!Variable || Depth > MaxDefinitionDepth)
     return false;
