@@ -2,6 +2,7 @@
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -41,16 +42,14 @@ bool RuleContext::mayWriteExec() const {
 
 unsigned RuleContext::maxThreads() const {
   unsigned Threads = Shape.threads();
-  // The runtime refuses a launch above __launch_bounds__, which is the second number here.
   if (!Threads && isKernel(F))
-    F.getFnAttribute("amdgpu-flat-work-group-size")
-        .getValueAsString()
-        .split(',')
-        .second.getAsInteger(10, Threads);
+    Threads = launchBound(F);
   return Threads ? Threads : MaxBlockThreads;
 }
 
 void RuleContext::replace(Instruction &Old, Value *New) {
+  assert(Old.getFunction() == &F && "a rule rewrites only its own function");
+  assert(New != &Old && New->getType() == Old.getType() && "not a replacement for this value");
   Old.replaceAllUsesWith(New);
   eraseIfUnused(&Old);
   Changed = true;
@@ -62,11 +61,18 @@ bool runRule(Rule Id, RuleFunction Run, Function &F, const Target &GPU,
              FunctionAnalysisManager *Analyses) {
   TimeTraceScope Timer("wavefold", infoOf(Id).Name);
   RuleContext Context(Id, F, GPU, Analyses);
+#ifndef NDEBUG
+  unsigned InstructionsBefore = F.getInstructionCount();
+#endif
   Run(Context);
   for (Value *Old : Context.MaybeUnused)
     if (Old)
       RecursivelyDeleteTriviallyDeadInstructions(Old);
-  if (Analyses && (Context.Changed || !Context.MaybeUnused.empty()))
+  bool IsTouched = Context.Changed || !Context.MaybeUnused.empty();
+  assert((IsTouched || F.getInstructionCount() == InstructionsBefore) &&
+         "the rule made a change and did not report it");
+  assert(!(IsTouched && verifyFunction(F, &errs())) && "the rule left invalid IR");
+  if (Analyses && IsTouched)
     Analyses->invalidate(F, PreservedAnalyses::none());
   return Context.Changed;
 }

@@ -2,6 +2,7 @@
 #include "lowering/Compat.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace llvm;
 
@@ -41,6 +42,7 @@ Instruction *WaveBuilder::startOf(Function &F) {
 }
 
 Value *WaveBuilder::ballot(Value *Condition, ArrayRef<OperandBundleDef> Convergence) {
+  assert(Condition->getType()->isIntegerTy(1) && "a ballot takes one bit from each lane");
   Rule.F.setConvergent();
   CallInst *Ballot =
       compat::createIntrinsicCall(*this, laneMaskType(), Intrinsic::amdgcn_ballot, {Condition});
@@ -52,6 +54,7 @@ Value *WaveBuilder::ballot(Value *Condition, ArrayRef<OperandBundleDef> Converge
 }
 
 Value *WaveBuilder::inverseBallot(Value *Mask) {
+  assert(Mask->getType() == laneMaskType() && "the mask must have the wave's width");
   Rule.F.setConvergent();
   CallInst *Bit =
       compat::createIntrinsicCall(*this, getInt1Ty(), Intrinsic::amdgcn_inverse_ballot, {Mask});
@@ -96,7 +99,7 @@ bool hasHiddenArguments(const Module &M) {
 }
 
 Value *WaveBuilder::loadLaunchField(Type *Type, bool Hidden, unsigned Offset) {
-  PointerType *Pointer = getPtrTy(ConstantAddressSpace);
+  PointerType *Pointer = getPtrTy(AMDGPUAS::CONSTANT_ADDRESS);
   Value *Base = Hidden ? readInput(Pointer, Intrinsic::amdgcn_implicitarg_ptr, "implicitarg-ptr")
                        : readInput(Pointer, Intrinsic::amdgcn_dispatch_ptr, "dispatch-ptr");
   LoadInst *Load = CreateAlignedLoad(Type, CreateConstInBoundsGEP1_64(getInt8Ty(), Base, Offset),

@@ -37,9 +37,10 @@ Bits Draft::bitsOf(Value *V) {
 }
 
 Value *Draft::wordHolding(Bit B) {
+  assert(B.hasSource() && "no register holds a constant or an unknown bit");
   Value *Source = Sources.sourceOf(B), *Whole = Source;
   // One poison element must not spoil its neighbours. Frozen, it has no constant bits left.
-  if ((Source->getType()->isVectorTy() || Distrusted.contains(Source)) && !isa<LoadInst>(Source) &&
+  if ((Source->getType()->isVectorTy() || ToFreeze.contains(Source)) && !isa<LoadInst>(Source) &&
       !isGuaranteedNotToBePoison(Source)) {
     Whole = CreateFreeze(Source);
     Bits Frozen = bitsOf(Source);
@@ -68,11 +69,13 @@ Value *Draft::perm(Value *High, Value *Low, uint32_t Selector) {
 
 Cost Draft::costSince(size_t Mark) {
   SmallVector<Instruction *> Expression(reverse(drop_begin(Written, Mark)));
-  return costOf(Expression, {GPU, [&](Value *V) { return bitsOf(V); },
-                             [&](const Value *V) { return isUniform(V); }, /*Hopeful=*/false});
+  return costOf(Expression,
+                {GPU, [&](Value *V) { return bitsOf(V); },
+                 [&](const Value *V) { return isUniform(V); }, /*CountsUncertainFolds=*/false});
 }
 
 void Draft::rollBack(size_t Mark) {
+  assert(Mark <= Written.size() && "an earlier roll-back has passed this mark");
   while (Written.size() > Mark) {
     Instruction *I = Written.pop_back_val();
     WrittenIsUniform.erase(I);

@@ -13,21 +13,23 @@ namespace wavefold {
 namespace {
 
 /// Turns one choice into a test, a cold block with all that only the fallback needs, and phis.
-class Outliner {
+class FallbackOutliner {
 public:
-  Outliner(MachineInstr &Choice, const Target &GPU)
+  FallbackOutliner(MachineInstr &Choice, const Target &GPU)
       : Choice(Choice), Head(*Choice.getParent()), MF(*Head.getParent()),
         Registers(MF.getRegInfo()), Info(*MF.getSubtarget().getInstrInfo()), GPU(GPU) {
     for (MachineOperand &Operand : Choice.operands())
       if (Operand.isReg() && Operand.getReg().isVirtual())
         (Operand.isDef() ? Results : Sources).push_back(&Operand);
-    if (assemblyText(Choice).contains(RaggedOperand))
-      Ragged = Sources.pop_back_val();
+    if (assemblyText(Choice).contains(PartialGroupsOperand))
+      PartialGroups = Sources.pop_back_val();
     if (assemblyText(Choice).contains(ExpectedOperand))
       Expected = Sources.pop_back_val();
   }
 
   void run() {
+    assert(Registers.isSSA() && "the two results are joined by phis");
+    assert(Sources.size() == 2 * Results.size() && "each result has a fast and a slow word");
     ArrayRef<MachineOperand *> Slow = ArrayRef(Sources).take_front(Results.size());
     ArrayRef<MachineOperand *> Fast = ArrayRef(Sources).drop_front(Results.size());
     for (auto [Result, IfPartial, IfFull] : zip_equal(Results, Slow, Fast))
@@ -49,16 +51,16 @@ public:
     if (Hot)
       BuildMI(&Cold, Choice.getDebugLoc(), form(Opcode::Branch)).addMBB(&Tail);
 
-    MachineBasicBlock *SecondLook = Ragged ? &addBlockBefore(Cold, FallbackTag) : nullptr;
-    if (SecondLook) {
-      moveWhatOnlyTheseUse(Ragged, *SecondLook);
-      branchIfEqual(*SecondLook, useOf(*Ragged), MachineOperand::CreateImm(0), IfWhole, Cold,
+    MachineBasicBlock *GroupTest = PartialGroups ? &addBlockBefore(Cold, FallbackTag) : nullptr;
+    if (GroupTest) {
+      moveWhatOnlyTheseUse(PartialGroups, *GroupTest);
+      branchIfEqual(*GroupTest, useOf(*PartialGroups), MachineOperand::CreateImm(0), IfWhole, Cold,
                     BranchProbability(1, 2));
     }
     Head.removeSuccessor(&Tail);
     branchIfEqual(Head, MachineOperand::CreateReg(exec(), /*isDef=*/false),
                   Expected ? useOf(*Expected) : MachineOperand::CreateImm(-1), IfWhole,
-                  SecondLook ? *SecondLook : Cold, BranchProbability(1999, 2000));
+                  GroupTest ? *GroupTest : Cold, BranchProbability(1999, 2000));
 
     for (auto [Result, IfPartial, IfFull] : zip_equal(Results, Slow, Fast)) {
       auto Phi = BuildMI(Tail, Tail.begin(), Choice.getDebugLoc(), Info.get(TargetOpcode::PHI),
@@ -168,7 +170,7 @@ private:
   const TargetInstrInfo &Info;
   const Target &GPU;
   SmallVector<MachineOperand *, 8> Results, Sources;
-  MachineOperand *Expected = nullptr, *Ragged = nullptr;
+  MachineOperand *Expected = nullptr, *PartialGroups = nullptr;
   SmallPtrSet<const MachineOperand *, 32> MovedUses;
 };
 
@@ -191,7 +193,7 @@ struct FallbackPass : MachineFunctionPass {
         BuildMI(&Block, DebugLoc(),
                 MF.getSubtarget().getInstrInfo()->get(Toolchain::get().numberOf(Opcode::Branch)))
             .addMBB(*Block.succ_begin());
-      Outliner(*Choice, *GPU).run();
+      FallbackOutliner(*Choice, *GPU).run();
     }
     return true;
   }

@@ -3,7 +3,6 @@
 #include "backend-passes/waves/ShapeGuess.h"
 
 #include "backend-passes/Rewritten.h"
-#include "backend-passes/Stages.h"
 #include "backend-passes/waves/LaunchSize.h"
 #include "backend-passes/waves/TrialBuild.h"
 #include "lowering/Compat.h"
@@ -14,6 +13,7 @@
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -31,14 +31,6 @@ namespace {
 /// What the scalar instructions and the branch of the test are worth in vector instructions.
 constexpr double TestCost = 2.5;
 
-/// The runtime refuses a launch of more threads. Unknown if that is the hardware's limit.
-unsigned launchBound(const Function &Kernel) {
-  unsigned Threads = BlockShape::Unknown;
-  StringRef Range = Kernel.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
-  Range.split(',').second.getAsInteger(10, Threads);
-  return Threads < MaxBlockThreads ? Threads : BlockShape::Unknown;
-}
-
 /// Fills in what the launches leave open with what the kernel's own code suggests.
 BlockShape guessFor(Function &Kernel, const Target &GPU) {
   BlockShape Launches = BlockShape::of(Kernel);
@@ -55,8 +47,9 @@ BlockShape guessFor(Function &Kernel, const Target &GPU) {
   // Each fact makes the guess fail more often, so X gets one only where that can gain something.
   if (!Guess.Size[0] && Guess.XMultiple == 1 && (ReadsWidth || !Guess.isOneDimensional())) {
     Guess.XMultiple = GPU.waveSize();
-    if (Guess.isOneDimensional())
-      Guess.Size[0] = launchBound(Kernel);
+    // The hardware's limit is every kernel's default bound, and so says nothing about this one.
+    if (unsigned Bound = launchBound(Kernel); Guess.isOneDimensional() && Bound < MaxBlockThreads)
+      Guess.Size[0] = Bound;
   }
   return Guess;
 }
@@ -111,11 +104,10 @@ struct Candidate {
   Function *General, *Forked;
 };
 
-class Guesser {
+class ShapeGuesser {
 public:
-  Guesser(FunctionAnalysisManager &Analyses, OptimizationLevel Level,
-          function_ref<void(Function &)> Finish)
-      : Analyses(Analyses), Level(Level), Finish(Finish) {}
+  ShapeGuesser(FunctionAnalysisManager &Analyses, OptimizationLevel Level, BodyStages Stages)
+      : Analyses(Analyses), Level(Level), Stages(Stages) {}
 
   void run(ArrayRef<Function *> Kernels) {
     SmallVector<Candidate> Candidates;
@@ -134,8 +126,8 @@ public:
                              : Level == OptimizationLevel::O1 ? CodeGenOptLevel::Less
                                                               : CodeGenOptLevel::Default);
     for (const Candidate &C : Candidates) {
-      StringRef Problem =
-          objection(Figures.lookup(C.General->getName()), Figures.lookup(C.Forked->getName()));
+      StringRef Problem = reasonToDecline(Figures.lookup(C.General->getName()),
+                                          Figures.lookup(C.Forked->getName()));
       if (Problem.empty())
         accept(C);
       else
@@ -166,9 +158,9 @@ private:
     Copy.addFnAttr(BlockAttribute, Guess.str());
     Attribute Disabled = Copy.getFnAttribute(DisableAttribute);
     addToDisabled(Copy, infoOf(Rule::ShapeGuard).Name);
-    if (runStage(BeforeAttributor, Copy, *Target::of(Copy), &Analyses))
+    if (Stages.ApplyShape(Copy))
       simplify(Copy);
-    Finish(Copy);
+    Stages.Finish(Copy);
     Copy.removeFnAttr(DisableAttribute);
     if (Disabled.isValid())
       Copy.addFnAttr(Disabled);
@@ -210,7 +202,7 @@ private:
       return std::nullopt;
     }
     Function &General = copyOf(Kernel), &Forked = copyOf(Kernel);
-    Finish(General);
+    Stages.Finish(General);
     EliminateUnreachableBlocks(General);
     Analyses.invalidate(General, PreservedAnalyses::none());
     specialize(Forked, Guess);
@@ -227,7 +219,7 @@ private:
     return Candidate{&Kernel, Guess, &General, &Forked};
   }
 
-  static StringRef objection(const TrialFigures &General, const TrialFigures &Forked) {
+  static StringRef reasonToDecline(const TrialFigures &General, const TrialFigures &Forked) {
     if (!General.Occupancy || !Forked.Occupancy)
       return "its occupancy cannot be told";
     if (General.Cost - (Forked.Cost - General.Cost) <= TestCost)
@@ -242,7 +234,7 @@ private:
   void decline(Function &Kernel, const BlockShape &Guess, StringRef Why) {
     remarkMissed(Rule::ShapeGuess, Kernel, {},
                  "no body for blocks of " + Guess.str() + ", as " + Why);
-    Finish(Kernel);
+    Stages.Finish(Kernel);
   }
 
   /// Builds the first body once more, under the kernel's name, for the sake of the rules' remarks.
@@ -270,24 +262,25 @@ private:
     for (auto [Old, New] : zip(C.Forked->args(), Kernel.args()))
       Old.replaceAllUsesWith(&New);
     mergeAttributes(*C.Forked, Kernel);
+    assert(!verifyFunction(Kernel, &errs()) && "the two bodies do not make a valid kernel");
   }
 
   FunctionAnalysisManager &Analyses;
   OptimizationLevel Level;
-  function_ref<void(Function &)> Finish;
+  BodyStages Stages;
 };
 
 } // namespace
 
-bool awaitsGuess(const Function &F) {
+bool hasShapeToGuess(const Function &F) {
   return F.hasFnAttribute(GuessAttribute) && !F.hasFnAttribute(LinkTimeAttribute) &&
          !F.hasOptNone() && !F.hasOptSize() && Target::of(F) && isEnabled(Rule::ShapeGuess, F) &&
          !BlockShape::of(F).saysAnything();
 }
 
 void testGuessedShapes(ArrayRef<Function *> Kernels, FunctionAnalysisManager &Analyses,
-                       OptimizationLevel Level, function_ref<void(Function &)> Finish) {
-  Guesser(Analyses, Level, Finish).run(Kernels);
+                       OptimizationLevel Level, BodyStages Stages) {
+  ShapeGuesser(Analyses, Level, Stages).run(Kernels);
 }
 
 } // namespace wavefold

@@ -12,6 +12,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 #include <cmath>
 
 using namespace llvm;
@@ -20,7 +21,7 @@ namespace wavefold {
 namespace {
 
 /// What the user must hear of, the real build will say again.
-struct Silence : DiagnosticHandler {
+struct IgnoreDiagnostics : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
 };
 
@@ -41,6 +42,9 @@ std::unique_ptr<Module> copyWithOnly(ArrayRef<Function *> Kernels, LLVMContext &
       F.deleteBody();
       F.setComdat(nullptr);
     }
+  // LLVM 19 crashes on a local function that nothing calls.
+  ModuleAnalysisManager Unused;
+  GlobalDCEPass().run(*Copy, Unused);
   StripDebugInfo(*Copy);
   return Copy;
 }
@@ -112,7 +116,7 @@ StringMap<TrialFigures> readFigures(StringRef Assembly) {
 
 StringMap<TrialFigures> buildOnTrial(ArrayRef<Function *> Kernels, CodeGenOptLevel Level) {
   LLVMContext Context;
-  Context.setDiagnosticHandler(std::make_unique<Silence>());
+  Context.setDiagnosticHandler(std::make_unique<IgnoreDiagnostics>());
   std::unique_ptr<Module> Copy = copyWithOnly(Kernels, Context);
   return readFigures(Copy ? assemblyOf(*Copy, *Kernels.front(), Level).str() : "");
 }

@@ -11,6 +11,7 @@ using Step = WaveProgram::Instruction;
 Value *wordOf(IRBuilderBase &Builder, Value *X, unsigned Index) {
   Type *Word = Builder.getInt32Ty();
   unsigned Bits = X->getType()->getPrimitiveSizeInBits();
+  assert((Bits == 16 || Bits == 32 || Bits == 64) && "a reduction has one or two words");
   if (Bits == 64)
     return Builder.CreateExtractElement(Builder.CreateBitCast(X, FixedVectorType::get(Word, 2)),
                                         Index);
@@ -54,7 +55,10 @@ static Value *fetch(WaveBuilder &Builder, const Step &Next, Value *X) {
       return Next.Plan->emit(Builder, Word, /*IsFull=*/true);
     Value *Lane = Builder.countBelow(Builder.laneMask(~0ull), Builder.getInt32(0));
     Value *Address = Builder.CreateXor(Builder.CreateShl(Lane, 2), Next.Distance * 4);
-    return Builder.CreateIntrinsic(Word->getType(), Intrinsic::amdgcn_ds_bpermute, {Address, Word});
+    CallInst *Shuffle = compat::createIntrinsicCall(Builder, Word->getType(),
+                                                    Intrinsic::amdgcn_ds_bpermute, {Address, Word});
+    Shuffle->setMetadata(ReductionMetadata, MDNode::get(Builder.getContext(), {}));
+    return Shuffle;
   });
 }
 
