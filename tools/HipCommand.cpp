@@ -36,6 +36,16 @@ std::string pathFrom(StringRef Directory, StringRef Path) {
   return path::is_absolute(Path) ? Path.str() : (Directory + "/" + Path).str();
 }
 
+std::vector<std::string> filesNamedBy(const CompileCommand &Command) {
+  std::vector<std::string> Paths = {pathFrom(Command.Directory, Command.Filename)};
+  for (StringRef Word : Command.CommandLine) {
+    Word.consume_front("@");
+    Paths.push_back(
+        pathFrom(Command.Directory, Word.starts_with("-") ? Word.split('=').second : Word));
+  }
+  return Paths;
+}
+
 bool declaresHip(const CompileCommand &Command) {
   const Arguments &Line = Command.CommandLine;
   const StringRef Language[] = {"-x", "hip"};

@@ -16,6 +16,9 @@ DatabaseOrError findDatabaseAbove(llvm::StringRef Source);
 /// What \p Path means to a command that runs in \p Directory.
 std::string pathFrom(llvm::StringRef Directory, llvm::StringRef Path);
 
+/// The source, and every word that may name a file, such as @FILE and --config=FILE.
+std::vector<std::string> filesNamedBy(const clang::tooling::CompileCommand &Command);
+
 /// Whether the file's name or a flag says that it is HIP.
 bool declaresHip(const clang::tooling::CompileCommand &Command);
 /// hipcc takes every C++ file for HIP.

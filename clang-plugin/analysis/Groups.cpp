@@ -1,5 +1,6 @@
 #include "clang-plugin/analysis/Groups.h"
 
+#include "clang-plugin/analysis/WaveCall.h"
 #include "clang-plugin/shapes/KernelAttributes.h"
 #include "clang-plugin/source/TargetSpecificValue.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -74,7 +75,37 @@ Grouping Groups::ownIds(const Body &In) {
   return Own[&In] = {Found.Of32, Found.Of64, Found.OfWave, false, /*Unknown=*/Sizes == 0};
 }
 
+/// Whether the function's shuffles take steps of up to 16 lanes, and it never names the wave size.
+bool Groups::reducesOver32(const Body &In) const {
+  bool TakesStepOf16 = false;
+  for (const Expr *E : In.Expressions) {
+    if (E->isInstantiationDependent())
+      continue;
+    std::optional<WaveCall> Found = asUsersWaveCall(Facts, In, *E);
+    if (isa<DeclRefExpr>(E) && Facts.isWaveSize(*E))
+      return false;
+    if (!Found || (Found->Kind != WaveCall::Down && Found->Kind != WaveCall::Xor))
+      continue;
+    std::optional<Counter> Loop = Counts.asCounter(namedDecl(Facts.strip(*Found->Lane)));
+    Numbers Steps = Counts.numbersOf(*Found->Lane);
+    if (!Steps.lieIn(1, 16) || dependsOnTarget(Loop ? Loop->Start : Found->Lane, Specific))
+      return false;
+    TakesStepOf16 |= Steps.has(16);
+  }
+  return TakesStepOf16;
+}
+
 Grouping Groups::of(const Body &In) {
+  auto [Known, IsNew] = Final.try_emplace(&In);
+  if (!IsNew)
+    return Known->second;
+  Grouping Found = byIds(In);
+  if (Found.hasNoIds() && reducesOver32(In))
+    Found = {/*Of32=*/true};
+  return Final[&In] = Found;
+}
+
+Grouping Groups::byIds(const Body &In) {
   llvm::SaveAndRestore Deeper(CallDepth, CallDepth + 1);
   // A recursive call adds no way in.
   if (auto [Known, IsNew] = Inherited.try_emplace(&In); !IsNew)
@@ -90,7 +121,7 @@ Grouping Groups::of(const Body &In) {
   for (const Reference &Call : Calls) {
     if (!Present.runs(*Call.In, *Call.Where))
       continue;
-    Grouping Caller = of(*Call.In);
+    Grouping Caller = byIds(*Call.In);
     Found = {Found.Of32 || Caller.Of32, Found.Of64 || Caller.Of64, Found.OfWave || Caller.OfWave,
              Found.Mixed || Caller.Mixed, Found.Unknown || Caller.Unknown};
   }

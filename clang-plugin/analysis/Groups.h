@@ -14,6 +14,7 @@ struct Grouping {
   /// On some way there are no ids.
   bool Unknown = false;
 
+  bool hasNoIds() const { return !Of32 && !Of64 && !OfWave && !Mixed; }
   bool isOnly32() const { return Of32 && !Of64 && !OfWave && !Mixed; }
   bool isAlways32() const { return isOnly32() && !Unknown; }
   bool isAlwaysWave() const { return OfWave && !Of32 && !Of64 && !Mixed && !Unknown; }
@@ -26,7 +27,8 @@ public:
       : Index(Index), Facts(Facts), Counts(Counts), Waves(Waves), Present(Present),
         Specific(Specific), WaveSize(WaveSize) {}
 
-  /// By the function's own ids or, if it has none, by those of its callers.
+  /// By the function's own ids or, if it has none, by those of its callers. Without either,
+  /// by the length of its reductions.
   Grouping of(const Body &In);
 
   bool hasOwnIds(const Body &In) { return !ownIds(In).Unknown; }
@@ -35,6 +37,8 @@ private:
   struct Clues {
     bool Of32 = false, Of64 = false, OfWave = false, NamesHalf = false, DividesByWave = false;
   };
+  Grouping byIds(const Body &In);
+  bool reducesOver32(const Body &In) const;
   Grouping ownIds(const Body &In);
   void addId(const Body &In, const clang::Expr &E, Clues &Found) const;
 
@@ -45,7 +49,7 @@ private:
   Presence &Present;
   const TargetSpecificText &Specific;
   unsigned WaveSize, CallDepth = 0;
-  llvm::DenseMap<const Body *, Grouping> Own, Inherited;
+  llvm::DenseMap<const Body *, Grouping> Own, Inherited, Final;
 };
 
 } // namespace wavefold

@@ -58,9 +58,12 @@ void checkSyncMask(Checker &C) {
     // Only a wave64 pass can tell how to widen a ballot.
     if (C.WaveSize == 32 && C.Facts.isMask(C.Facts.resolve(*Found->Mask)) && !C.Ids.of(In).Of32)
       return;
+    bool IsGuess =
+        !Found->isShuffle() && Found->Kind != WaveCall::Barrier && C.Ids.of(In).hasNoIds();
     C.reportAtCall(*Found->Call,
                    "'" + calleeName(E) +
-                       "' needs a 64-bit mask in HIP; use __activemask() for all lanes",
+                       "' needs a 64-bit mask in HIP; use __activemask() for all lanes" +
+                       (IsGuess ? ", and check that this vote may span all 64 of a wave64" : ""),
                    mend(C, In, *Found));
   });
 }

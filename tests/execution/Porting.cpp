@@ -57,6 +57,7 @@ const Case WrongValues[] = {
 const Case Refused[] = {
     {"constant_size", 0, [](U T, U W) { return sum(Group(T, W).All); }},
     {"narrow_shuffles", 0, [](U T, U W) { return sum(Group(T, W).All); }},
+    {"group_sum", 0, [](U T, U) { return sum(Group(T, 32).All); }},
     {"wave_votes", 0,
      [](U T, U W) { return odd(Group(T, W).All) + (In[T] & 1) * 100 * hasOne(Group(T, W).All); }},
     {"group_votes", 0, [](U T, U) {

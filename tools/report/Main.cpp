@@ -178,7 +178,7 @@ int main(int Count, char **Arguments) {
   if (!BuildFolder.empty())
     checkOutputsAgainst({BuildFolder, BuildFolder + "/compile_commands.json"});
   for (const CompileCommand &Command : Commands)
-    checkOutputsAgainst(filesNamedBy(Command));
+    checkOutputsAgainst(wavefold::filesNamedBy(Command));
   Report Found = compare(Commands, findClang());
   if (Found.Functions.empty() && !Found.Failures.empty())
     return Failed;

@@ -15,16 +15,6 @@ bool compiles(const CompileCommand &Command, StringRef File) {
   return sys::fs::equivalent(pathFrom(Command.Directory, Command.Filename), File);
 }
 
-std::vector<std::string> filesNamedBy(const CompileCommand &Command) {
-  std::vector<std::string> Paths = {pathFrom(Command.Directory, Command.Filename)};
-  for (StringRef Word : Command.CommandLine) {
-    Word.consume_front("@");
-    Paths.push_back(
-        pathFrom(Command.Directory, Word.starts_with("-") ? Word.split('=').second : Word));
-  }
-  return Paths;
-}
-
 bool buildsForGpu(const CompileCommand &Command) {
   Arguments Words = portableArguments(Command);
   auto Has = [&](StringRef Prefix) {

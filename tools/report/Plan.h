@@ -7,8 +7,6 @@
 namespace wavefold::report {
 
 bool compiles(const clang::tooling::CompileCommand &Command, llvm::StringRef File);
-/// The source, and every word that may name a file, such as @FILE and --config=FILE.
-std::vector<std::string> filesNamedBy(const clang::tooling::CompileCommand &Command);
 bool buildsForGpu(const clang::tooling::CompileCommand &Command);
 
 /// One job for each of \p Targets or, if there are none, for each GPU that the command names.

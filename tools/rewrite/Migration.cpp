@@ -46,6 +46,7 @@ public:
         Result.Edits[Path] = std::move(Edits);
     for (size_t Unit : seq(Units.size())) {
       append_range(Result.Inputs, make_second_range(Scans[Unit].Inputs));
+      append_range(Result.Inputs, filesNamedBy(Units[Unit]));
       if (Scans[Unit].MayBeMended) {
         NeedEdits.insert(Unit);
       } else if (!Scans[Unit].Errors.empty()) {

@@ -29,6 +29,13 @@ KERNEL(narrow_shuffles) {
   out[threadIdx.x] = broadcast(sum);
 }
 
+KERNEL(group_sum) {
+  unsigned sum = in[threadIdx.x];
+  for (int d = 16; d; d /= 2)
+    sum += DOWN(sum, d);
+  out[threadIdx.x] = __shfl_sync(EVERY_LANE, sum, 0);
+}
+
 KERNEL(wave_votes) {
   unsigned word = in[threadIdx.x];
   unsigned odd = __ballot_sync(~0u, word & 1);

@@ -37,6 +37,13 @@ KERNEL rows(int *out) {
   out[threadIdx.y] = __shfl(out[threadIdx.x], 0); // expected-warning {{in 32s}}
 }
 
+KERNEL only_its_reduction_says_32(int *out) {
+  int v = out[threadIdx.x];
+  for (int d = 16; d; d /= 2)
+    v += __shfl_down(v, d);
+  *out = __shfl(v, 0); // expected-warning {{give it a width of 32}}
+}
+
 KERNEL stays_in_its_group(int *out) {
   u32 lane = threadIdx.x & 31;
   int v = out[threadIdx.x];
