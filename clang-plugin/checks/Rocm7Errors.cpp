@@ -87,8 +87,7 @@ void Rocm7Errors::addNote(SourceLocation Where, StringRef Text) {
 }
 
 void Rocm7Errors::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
-  DiagnosticConsumer::HandleDiagnostic(Level,
-                                       Info); // NOLINT(bugprone-parent-virtual-call): it counts.
+  NumErrors += Level >= DiagnosticsEngine::Error;
   ForwardingDiagnosticConsumer::HandleDiagnostic(Level, Info);
   if (Level != DiagnosticsEngine::Note)
     Last = {Level >= DiagnosticsEngine::Error, false, false, {}};

@@ -138,15 +138,14 @@ private:
                       Problem + "keep its distance below 32, or count in warpSize");
 
     Fix Remedy = C.fix();
-    auto Position = llvm::find(Call.arguments(), Found.Width);
-    if (Position == Call.arg_end() || !isSure(In))
-      Remedy.abandon();
-    else if (!isa<CXXDefaultArgExpr>(*Position))
-      Remedy.replacePart(Call, Found.Width->getSourceRange(), "32");
-    else if (Position == Call.arg_begin() || isa<CXXDefaultArgExpr>(*std::prev(Position)))
-      Remedy.abandon();
-    else
-      Remedy.replacePart(Call, Call.getRParenLoc(), ", 32)");
+    auto IsWritten = [](const Expr *Argument) { return !isa<CXXDefaultArgExpr>(Argument); };
+    auto FirstDefault = llvm::find_if_not(Call.arguments(), IsWritten);
+    if (isSure(In) && llvm::is_contained(Call.arguments(), Found.Width)) {
+      if (IsWritten(Found.Width))
+        Remedy.replacePart(Call, Found.Width->getSourceRange(), "32");
+      else if (*FirstDefault == Found.Width)
+        Remedy.replacePart(Call, Call.getRParenLoc(), ", 32)");
+    }
     if (Remedy.editsMacro() && (RightSomewhere.contains(spellingOf(Call)) ||
                                 !C.Context.getSourceManager().isInMainFile(spellingOf(Call))))
       Remedy.abandon();
