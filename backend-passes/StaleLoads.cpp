@@ -1,6 +1,7 @@
 #include "backend-passes/StaleLoads.h"
 
 #include "lowering/WaveBuilder.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CycleAnalysis.h"
@@ -15,7 +16,7 @@ using namespace llvm;
 namespace wavefold {
 namespace {
 
-/// With more of either, every load is taken to be at risk, which keeps the work linear.
+/// With more of either, every load after an acquire is taken to be at risk, which keeps the work linear.
 constexpr unsigned MaxAcquires = 64, MaxWrites = 256;
 
 bool mayBeGlobal(const Value *Pointer) {
@@ -80,6 +81,43 @@ StaleLoads::StaleLoads(RuleContext &Context) : Context(Context) {
       Writes.push_back(&I);
     HasFlags |= I.isVolatile() || isUnknownCode(I) || (I.isAtomic() && !isa<FenceInst>(I));
   }
+  if (!Acquires.empty())
+    findExposedLoads();
+}
+
+/// LLVM takes an acquiring load, unlike a fence, for a write to all memory. So the loads at risk are
+/// those that follow some other acquire, with no such load before either.
+void StaleLoads::findExposedLoads() {
+  SmallPtrSet<const Instruction *, 16> IsAcquire(Acquires.begin(), Acquires.end());
+  SmallPtrSet<const BasicBlock *, 16> AfterAcquiringLoad, AfterAcquire;
+  SmallVector<const BasicBlock *> Pending;
+  SmallVector<const Instruction *> Others;
+  for (const DomTreeNode *Node :
+       depth_first(Context.analysis<DominatorTreeAnalysis>().getRootNode())) {
+    bool IsSeen = Node->getIDom() && AfterAcquiringLoad.contains(Node->getIDom()->getBlock());
+    bool Follows = false;
+    for (const Instruction &I : *Node->getBlock()) {
+      IsSeen |= isa<LoadInst>(I) && IsAcquire.contains(&I);
+      if (IsSeen)
+        break;
+      Follows |= IsAcquire.contains(&I);
+      if (isa<LoadInst>(I) && Follows)
+        Exposed.insert(&I);
+      else if (isa<LoadInst>(I))
+        Others.push_back(&I);
+    }
+    if (IsSeen)
+      AfterAcquiringLoad.insert(Node->getBlock());
+    else if (Follows)
+      Pending.push_back(Node->getBlock());
+  }
+  while (!Pending.empty())
+    for (const BasicBlock *Next : successors(Pending.pop_back_val()))
+      if (AfterAcquire.insert(Next).second)
+        Pending.push_back(Next);
+  for (const Instruction *Load : Others)
+    if (AfterAcquire.contains(Load->getParent()))
+      Exposed.insert(Load);
 }
 
 bool StaleLoads::mayFollow(const Instruction *Earlier, const Instruction *Later) const {
@@ -102,7 +140,7 @@ bool StaleLoads::isSeenByLLVM(const Instruction &Write, const LoadInst &Load) co
 }
 
 bool StaleLoads::contains(const LoadInst &Load) const {
-  if (Acquires.empty() || !Load.isSimple() || !mayBeGlobal(Load.getPointerOperand()) ||
+  if (!Exposed.contains(&Load) || !Load.isSimple() || !mayBeGlobal(Load.getPointerOperand()) ||
       Load.hasMetadata(LLVMContext::MD_invariant_load))
     return false;
   AAResults &Aliases = Context.analysis<AAManager>();

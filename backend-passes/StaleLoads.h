@@ -11,16 +11,18 @@ public:
   explicit StaleLoads(RuleContext &Context);
 
   /// A quick test: if it holds, no load is at risk.
-  bool isEmpty() const { return Acquires.empty(); }
+  bool isEmpty() const { return Exposed.empty(); }
   /// Whether \p Load could give old data if LLVM made it scalar.
   bool contains(const llvm::LoadInst &Load) const;
 
 private:
+  void findExposedLoads();
   bool mayFollow(const llvm::Instruction *Earlier, const llvm::Instruction *Later) const;
   bool isSeenByLLVM(const llvm::Instruction &Write, const llvm::LoadInst &Load) const;
 
   RuleContext &Context;
   llvm::SmallVector<const llvm::Instruction *> Acquires, Releases, Writes;
+  llvm::SmallPtrSet<const llvm::Instruction *, 16> Exposed;
   /// Whether waves can signal to each other by other means than barriers.
   bool HasFlags = false;
 };

@@ -71,6 +71,19 @@ const Source Kernels = Source::hip(R"hip(
       out[threadIdx.x] = out[wave];
     }
   }
+  KERNEL(acquiring_load, WAVEFOLD_BLOCK(2 * warpSize)) {
+    __shared__ u32 set;
+    u32 wave = threadIdx.x / warpSize;
+    if (threadIdx.x == 0) set = 0;
+    __syncthreads();
+    if (wave == 0) {
+      out[threadIdx.x] = threadIdx.x + 7;
+      __atomic_store_n(&set, 1, __ATOMIC_RELEASE);
+    } else {
+      while (__atomic_load_n(&set, __ATOMIC_ACQUIRE) == 0) {}
+      out[threadIdx.x] = out[wave];
+    }
+  }
   KERNEL(two_barriers, WAVEFOLD_BLOCK(2 * warpSize)) {
     u32 wave = threadIdx.x / warpSize;
     if (wave == 0) {
@@ -126,7 +139,7 @@ TEST_P(Broadcasts, ReadAnInactiveLaneWhereStockDoes) {
 
 TEST_P(Broadcasts, LeaveALoadAfterAnAcquireOffTheScalarCache) {
   EXPECT_EQ(Code.run("ticket", {2, 4}, {0}, 4), Words(4, 7));
-  for (const char *Kernel : {"flag", "two_barriers"})
+  for (const char *Kernel : {"flag", "acquiring_load", "two_barriers"})
     EXPECT_EQ(Code.run(Kernel, {1, 2 * waveSize()}, {}, 2 * waveSize()).back(), 8u) << Kernel;
 }
 
