@@ -42,7 +42,9 @@ float ShuffleChoices::shareOf(const Value *Address) {
     return 0;
   if (auto Known = Shares.find(I); Known != Shares.end())
     return Known->second;
-  float Total = !isa<CastInst>(I);
+  // v_add_lshl_u32 does both.
+  float Total =
+      !isa<CastInst>(I) && !match(I, m_Shl(m_OneUse(m_Add(m_Value(), m_Value())), m_Value()));
   for (const Value *Operand : I->operand_values())
     if (isa<Instruction>(Operand))
       Total += shareOf(Operand) / Operand->getNumUses();
