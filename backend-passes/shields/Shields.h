@@ -15,6 +15,7 @@ void hideShufflesInKernel(RuleContext &Context);
 void hideShufflesForLinker(RuleContext &Context);
 void revealShuffles(RuleContext &Context);
 void hidePartlySetValues(RuleContext &Context);
+void readMasksInLoneLane(RuleContext &Context);
 void keepLoadsOffScalarCache(RuleContext &Context);
 void shieldDotProducts(RuleContext &Context);
 
