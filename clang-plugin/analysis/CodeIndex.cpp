@@ -89,6 +89,14 @@ public:
     return true;
   }
 
+  /// The count of a `#pragma unroll`.
+  bool VisitAttributedStmt(AttributedStmt *Loop) {
+    for (const Attr *Attribute : Loop->getAttrs())
+      if (const auto *Hint = dyn_cast<LoopHintAttr>(Attribute))
+        TraverseStmt(Hint->getValue());
+    return true;
+  }
+
   bool VisitVarDecl(VarDecl *Variable) {
     if (Variable->hasInit() && !isa<ParmVarDecl>(Variable))
       define(*Variable, {Variable->getInit()});

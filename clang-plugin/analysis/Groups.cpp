@@ -9,6 +9,45 @@ using namespace clang;
 
 namespace wavefold {
 
+void Grouping::add(const Grouping &Other) {
+  for (bool Grouping::*Fact :
+       {&Grouping::Of32, &Grouping::Of64, &Grouping::OfWave, &Grouping::Mixed, &Grouping::Unknown,
+        &Grouping::IsEvident, &Grouping::HasLaneId})
+    this->*Fact |= Other.*Fact;
+}
+
+/// By its name, as in `lane == 0`, or as in `out[id] = ...`.
+bool Groups::isUsedAsId(const Body &In, const Expr &E) const {
+  auto PicksOne = [&](const Body &Around, const Expr &Use) {
+    const auto *Test = Around.user<BinaryOperator>(Use);
+    const auto *Element = Around.user<ArraySubscriptExpr>(Use);
+    const auto *Store = Element ? Around.parent<BinaryOperator>(Element) : nullptr;
+    return (Test && Test->isEqualityOp()) ||
+           (Store && Store->isAssignmentOp() &&
+            !isa<ArraySubscriptExpr>(Element->getBase()->IgnoreImpCasts()));
+  };
+  const ValueDecl *Variable = In.destination(E);
+  return PicksOne(In, E) ||
+         nameHolds(isa<CallExpr>(E) ? calleeName(E) : nameOf(Variable), {"lane", "warp", "wave"}) ||
+         nameOf(Variable) == "wid" ||
+         (Variable &&
+          llvm::any_of(Index.referencesTo(*Variable).take_front(MaxSteps),
+                       [&](const Reference &Use) { return PicksOne(*Use.In, *Use.Where); }));
+}
+
+/// `threadIdx.y * 32 + threadIdx.x` shows rows of 32.
+void Groups::addRows(const BinaryOperator &Sum, Clues &Found) const {
+  for (auto [Rows, X] : {std::pair(Sum.getLHS(), Sum.getRHS()), {Sum.getRHS(), Sum.getLHS()}}) {
+    const auto *Product = dyn_cast<BinaryOperator>(&Facts.strip(*Rows));
+    if (!Product || Product->getOpcode() != BO_Mul || Facts.threadAxis(*X) != 0u)
+      continue;
+    for (auto [Y, Size] :
+         {std::pair(Product->getLHS(), Product->getRHS()), {Product->getRHS(), Product->getLHS()}})
+      Found.Ids.Of32 |= Facts.threadAxis(*Y) == 1u && Facts.constantOf(*Size) == 32u &&
+                        !Facts.isWaveSize(*Size) && !dependsOnTarget(Size, Specific);
+  }
+}
+
 void Groups::addId(const Body &In, const Expr &Written, Clues &Found) const {
   // An id may come from a function such as lane_id().
   const Expr &E = isa<CallExpr>(Written) ? Facts.resolve(Written) : Written;
@@ -16,10 +55,14 @@ void Groups::addId(const Body &In, const Expr &Written, Clues &Found) const {
     // In `__lane_id() % 32` it is only a thread's number.
     const auto *User = In.user<BinaryOperator>(Written);
     std::optional<Split> Part = User ? Facts.asSplit(*User) : std::nullopt;
-    Found.OfWave |= !Part || Part->Width != 32 || !Part->IsRemainder;
+    Found.Ids.OfWave |= !Part || Part->Width != 32 || !Part->IsRemainder;
+    Found.Ids.HasLaneId |= Facts.isOwnLane(E);
+    Found.Ids.IsEvident = true;
     return;
   }
   const auto *Operator = dyn_cast<BinaryOperator>(&E);
+  if (Operator && Operator->getOpcode() == BO_Add)
+    return addRows(*Operator, Found);
   // `lane == 32` picks the first lane of a half.
   if (Operator && Operator->isEqualityOp() && Facts.constantOf(*Operator->getRHS()) == 32u)
     Found.NamesHalf |= Counts.numbersOf(*Operator->getLHS()).From == Numbers::ByThread;
@@ -38,41 +81,54 @@ void Groups::addId(const Body &In, const Expr &Written, Clues &Found) const {
     return Facts.isWaveSize(Part) || (!Facts.constantOf(Part) && Facts.isNamedWaveSize(Part));
   };
   // `n / warpSize` is no id, but shows that the function knows of other wave sizes.
-  if (!Counts.numbersThreads(*Thread) && !Facts.isLane(*Thread))
+  if (!Counts.numbersThreads(*Thread) && !Facts.isLane(*Thread)) {
     Found.DividesByWave |= Operator->getOpcode() != BO_And && Facts.isWaveSize(*Size);
-  else if (CountsIn(WaveSize) &&
-           (Facts.anyPart(*Size, IsWaveSize) || dependsOnTarget(Size, Specific)))
-    Found.OfWave = true;
-  else if (CountsIn(32))
-    Found.Of32 = true;
-  else if (CountsIn(64))
-    Found.Of64 = true;
+    return;
+  }
   // `thread & 32` picks a half of the wave.
-  else if (Operator->getOpcode() == BO_And && Operand.is(32))
-    Found.NamesHalf = true;
+  Found.NamesHalf |= Operator->getOpcode() == BO_And && Operand.is(32);
+  if (!CountsIn(32) && !CountsIn(64))
+    return;
+  bool Follows =
+      CountsIn(WaveSize) && (Facts.anyPart(*Size, IsWaveSize) || dependsOnTarget(Size, Specific));
+  (Follows ? Found.Ids.OfWave : CountsIn(32) ? Found.Ids.Of32 : Found.Ids.Of64) = true;
+  Found.Ids.HasLaneId |= Operator->getOpcode() == BO_Rem || Operator->getOpcode() == BO_And;
+  Found.Ids.IsEvident = Found.Ids.IsEvident || isUsedAsId(In, Written);
 }
 
 Grouping Groups::ownIds(const Body &In) {
   if (auto Known = Own.find(&In); Known != Own.end())
     return Known->second;
   Clues Found;
-  for (const Expr *E : In.Expressions)
-    if (!E->isInstantiationDependent())
-      addId(In, *E, Found);
-  if (!Found.Of32 && !Found.Of64 && !Found.OfWave && isKernel(*In.Function)) {
+  auto Search = [&](const Body &Code) {
+    for (const Expr *E : Code.Expressions)
+      if (!E->isInstantiationDependent())
+        addId(Code, *E, Found);
+  };
+  Search(In);
+  // A class may compute its ids once, and keep them in fields.
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(In.Function); Method && Found.Ids.hasNoIds())
+    for (const CXXConstructorDecl *Constructor : Method->getParent()->ctors())
+      if (const Body *Code = Index.bodyOf(*Constructor))
+        Search(*Code);
+
+  Grouping &Ids = Found.Ids;
+  if (Ids.hasNoIds() && isKernel(*In.Function)) {
     // In a block of 32 x n, threadIdx.x is the lane id.
     auto HasRowsOf = [&](unsigned Width) {
       return llvm::all_of(Waves.shapesOf(In), [&](const BlockShape &Shape) {
         return Shape.Size[0] == Width && Shape.Size[1] != 1;
       });
     };
-    Found.Of32 = HasRowsOf(32);
-    Found.Of64 = HasRowsOf(64);
+    Ids.Of32 = HasRowsOf(32);
+    Ids.Of64 = HasRowsOf(64);
+    Ids.HasLaneId = !Ids.hasNoIds();
   }
-  unsigned Sizes = Found.Of32 + Found.Of64 + Found.OfWave;
-  if (Sizes > 1 || Found.NamesHalf || (Found.DividesByWave && !Found.OfWave))
-    return Own[&In] = {false, false, false, /*Mixed=*/true};
-  return Own[&In] = {Found.Of32, Found.Of64, Found.OfWave, false, /*Unknown=*/Sizes == 0};
+  if (Ids.Of32 + Ids.Of64 + Ids.OfWave > 1 || Found.NamesHalf ||
+      (Found.DividesByWave && !Ids.OfWave))
+    Ids = {false, false, false, /*Mixed=*/true};
+  Ids.Unknown = Ids.hasNoIds();
+  return Own[&In] = Ids;
 }
 
 /// Whether the function's shuffles take steps of up to 16 lanes, and it never names the wave size.
@@ -118,13 +174,9 @@ Grouping Groups::byIds(const Body &In) {
 
   SmallVector<Reference> Calls = Index.callsOf(In);
   Found.Unknown = Calls.empty();
-  for (const Reference &Call : Calls) {
-    if (!Present.runs(*Call.In, *Call.Where))
-      continue;
-    Grouping Caller = byIds(*Call.In);
-    Found = {Found.Of32 || Caller.Of32, Found.Of64 || Caller.Of64, Found.OfWave || Caller.OfWave,
-             Found.Mixed || Caller.Mixed, Found.Unknown || Caller.Unknown};
-  }
+  for (const Reference &Call : Calls)
+    if (Present.runs(*Call.In, *Call.Where))
+      Found.add(byIds(*Call.In));
   return Inherited[&In] = Found;
 }
 

@@ -13,7 +13,12 @@ struct Grouping {
   bool Mixed = false;
   /// On some way there are no ids.
   bool Unknown = false;
+  /// Whether an id is named or used as one, and cannot be the index of a bit or into a tile.
+  bool IsEvident = false;
+  /// Whether the ids tell a wave's lanes apart, and not only the waves.
+  bool HasLaneId = false;
 
+  void add(const Grouping &Other);
   bool hasNoIds() const { return !Of32 && !Of64 && !OfWave && !Mixed; }
   bool isOnly32() const { return Of32 && !Of64 && !OfWave && !Mixed; }
   bool isAlways32() const { return isOnly32() && !Unknown; }
@@ -35,11 +40,14 @@ public:
 
 private:
   struct Clues {
-    bool Of32 = false, Of64 = false, OfWave = false, NamesHalf = false, DividesByWave = false;
+    Grouping Ids;
+    bool NamesHalf = false, DividesByWave = false;
   };
   Grouping byIds(const Body &In);
   bool reducesOver32(const Body &In) const;
   Grouping ownIds(const Body &In);
+  bool isUsedAsId(const Body &In, const clang::Expr &E) const;
+  void addRows(const clang::BinaryOperator &Sum, Clues &Found) const;
   void addId(const Body &In, const clang::Expr &E, Clues &Found) const;
 
   const CodeIndex &Index;

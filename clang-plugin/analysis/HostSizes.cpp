@@ -61,7 +61,9 @@ void forEachHostSize(const CodeIndex &Index, const Values &Facts,
       }
       const auto *Call = dyn_cast<CallExpr>(Part);
       const ValueDecl *Source = Call ? Call->getDirectCallee() : namedDecl(*Part);
-      if (Source && !isa<FieldDecl>(Source) && Seen.insert(Source).second)
+      // All dim3s share their fields, but each has its own assignments.
+      const auto *Field = dyn_cast_if_present<FieldDecl>(Source);
+      if (Source && (!Field || nameOf(Field->getParent()) != "dim3") && Seen.insert(Source).second)
         for (const Definition &Change : Index.definitionsOf(*Source).take_front(MaxSteps))
           // Other calls' arguments say nothing about this call.
           if (Change.Value && (!isa<ParmVarDecl>(Source) || Change.Target ||

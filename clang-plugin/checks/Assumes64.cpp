@@ -64,9 +64,14 @@ static bool needsGroupOf64(Checker &C, const Body &In, const WaveCall &Found) {
   if (!C.Ids.of(In).Of64 || Found.Kind == WaveCall::Barrier)
     return false;
   if (!Found.isShuffle())
-    return true;
+    return C.Ids.of(In).IsEvident;
   Numbers Lane = C.Counts.numbersOf(*Found.Lane);
-  return Found.Kind == WaveCall::ReadLane && Lane.From == Numbers::Uniform && Lane.isKnown();
+  if (Found.Kind == WaveCall::ReadLane)
+    return Lane.From == Numbers::Uniform && Lane.isKnown();
+  // A reduction over the wave, whose result the code takes for that of 64 threads.
+  std::optional<Counter> Loop = C.Counts.asCounter(namedDecl(C.Facts.strip(*Found.Lane)));
+  return Loop && C.Ids.of(In).IsEvident &&
+         C.Facts.anyPart(*Loop->Start, [&](const Expr &Part) { return C.Facts.isWaveSize(Part); });
 }
 
 static void checkComparison(Checker &C, const Body &In, const BinaryOperator &Test) {

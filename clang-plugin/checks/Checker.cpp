@@ -33,8 +33,20 @@ std::vector<Finding> Checker::run(const CheckSet &Chosen) {
 
 /// An instantiation without the finding is right as it stands, and the edit would change it too.
 void Checker::keepTemplatesThatDiffer() {
+  // One that `if constexpr` or a specialisation leaves without that code has no say.
+  llvm::DenseMap<SourceLocation, llvm::SmallPtrSet<const Body *, 2>> Holders;
   for (const Place &Known : llvm::make_second_range(Reported))
     if (!Known.Bodies.empty() && Known.Bodies.size() < instantiationsOf(*Known.Bodies.front()))
+      Holders.try_emplace(Known.Expression);
+  for (const Body &In : Index.bodies())
+    if (In.isCompiled() && In.IsInstantiation && !Holders.empty())
+      for (const Expr *E : In.Expressions)
+        if (auto Found = Holders.find(E->getExprLoc()); Found != Holders.end())
+          Found->second.insert(&In);
+  for (const Place &Known : llvm::make_second_range(Reported))
+    if (auto Found = Holders.find(Known.Expression);
+        Found != Holders.end() &&
+        llvm::any_of(Found->second, [&](const Body *In) { return !Known.Bodies.contains(In); }))
       Findings[Known.Finding].Edits.clear();
 }
 
@@ -45,7 +57,7 @@ void Checker::forEachCompiled(Visitor Visit) {
     llvm::SaveAndRestore Current(Compiled, &In);
     for (const Expr *E : In.Expressions)
       if (!E->isInstantiationDependent())
-        Visit(In, *E);
+        Visit(In, *(Visited = E));
   }
 }
 
@@ -94,8 +106,10 @@ void Checker::report(SourceLocation Where, const Twine &Message, const Fix &Reme
   } else if (Findings[Known.Finding].Edits != Edits) {
     Findings[Known.Finding].Edits.clear();
   }
-  if (Compiled)
+  if (Compiled) {
     Known.Bodies.insert(Compiled);
+    Known.Expression = Visited->getExprLoc();
+  }
 }
 
 bool Checker::isPlainConstant(const Expr &Constant) const {

@@ -8,6 +8,7 @@
 #include "clang-plugin/checks/Fix.h"
 #include "clang-plugin/checks/NoLint.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace wavefold {
 
@@ -89,13 +90,16 @@ private:
     size_t Finding;
     /// The function or the instantiations that have the finding.
     llvm::SmallSetVector<const Body *, 1> Bodies;
+    /// Of the expression at which the check made it.
+    clang::SourceLocation Expression;
   };
   void keepTemplatesThatDiffer();
 
   NoLint Comments{Context.getSourceManager()};
   Check Running = {};
-  /// The one that forEachCompiled() is in.
+  /// Where forEachCompiled() is.
   const Body *Compiled = nullptr;
+  const clang::Expr *Visited = nullptr;
   std::map<std::pair<Check, clang::SourceLocation>, Place> Reported;
   std::vector<Finding> Findings;
   llvm::DenseMap<clang::SourceLocation, unsigned> Instantiations;

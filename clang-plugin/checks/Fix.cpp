@@ -99,8 +99,6 @@ Fix &Fix::replaceConstant(const Expr &E, const Twine &Text) {
 CharSourceRange Fix::partOf(const CallExpr &Call, SourceRange Tokens) {
   const SourceManager &Sources = Context.getSourceManager();
   SourceLocation Close = Call.getRParenLoc(), Begin = Tokens.getBegin(), End = Tokens.getEnd();
-  if (Macros.quotesArguments(Close))
-    return {};
   // The call as a whole may be an argument of other macros.
   for (; Sources.isMacroArgExpansion(Close); Close = Sources.getImmediateSpellingLoc(Close)) {
     if (!Sources.isMacroArgExpansion(Begin) || !Sources.isMacroArgExpansion(End))

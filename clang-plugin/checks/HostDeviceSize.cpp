@@ -5,6 +5,7 @@
 #include "clang-plugin/source/HostView.h"
 #include "clang-plugin/source/TargetSpecificValue.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 
@@ -40,11 +41,13 @@ void addHostValues(ASTContext &Host, ValuesByPlace &Sought) {
 std::optional<std::string> targetsName(const Checker &C, const Expr &Constant) {
   const SourceManager &Sources = C.Context.getSourceManager();
   auto MayDiffer = [&](const Expr &E) {
-    const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&E);
-    return Size ? sizeDependsOnTarget(Size->getTypeOfArgument(), C.Specific)
-           : E.children().empty() || isa<MemberExpr>(E)
-               ? dependsOnTarget(&E, C.Specific) || C.Facts.isWaveSize(E)
-               : false;
+    if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&E))
+      return sizeDependsOnTarget(Size->getTypeOfArgument(), C.Specific);
+    auto IsWaveSize = [&](const Stmt &S) {
+      return isa<DeclRefExpr>(S) && C.Facts.isWaveSize(cast<Expr>(S));
+    };
+    return (E.children().empty() || isa<MemberExpr>(E)) &&
+           (dependsOnTarget(&E, C.Specific) || restsOn(&E, IsWaveSize));
   };
   for (SmallVector<const Expr *> Parts = {&Constant}; !Parts.empty();) {
     const Expr &Part = *Parts.pop_back_val();
@@ -72,12 +75,14 @@ void checkHostDeviceSize(Checker &C) {
     std::string Name;
   };
   std::vector<Suspect> Suspects;
-  ValuesByPlace OnHost;
+  ValuesByPlace OnHost, OnGpu;
   llvm::DenseSet<SourceLocation> Reported;
   forEachHostSize(C.Index, C.Facts, [&](const HostSize &Size) {
     std::optional<std::string> Name = targetsName(C, *Size.Constant);
-    std::optional<Place> Where = Name ? placeOf(*Size.Constant, Sources) : std::nullopt;
-    if (Where && C.Present.runs(*Size.In, *Size.Argument)) {
+    std::optional<Place> Where = placeOf(*Size.Constant, Sources);
+    if (Where)
+      OnGpu[*Where].insert(Size.Value);
+    if (Where && Name && C.Present.runs(*Size.In, *Size.Argument)) {
       Suspects.push_back({Size, *Where, *Name});
       OnHost.try_emplace(*Where);
     }
@@ -87,9 +92,9 @@ void checkHostDeviceSize(Checker &C) {
 
   withHostView(C.Compiler, [&](ASTContext &Host) { addHostValues(Host, OnHost); });
   for (const auto &[Size, Where, Name] : Suspects) {
-    const std::set<uint64_t> &Values = OnHost[Where];
+    std::set<uint64_t> Values = llvm::set_difference(OnHost[Where], OnGpu[Where]);
     StringRef Gpu = C.Context.getTargetInfo().getTargetOpts().CPU;
-    if (!Values.empty() && !Values.count(Size.Value) &&
+    if (!Values.empty() && !OnHost[Where].count(Size.Value) &&
         Reported.insert(Size.User->getExprLoc()).second)
       C.report(Sources.getFileLoc(Size.Argument->getExprLoc()),
                Name + " differs between the host and " + Gpu + ", so this " + Size.Purpose +

@@ -10,6 +10,14 @@ using namespace clang;
 namespace wavefold {
 
 constexpr unsigned MaxMacroDepth = 8;
+/// From Clang's errors for a value that must be known at compile time, or on the host.
+constexpr StringRef ConstantPhrases[] = {"constant",
+                                         "variable length array",
+                                         "variable-sized",
+                                         "explicitly-specified argument",
+                                         "expected an integer",
+                                         "reference to __host__ variable",
+                                         "'operator int'"};
 
 Rocm7Errors::Rocm7Errors(CompilerInstance &Compiler)
     : ForwardingDiagnosticConsumer(Compiler.getDiagnosticClient()), Compiler(Compiler),
@@ -111,8 +119,7 @@ void Rocm7Errors::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnos
   }
 
   Last.WantsConstant |= llvm::any_of(
-      ArrayRef<StringRef>{"constant", "variable length array", "explicitly-specified argument"},
-      [&](StringRef Phrase) { return Message.str().contains(Phrase); });
+      ConstantPhrases, [&](StringRef Phrase) { return Message.str().contains(Phrase); });
   SmallVector<CharSourceRange> Ranges(Info.getRanges());
   Ranges.push_back(CharSourceRange::getTokenRange(Where));
   for (CharSourceRange Range : Ranges)

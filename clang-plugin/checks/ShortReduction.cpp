@@ -1,6 +1,8 @@
 // for (int d = 16; d; d /= 2)  -->  for (int d = warpSize / 2; d; d /= 2), where ids count in waves.
 #include "clang-plugin/checks/SpreadOfValue.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace clang;
 
 namespace wavefold {
@@ -11,8 +13,10 @@ constexpr int64_t StepsOf32Lanes[] = {1, 2, 4, 8, 16};
 /// What all the shuffles of a function do.
 struct Steps {
   std::set<int64_t> Unrolled;
-  /// Whether one may join the halves of the wave, or names the edge between them.
+  /// Whether one may join the halves of the wave.
   bool KnowsHalves = false;
+  /// Whether the function takes lane 31 for the last, which a longer loop would not mend.
+  bool NamesLane31 = false;
 };
 
 class ReductionCheck {
@@ -30,6 +34,10 @@ public:
         isSecondStage(C, In, *Found.Value))
       return;
     std::optional<Counter> Loop = C.Counts.asCounter(namedDecl(C.Facts.strip(*Found.Lane)));
+    // Every lane has the result of a butterfly, which may be meant for some group of 32 values.
+    if ((Found.Kind == WaveCall::Xor && !C.Ids.of(In).HasLaneId) ||
+        (Loop && sizesOtherGroup(*Loop)))
+      return;
     std::string Problem = Found.Kind == WaveCall::Up ? "this scan" : "this reduction";
     C.report(Loop ? Loop->Loop->getBeginLoc() : Found.Call->getExprLoc(),
              Problem +
@@ -44,19 +52,27 @@ private:
     Steps &All = Known->second;
     if (!IsNew)
       return All;
+    bool ReadsLane63 = false;
     for (const Expr *E : In.Expressions) {
+      if (const auto *Test = dyn_cast<BinaryOperator>(E); Test && Test->isComparisonOp()) {
+        All.NamesLane31 |= C.Facts.constantOf(*Test->getRHS()) == 31u;
+        ReadsLane63 |= C.Facts.constantOf(*Test->getRHS()) == 63u;
+      }
       std::optional<WaveCall> Found = asUsersWaveCall(C.Facts, In, *E);
       if (!Found || !Found->isShuffle())
         continue;
       Numbers Lane = C.Counts.numbersOf(*Found->Lane);
       if (Found->Kind == WaveCall::ReadLane) {
-        All.KnowsHalves |= Lane.is(31) || Lane.is(32) || Lane.From != Numbers::Uniform;
+        All.KnowsHalves |= Lane.is(32) || Lane.From != Numbers::Uniform;
+        All.NamesLane31 |= Lane.is(31);
+        ReadsLane63 |= Lane.is(63);
         continue;
       }
       All.KnowsHalves |= Lane.is(32);
       if (Lane.All.size() == 1)
         All.Unrolled.insert(Lane.All.front());
     }
+    All.KnowsHalves |= All.NamesLane31 && ReadsLane63;
     return All;
   }
 
@@ -79,15 +95,36 @@ private:
       return !User || In.isWithin(*Use.Where, *Loop.Step) || asUsersWaveCall(C.Facts, In, *User) ||
              (Operator && Operator->isComparisonOp());
     };
-    return C.Ids.of(In).isAlwaysWave() && C.seesAllIds(In) &&
+    auto NamesLane31 = [&](const Reference &Call) { return stepsOf(*Call.In).NamesLane31; };
+    return !stepsOf(In).NamesLane31 &&
+           llvm::none_of(C.Index.referencesTo(*In.Function).take_front(MaxSteps), NamesLane31) &&
+           C.Ids.of(In).isAlwaysWave() && C.seesAllIds(In) &&
            llvm::all_of(C.Present.waysTo(In, *Found.Call), HasHighLanes) &&
            llvm::all_of(C.Index.referencesTo(*namedDecl(C.Facts.strip(*Found.Lane))), OnlySteers);
   }
 
-  Fix lengthen(const Counter &Loop) {
+  /// The start of a loop that counts down, or the bound of one that counts up.
+  const Expr &limitOf(const Counter &Loop) const {
     const auto *Test = dyn_cast<BinaryOperator>(Loop.Condition->IgnoreParenImpCasts());
-    const Expr *Limit =
-        C.Facts.constantOf(*Loop.Start) == 16u || !Test ? Loop.Start : Test->getRHS();
+    return *(C.Facts.constantOf(*Loop.Start) == 16u || !Test ? Loop.Start : Test->getRHS());
+  }
+
+  /// As in `BLOCK_OF_VALUES / 2`: the limit has a name, and that is no name for a wave.
+  bool sizesOtherGroup(const Counter &Loop) const {
+    const Expr &Limit = limitOf(Loop);
+    const SourceManager &Sources = C.Context.getSourceManager();
+    SourceRange Written(Sources.getFileLoc(Limit.getBeginLoc()),
+                        Sources.getFileLoc(Limit.getEndLoc()));
+    StringRef Text = Lexer::getSourceText(CharSourceRange::getTokenRange(Written), Sources,
+                                          C.Context.getLangOpts());
+    bool IsInMacroBody = Sources.getFileLoc(Loop.Loop->getBeginLoc()) == Written.getBegin();
+    Text = Text.ltrim("( ");
+    return !Text.empty() && !llvm::isDigit(Text.front()) && !IsInMacroBody &&
+           !nameHolds(Text, {"warp", "wave", "lane", "ws"});
+  }
+
+  Fix lengthen(const Counter &Loop) {
+    const Expr *Limit = &limitOf(Loop);
     uint64_t Value = C.Facts.constantOf(*Limit).value_or(0);
     Fix Remedy = C.fix();
     if ((Value == 16 || Value == 32) && C.isPlainConstant(*Limit))

@@ -10,6 +10,9 @@ namespace wavefold {
 /// Whether the source is a position in a group of 32, and so the same in both halves of a wave.
 static bool readsOwnGroup(Checker &C, const Body &In, const WaveCall &Shuffle) {
   Numbers Source = C.Counts.numbersOf(*Shuffle.Lane);
+  if (!Source.isKnown())
+    return (C.Ids.of(In).IsEvident || Shuffle.hasNarrowMask()) &&
+           !mayKnowItsHalf(C, In, *Shuffle.Lane);
   if (Source.From != Numbers::ByThread)
     return Source.From == Numbers::Uniform ? Source.lieIn(0, 31) : Source.lieIn(-32, 62);
   bool HasRowsOf32 = llvm::all_of(C.Waves.shapesOf(In),
@@ -72,6 +75,11 @@ public:
   }
 
 private:
+  /// What a function's shuffles do together.
+  struct Shuffles {
+    bool StepFurtherDown = false, CoverWave = false;
+  };
+
   bool leavesGroup(const Body &In, const WaveCall &Found) {
     return C.Ids.of(In).Of32 && C.spansWave(Found) && crossesHalves(In, Found) &&
            C.bringsHighLanes(In, *Found.Call);
@@ -79,19 +87,20 @@ private:
 
   bool crossesHalves(const Body &In, const WaveCall &Found) {
     if (Found.Kind == WaveCall::ReadLane)
-      return readsOwnGroup(C, In, Found) && !isSecondStage(C, In, *Found.Value) &&
-             !isSameInEachGroup(C, *Found.Value);
+      return readsOwnGroup(C, In, Found) && !shufflesOf(In).CoverWave &&
+             !isSecondStage(C, In, *Found.Value) && !isSameInEachGroup(C, *Found.Value);
     // A mask says which lanes vote, and narrow-mask has the ballots that are cut to 32 bits.
     if (!Found.isShuffle())
-      return !Found.Mask && (Found.Kind == WaveCall::Vote ? !steersLoop(In, *Found.Call)
-                                                          : countsWholeBallot(In, *Found.Call));
+      return !Found.Mask && C.Ids.of(In).IsEvident &&
+             (Found.Kind == WaveCall::Vote ? !steersLoop(In, *Found.Call)
+                                           : countsWholeBallot(In, *Found.Call));
     Numbers Distance = C.Counts.numbersOf(*Found.Lane);
     if (Distance.has(32))
-      return followsWaveSize(*Found.Lane);
+      return Distance.has(16) && followsWaveSize(*Found.Lane) && C.Ids.of(In).IsEvident;
     if (!Distance.lieIn(1, 31) || Found.Kind == WaveCall::Xor)
       return false;
     // The steps of a reduction do cross, but not on their way to a group's first lane.
-    if (Found.Kind == WaveCall::Down && (!Distance.is(1) || hasLongerStep(In)))
+    if (Found.Kind == WaveCall::Down && (!Distance.is(1) || shufflesOf(In).StepFurtherDown))
       return false;
     bool IsUp = Found.Kind == WaveCall::Up;
     auto [Known, IsNew] = EdgeTests.try_emplace({&In, IsUp + 2 * Distance.is(1)});
@@ -108,13 +117,16 @@ private:
     return Loop && (Follows(*Loop->Start) || Follows(*Loop->Condition));
   }
 
-  bool hasLongerStep(const Body &In) {
-    auto [Known, IsNew] = LongerSteps.try_emplace(&In);
-    if (IsNew)
-      Known->second = llvm::any_of(In.Expressions, [&](const Expr *E) {
-        std::optional<WaveCall> Other = asUsersWaveCall(C.Facts, In, *E);
-        return Other && Other->Kind == WaveCall::Down && !C.Counts.numbersOf(*Other->Lane).is(1);
-      });
+  Shuffles shufflesOf(const Body &In) {
+    auto [Known, IsNew] = ByFunction.try_emplace(&In);
+    for (const Expr *E : IsNew ? ArrayRef(In.Expressions) : ArrayRef<const Expr *>()) {
+      std::optional<WaveCall> Found = asUsersWaveCall(C.Facts, In, *E);
+      if (!Found || !Found->isShuffle() || Found->Kind == WaveCall::ReadLane)
+        continue;
+      Numbers Distance = C.Counts.numbersOf(*Found->Lane);
+      Known->second.StepFurtherDown |= Found->Kind == WaveCall::Down && !Distance.is(1);
+      Known->second.CoverWave |= Distance.has(32);
+    }
     return Known->second;
   }
 
@@ -122,7 +134,9 @@ private:
     return C.Context.getSourceManager().getSpellingLoc(Call.getRParenLoc());
   }
 
-  bool isSure(const Body &In) { return C.Ids.of(In).isAlways32() && C.seesAllIds(In); }
+  bool isSure(const Body &In) {
+    return C.Ids.of(In).isAlways32() && C.seesAllIds(In) && !shufflesOf(In).CoverWave;
+  }
 
   void report(const Body &In, const WaveCall &Found) {
     const CallExpr &Call = *Found.Call;
@@ -155,7 +169,7 @@ private:
   Checker &C;
   llvm::DenseSet<SourceLocation> RightSomewhere;
   llvm::DenseMap<std::pair<const Body *, unsigned>, bool> EdgeTests;
-  llvm::DenseMap<const Body *, bool> LongerSteps;
+  llvm::DenseMap<const Body *, Shuffles> ByFunction;
 };
 
 } // namespace

@@ -95,4 +95,33 @@ bool isSameInEachGroup(const Checker &C, const Expr &Value) {
   return true;
 }
 
+bool mayKnowItsHalf(Checker &C, const Body &In, const Expr &Value) {
+  llvm::SmallSetVector<const Expr *, 8> Parts;
+  Parts.insert(&Value);
+  for (size_t Next = 0; Next < Parts.size(); ++Next) {
+    const Expr &E = C.Facts.strip(*Parts[Next]);
+    std::optional<Split> Part = C.Facts.asSplit(E);
+    if (isa<ArraySubscriptExpr>(E) ||
+        (Part && Part->IsRemainder && Part->Width <= 32 && !Part->FollowsWaveSize) ||
+        (isa<CallExpr>(E) && C.isGroupsBallot(In, E)))
+      continue;
+    if (Next > MaxSteps || C.Facts.threadAxis(E) || C.Facts.isOwnLane(E) || isBallot(E) ||
+        C.Facts.isWaveSize(E))
+      return true;
+    // A shuffle's result is one of its values.
+    if (std::optional<WaveCall> Shuffle = asWaveCall(E); Shuffle && Shuffle->isShuffle()) {
+      Parts.insert(Shuffle->Value);
+      continue;
+    }
+    if (const ValueDecl *Source = namedDecl(E))
+      for (const Definition &Change : C.Index.definitionsOf(*Source).take_front(MaxSteps))
+        if (Change.Value)
+          Parts.insert(Change.Value);
+    for (const Stmt *Child : E.children())
+      if (const auto *Operand = dyn_cast_if_present<Expr>(Child))
+        Parts.insert(Operand);
+  }
+  return false;
+}
+
 } // namespace wavefold

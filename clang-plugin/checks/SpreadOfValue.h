@@ -12,4 +12,8 @@ bool isSecondStage(Checker &C, const Body &In, const clang::Expr &Value);
 /// Whether \p Value depends on the thread only through its place in a group of 32.
 bool isSameInEachGroup(const Checker &C, const clang::Expr &Value);
 
+/// Whether \p Value may tell the halves of a wave64 apart: it rests on a thread's or a lane's whole
+/// number, or on a ballot of the whole wave.
+bool mayKnowItsHalf(Checker &C, const Body &In, const clang::Expr &Value);
+
 } // namespace wavefold

@@ -2,13 +2,14 @@
 //
 // HIP wants a mask to name exactly the lanes that make the call. A shuffle does nothing else with
 // it, so the active lanes are always right there. In a vote it also says who votes together.
+#include "clang-plugin/checks/SpreadOfValue.h"
 #include "clang-plugin/checks/Widening.h"
 
 using namespace clang;
 
 namespace wavefold {
 
-constexpr StringRef GroupStart = "(__lane_id() & 32)", Widen = "static_cast<unsigned long long>(";
+constexpr StringRef GroupStart = "(__lane_id() & 32)";
 
 static bool namesAllLanes(const Checker &C, const Expr &Mask) {
   return C.Counts.numbersOf(Mask).is(Mask.getType()->isSignedIntegerType() ? -1
@@ -23,9 +24,9 @@ static Fix voteInHalves(Checker &C, const Body &In, const WaveCall &Vote) {
   if (namesAllLanes(C, *Vote.Mask))
     Remedy.replacePart(Call, Vote.Mask->getSourceRange(),
                        "__activemask() & (0xffffffffull << " + GroupStart + ")");
-  else if (Vote.Mask->getType()->isUnsignedIntegerType() &&
-           (C.Counts.numbersOf(*Vote.Mask).isKnown() || C.isGroupsBallot(In, *Vote.Mask)))
-    Remedy.wrapPart(Call, Vote.Mask->getSourceRange(), Widen, ") << " + GroupStart);
+  else if (!mayKnowItsHalf(C, In, *Vote.Mask))
+    Remedy.wrapPart(Call, Vote.Mask->getSourceRange(), "__activemask() & (((",
+                    ") & 0xffffffffull) << " + GroupStart + ")");
   else
     Remedy.abandon();
   if (Vote.Kind == WaveCall::Ballot)
@@ -41,12 +42,16 @@ static Fix mend(Checker &C, const Body &In, const WaveCall &Found) {
   if (C.Facts.isMask(C.Facts.resolve(Mask)) && !Ids.Of32)
     if (Fix Wider = widen(C, In, Mask); !Wider.edits().empty())
       return Wider;
+  if (!OnlyChecks && Ids.isOnly32())
+    return voteInHalves(C, In, Found);
   if (Mask.HasSideEffects(C.Context) && !isCallTo(C.Facts.strip(Mask), {"__activemask"}))
     return C.fix();
   if (OnlyChecks || (!Ids.Of32 && !Ids.Mixed && namesAllLanes(C, Mask)))
     return C.fix().replacePart(*Found.Call, Mask.getSourceRange(), "__activemask()");
-  if (Ids.isOnly32())
-    return voteInHalves(C, In, Found);
+  // Where only the first 32 threads of a block vote, the mask's bits are their lanes already.
+  if (C.Counts.numbersOf(Mask).isKnown() && (C.Present.threadsAt(In, *Found.Call) >> 32).none() &&
+      C.Present.wavesFollowX(In))
+    return C.fix().wrapPart(*Found.Call, Mask.getSourceRange(), "(", ") & 0xffffffffull");
   return C.fix();
 }
 
@@ -58,13 +63,15 @@ void checkSyncMask(Checker &C) {
     // Only a wave64 pass can tell how to widen a ballot.
     if (C.WaveSize == 32 && C.Facts.isMask(C.Facts.resolve(*Found->Mask)) && !C.Ids.of(In).Of32)
       return;
-    bool IsGuess =
-        !Found->isShuffle() && Found->Kind != WaveCall::Barrier && C.Ids.of(In).hasNoIds();
-    C.reportAtCall(*Found->Call,
-                   "'" + calleeName(E) +
-                       "' needs a 64-bit mask in HIP; use __activemask() for all lanes" +
-                       (IsGuess ? ", and check that this vote may span all 64 of a wave64" : ""),
-                   mend(C, In, *Found));
+    Fix Remedy = mend(C, In, *Found);
+    StringRef Advice = "use __activemask() for all lanes";
+    if (bool IsVote = !Found->isShuffle() && Found->Kind != WaveCall::Barrier;
+        IsVote && Remedy.edits().empty())
+      Advice = "give it the lanes of a wave64 that vote together";
+    else if (IsVote && C.Ids.of(In).hasNoIds() && namesAllLanes(C, *Found->Mask))
+      Advice = "use __activemask(), and check that this vote may span all 64 lanes of a wave64";
+    C.reportAtCall(*Found->Call, "'" + calleeName(E) + "' needs a 64-bit mask in HIP; " + Advice,
+                   Remedy);
   });
 }
 

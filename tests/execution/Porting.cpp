@@ -58,6 +58,12 @@ const Case Refused[] = {
     {"constant_size", 0, [](U T, U W) { return sum(Group(T, W).All); }},
     {"narrow_shuffles", 0, [](U T, U W) { return sum(Group(T, W).All); }},
     {"group_sum", 0, [](U T, U) { return sum(Group(T, 32).All); }},
+    {"odd_leaders", 0,
+     [](U T, U) {
+       ArrayRef<uint32_t> Own = Group(T, 32).All;
+       return odd(Own) + (T % 32 < 16) * (100 * hasOne(Own.take_front(16)) + 16000);
+     }},
+    {"in_macro_and_branch", 0, [](U T, U) { return 2 * (In[T ^ 1] - In[T]); }},
     {"wave_votes", 0,
      [](U T, U W) { return odd(Group(T, W).All) + (In[T] & 1) * 100 * hasOne(Group(T, W).All); }},
     {"group_votes", 0, [](U T, U) {

@@ -51,3 +51,29 @@ KERNEL(group_votes) {
   if (word & 1)
     out[threadIdx.x] += 100 * __all_sync(odd, word % 64 != 1);
 }
+
+KERNEL(odd_leaders) {
+  unsigned lane = threadIdx.x % 32, word = in[threadIdx.x], sum = 0;
+  for (unsigned left = __ballot_sync(EVERY_LANE, word & 1); left; left &= left - 1)
+    sum += __shfl_sync(EVERY_LANE, word & 1, __builtin_ffs(left) - 1);
+  unsigned active = EVERY_LANE;
+  active = __ballot_sync(active, lane < 16);
+  if (lane < 16)
+    sum += 100 * __any_sync(0xffff, word % 64 == 1) + 1000 * __builtin_popcount(active);
+  out[threadIdx.x] = sum;
+}
+
+#define DEFINE_SWAP(Name)                                                                          \
+  template <bool Swaps> __device__ unsigned swap_##Name(unsigned v) {                              \
+    if constexpr (Swaps)                                                                           \
+      return __shfl_xor_sync(0xffffffff, v, 1);                                                    \
+    return v;                                                                                      \
+  }
+DEFINE_SWAP(pairs)
+KERNEL(in_macro_and_branch) {
+  unsigned sum = 0;
+#pragma unroll warpSize
+  for (int i = 0; i < 2; ++i)
+    sum += swap_pairs<true>(in[threadIdx.x]) - swap_pairs<false>(in[threadIdx.x]);
+  out[threadIdx.x] = sum;
+}

@@ -23,6 +23,8 @@ KERNEL counts_in_64s(int *out, int v) {
   out[0] = __shfl(v, 63 - lane); // expected-warning {{reaches past lane 31}}
   out[1] = __shfl(v, 0);         // expected-warning {{counts threads in 64s}}
   out[2] = __any(v);             // expected-warning {{counts threads in 64s}}
+  for (int d = warpSize / 2; d; d /= 2)
+    v += __shfl_down(v, d); // expected-warning {{counts threads in 64s}}
   out[3] = __shfl(v, lane ^ 1) + __shfl_xor(v, 16) + __shfl(v, 0, 16);
 }
 

@@ -49,6 +49,11 @@ void bugs(int *out, int rows) {
   hipMalloc(&out, rows * sizeof(Scratch)); // expected-warning {{this allocation}}
   out = new int[rows * LANES];             // expected-warning {{this allocation}}
   launch_with<LANES>(out);
+  struct {
+    int threads;
+  } plan;
+  plan.threads = 2 * LANES;
+  kernel<<<1, plan.threads>>>(out); // expected-warning {{with 64 where device code has 128}}
   // CHECK: :[[@LINE+1]]:{{.*}} warning: WAVEFOLD_WAVE_SIZE differs between the host and gfx1100
   kernel<<<1, WAVEFOLD_WAVE_SIZE>>>(out);
 }

@@ -2,6 +2,7 @@
 // DEFINE: %{parse} = not %clang -x hip --offload-arch=gfx90a %names -DROCM_7 -DSYNC_TEMPLATES %plugin \
 // DEFINE:   -fsyntax-only -fno-caret-diagnostics -w %s
 // RUN: %{parse} -DCONSTANTS 2>&1 | FileCheck %s --implicit-check-not=wavefold:
+// RUN: %{parse} -DGLOBAL --cuda-device-only 2>&1 | FileCheck %s --check-prefix=GLOBAL
 // RUN: %{parse} 2>&1 | FileCheck %s --check-prefix=MASK --implicit-check-not=wavefold:
 // RUN: not %clang -x hip --offload-arch=gfx90a %names -DROCM_7 -DSYNC_TEMPLATES %plugin \
 // RUN:   --cuda-device-only -fsyntax-only -fdiagnostics-parseable-fixits %s 2>&1 | FileCheck %s --check-prefix=EDIT
@@ -21,9 +22,19 @@ KERNEL constants(int *out) {
   out[0] = sum<warpSize / 2>(1);
   // CHECK: :[[@LINE+1]]:{{.*}} note: wavefold: warpSize
   out[1] = sum<lanes>(1);
+  // CHECK: :[[@LINE+1]]:{{.*}} note: wavefold: warpSize
+  int own[256 / warpSize] = {};
+  // CHECK: :[[@LINE+1]]:{{.*}} note: wavefold: warpSize
+#pragma unroll warpSize
+  for (int i = 0; i < *out; ++i)
+    out[i] = i;
   out[2] = sum<1>(warpSize, warpSize);
   constexpr int other = *out;
 }
+#elif defined(GLOBAL)
+static const int Global = warpSize;
+// GLOBAL: :[[@LINE+1]]:{{.*}} note: wavefold: warpSize
+KERNEL global_constant(int *out) { *out = Global; }
 #else
 KERNEL masks(int *out) {
   // MASK: :[[@LINE+3]]:{{.*}} note: wavefold: write __activemask()

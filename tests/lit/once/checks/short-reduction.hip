@@ -78,6 +78,18 @@ KERNEL other_sizes(int *out, int v) {
     v += __shfl_down(v, d);
   out[threadIdx.x / warpSize] = v;
 }
+constexpr int ValuesInBlock = 32;
+KERNEL names_its_group(int *out, int v) {
+  for (int d = ValuesInBlock / 2; d; d /= 2)
+    v += __shfl_xor(v, d);
+  out[__lane_id()] = v;
+}
+KERNEL every_lane_keeps_its_sum(int *out) {
+  int v = out[threadIdx.x / warpSize];
+  for (int d = 16; d; d /= 2)
+    v += __shfl_xor(v, d);
+  out[threadIdx.x] = v;
+}
 KERNEL has_no_ids(int *out, int v) {
   HALF_SUM(v);
   out[threadIdx.x] = v;

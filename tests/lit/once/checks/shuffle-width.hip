@@ -24,8 +24,25 @@ KERNEL bugs(int *out) {
   out[8] = __popcll(__ballot(v));       // expected-warning {{take the group's half}}
   for (int i = 0; i < WARP && i < out[9]; ++i)
     out[i] = __shfl(v, i); // expected-warning {{give it a width of 32}}
+  for (int i = 0; i < out[9]; ++i)
+    out[i] = __shfl(v, i); // expected-warning {{give it a width of 32}}
+}
+
+KERNEL reduces_two_groups(int *out, int v) {
   for (int d = warpSize / 2; d; d /= 2)
     v += __shfl_xor(v, d); // expected-warning {{keep its distance below 32}}
+  out[threadIdx.x / 32] = v;
+}
+
+struct Warp {
+  u32 lane;
+  __device__ Warp() : lane(threadIdx.x % 32) {}
+  __device__ int first(int v) const {
+    return __shfl(v, 0); // expected-warning {{in 32s}}
+  }
+};
+KERNEL rows_by_their_index(int *out) {
+  *out = __shfl(out[threadIdx.y * 32 + threadIdx.x], 0); // expected-warning {{in 32s}}
 }
 
 template <int Size> __global__ void in_template(int *out) {
@@ -47,7 +64,8 @@ KERNEL only_its_reduction_says_32(int *out) {
 KERNEL stays_in_its_group(int *out) {
   u32 lane = threadIdx.x & 31;
   int v = out[threadIdx.x];
-  out[0] = __shfl(v, 0, 32) + from(v, 0, 32) + __shfl(v, threadIdx.x ^ 1) + __shfl(v, out[1]);
+  out[0] = __shfl(v, 0, 32) + from(v, 0, 32) + __shfl(v, threadIdx.x ^ 1) +
+           __shfl(v, (threadIdx.x + out[1]) / 2);
   for (int d = 16; d; d /= 2)
     v += __shfl_down(v, d) + __shfl_xor(v, d);
   for (int d = 1; d < 32; d *= 2)
@@ -57,6 +75,8 @@ KERNEL stays_in_its_group(int *out) {
     v = __shfl(v, 0);
   if (warpSize == 32)
     v = __shfl(v, 0) + __any(v);
+  for (int d = 32; d < warpSize; d *= 2)
+    *out += __shfl_xor(v, d);
   while (__any(v > 0))
     v -= v > 0;
   out[1] = v;
@@ -70,6 +90,17 @@ KERNEL same_in_both_halves(int *out, int seed) {
     total += __shfl_xor(total, d);
   out[threadIdx.x] = __shfl(total, 0) + __shfl(lane == 0 ? seed : 0, 0);
 }
+
+KERNEL reads_a_bitmap(int *out) {
+  if (__any(out[threadIdx.x / 32] >> threadIdx.x % 32 & 1))
+    *out = 1;
+}
+INLINE int wave_total(int v) {
+  for (int d = warpSize / 2; d; d /= 2)
+    v += __shfl_down(v, d);
+  return __shfl(v, 0);
+}
+KERNEL scales_each_32(int *out) { *out = wave_total(out[threadIdx.x] * out[threadIdx.x / 32]); }
 
 INLINE int whole_wave(int v) { return __shfl(v, 0); }
 KERNEL knows_both(int *out) {

@@ -86,4 +86,11 @@ INLINE bool everyone(bool p) { return __ballot(p) == ~0u; } // warns
     out[threadIdx.y] = 1;
 }
 
+KERNEL lane_31_is_last(int *out, int v) {
+  for (int d = 1; d < 32; d *= 2) // warns
+    v += __shfl_up(v, d);
+  if (__lane_id() == 31)
+    *out = v;
+}
+
 FUNCTION u64 not_numbers(float x) { return __builtin_amdgcn_fcmpf(x, x, 8); } // warns
