@@ -52,7 +52,7 @@ FUNCTION u32 constant() { return lane() < 64 && lane() * lane() % 4 < 2; }
 FUNCTION u32 shared_count(u32 a) { return (lane() + a) ^ lane(); }
 
 // CHECK-LABEL: {{^}}loop_from_wave_size:
-// CHECK-NOT: .LBB
+// CHECK-NOT: Loop Header
 // CHECK-COUNT-4: v_add{{.*}}_dpp
 FUNCTION u32 loop_from_wave_size(u32 a) {
   for (u32 distance = __builtin_amdgcn_wavefrontsize() / 2; distance > 0; distance /= 2)
