@@ -1,5 +1,6 @@
 wavefold_sources(sources . lanes lanes/reduce bits packed waves machine shields pipeline)
 add_library(wavefold-passes STATIC ${sources})
+wavefold_compile_by_folder(wavefold-passes)
 target_link_libraries(wavefold-passes PUBLIC wavefold-lowering)
 target_precompile_headers(wavefold-passes REUSE_FROM wavefold-lowering)
 

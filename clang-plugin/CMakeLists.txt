@@ -9,6 +9,7 @@ endforeach()
 # An object library, because its attributes register themselves and nothing names them.
 wavefold_sources(sources . analysis checks shapes source)
 add_library(wavefold-frontend OBJECT ${sources})
+wavefold_compile_by_folder(wavefold-frontend)
 target_include_directories(wavefold-frontend PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(wavefold-frontend PUBLIC wavefold-lowering)
 if(LLVM_LINK_LLVM_DYLIB)

@@ -76,3 +76,16 @@ function(wavefold_sources variable)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
+
+# wavefold_compile_by_folder(<target>): compiles the target's files in each folder as one unit.
+# Most of a file's time goes into LLVM's headers, so this builds and lints several times as fast.
+function(wavefold_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${name})
+  endforeach()
+endfunction()

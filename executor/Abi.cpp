@@ -14,9 +14,9 @@ constexpr unsigned DynamicStack = 64 << 10;
 /// Firmware that preloads arguments skips this many bytes, which load them where it does not.
 constexpr unsigned PreloadPrologue = 256;
 
-constexpr uint64_t Gap = 1ull << 36;
+constexpr uint64_t AbiGap = 1ull << 36;
 constexpr uint64_t KernargAddress = GlobalMemory::Reserved + 0xffff'ff00;
-constexpr uint64_t PacketAddress = KernargAddress + Gap;
+constexpr uint64_t PacketAddress = KernargAddress + AbiGap;
 
 /// The hidden arguments that point to services of the runtime.
 const std::pair<StringRef, const char *> Services[] = {
@@ -85,7 +85,8 @@ uint64_t Dispatch::hiddenArgument(StringRef Kind, uint64_t HostcallBuffer) {
   for (auto [Index, Service] : enumerate(Services))
     if (Kind == Service.first)
       return Memory
-          .map({PacketAddress + (Index + 1) * Gap, Gap, nullptr, Region::Lacking, Service.second})
+          .map({PacketAddress + (Index + 1) * AbiGap, AbiGap, nullptr, Region::Lacking,
+                Service.second})
           .Address;
   // Global offsets are 0.
   return 0;

@@ -1,5 +1,6 @@
 wavefold_sources(sources .)
 add_library(wavefold-executor STATIC ${sources})
+wavefold_compile_by_folder(wavefold-executor)
 target_link_libraries(wavefold-executor PUBLIC wavefold-options)
 target_precompile_headers(wavefold-executor PRIVATE
   <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/ADT/STLExtras.h> <llvm/Support/Error.h>)

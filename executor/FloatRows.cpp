@@ -55,7 +55,7 @@ uint64_t halfTowardsZero(double X) {
 }
 // clang-format would take A * B for a declaration.
 // clang-format off
-const Row Rows[] = {
+const Row FloatRows[] = {
     {"{s,v}_add_f{16,32,64}", COMPUTE(X + Y)},
     {"{s,v}_sub_f{16,32}", COMPUTE(X - Y)},
     {"v_subrev_f{16,32}", COMPUTE(Y - X)},
@@ -136,6 +136,6 @@ const Row Rows[] = {
 
 } // namespace
 
-ArrayRef<Row> floatRows() { return Rows; }
+ArrayRef<Row> floatRows() { return FloatRows; }
 
 } // namespace wavefold::executor

@@ -105,7 +105,7 @@ Number packSaturated(Number Low, Number High, Type Half) {
 constexpr Type::Classes Signed = Type::Signed, Unsigned = Type::Unsigned;
 // clang-format would take A * B for a declaration.
 // clang-format off
-const Row Rows[] = {
+const Row IntegerRows[] = {
     // Moves and selects.
     {"s_mov_b{32,64} v_mov_b{16,32,64} v_accvgpr_{read,write,mov}_b32", COMPUTE(A)},
     {"s_sext_i32_i{8,16} v_cvt_i32_i16 v_cvt_u32_u16", COMPUTE(A)},
@@ -255,6 +255,6 @@ const Row Rows[] = {
 
 } // namespace
 
-ArrayRef<Row> integerRows() { return Rows; }
+ArrayRef<Row> integerRows() { return IntegerRows; }
 
 } // namespace wavefold::executor

@@ -57,7 +57,7 @@ double dotOfBytes(Format Left, Format Right, uint32_t A, uint32_t B) {
 }
 
 // clang-format off
-const Row Rows[] = {
+const Row SmallFloatRows[] = {
     {"v_cvt_f32_bf16", COMPUTE(bfloatToReal(A)), 0, "f32 b16"},
     {"v_cvt_pk_bf16_f32", COMPUTE(uint32_t(realToBfloat(Y)) << 16 | realToBfloat(X)), 0, "b32 f32"},
 
@@ -92,6 +92,6 @@ const Row Rows[] = {
 
 } // namespace
 
-ArrayRef<Row> smallFloatRows() { return Rows; }
+ArrayRef<Row> smallFloatRows() { return SmallFloatRows; }
 
 } // namespace wavefold::executor

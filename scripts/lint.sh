@@ -14,9 +14,15 @@ over() {
   printf '%s\n' "${chosen[@]}" | { grep -E "$1" || true; } | xargs -r -d '\n' "${@:2}"
 }
 
+# unit_of FILE: the unit that the build makes of FILE's folder, or FILE where it is compiled alone.
+unit_of() {
+  grep -rlF --include='unity_*.cxx' "\"$(realpath -s "$1")\"" build/llvm-22 || echo "$1"
+}
+
 over '\.(cpp|h|hpp|hip|cl|def)$' clang-format-22 --dry-run --Werror
 over '\.sh$|^\.ci/run$' shellcheck -x
 over '\.py$' flake8
 over '^(scripts|tools)/.*\.py$' mypy --strict
-over '\.cpp$' -P "$(nproc)" -n 1 clang-tidy-22 --quiet -p build/llvm-22
+over '\.cpp$' printf '%s\n' | while read -r file; do unit_of "$file"; done | sort -u |
+  xargs -r -d '\n' -P "$(nproc)" -n 1 clang-tidy-22 --quiet -p build/llvm-22
 echo "lint: clean"

@@ -8,7 +8,7 @@ using namespace llvm::PatternMatch;
 
 namespace wavefold {
 
-constexpr unsigned MaxDepth = 4;
+constexpr unsigned MaxMaskDepth = 4;
 
 static uint64_t bitsOf(const Value *V) {
   return maskTrailingOnes<uint64_t>(V->getType()->getIntegerBitWidth());
@@ -22,10 +22,11 @@ static void gatherFactors(Value *V, MaskBits &View, const LaneTables &Tables, un
   if (Known)
     return;
   Value *A, *B;
-  if (Depth < MaxDepth && match(V, m_And(m_Value(A), m_Value(B)))) {
+  if (Depth < MaxMaskDepth && match(V, m_And(m_Value(A), m_Value(B)))) {
     gatherFactors(A, View, Tables, Depth + 1);
     gatherFactors(B, View, Tables, Depth + 1);
-  } else if (Depth < MaxDepth && match(V, m_CombineOr(m_ZExt(m_Value(A)), m_Trunc(m_Value(A)))) &&
+  } else if (Depth < MaxMaskDepth &&
+             match(V, m_CombineOr(m_ZExt(m_Value(A)), m_Trunc(m_Value(A)))) &&
              isTrackedInteger(A->getType())) {
     gatherFactors(A, View, Tables, Depth + 1);
   } else {
@@ -39,7 +40,7 @@ std::optional<MaskBits> MaskBits::find(Value *V, uint64_t Used, const LaneTables
     return std::nullopt;
   MaskBits View;
   View.Picked.assign(Tables.existingLaneCount(), Used);
-  for (unsigned Shifts = 0; Shifts < MaxDepth; ++Shifts) {
+  for (unsigned Shifts = 0; Shifts < MaxMaskDepth; ++Shifts) {
     gatherFactors(V, View, Tables, 0);
     if (Accept(View))
       return View;

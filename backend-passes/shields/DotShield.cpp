@@ -13,7 +13,7 @@ using namespace llvm::PatternMatch;
 
 namespace wavefold {
 
-constexpr unsigned MaxDepth = 8;
+constexpr unsigned MaxDotDepth = 8;
 
 static bool isWide(const Value *V) { return V->getType()->getPrimitiveSizeInBits() > 32; }
 
@@ -39,7 +39,7 @@ static bool mayLieInLaterWord(Value *V, unsigned Depth = 0) {
     unsigned Bits = I->getType()->getScalarSizeInBits();
     return Bits != 32 && (Index + 1) * Bits > 32;
   }
-  return Depth == MaxDepth || any_of(I->operand_values(), [&](Value *From) {
+  return Depth == MaxDotDepth || any_of(I->operand_values(), [&](Value *From) {
            return mayLieInLaterWord(From, Depth + 1);
          });
 }
@@ -50,7 +50,7 @@ static bool arePickedAlike(Value *A, Value *B, unsigned Depth = 0) {
   if (!First || !Second || !onlyMovesBits(*First) || !onlyMovesBits(*Second))
     return A == B || (A->getType() == B->getType() && isa<LoadInst, PHINode, Argument>(A) &&
                       isa<LoadInst, PHINode, Argument>(B));
-  return Depth < MaxDepth && First->isSameOperationAs(Second) &&
+  return Depth < MaxDotDepth && First->isSameOperationAs(Second) &&
          all_of(
              zip(First->operand_values(), Second->operand_values()),
              [&](auto Pair) {

@@ -9,13 +9,13 @@ using namespace llvm;
 
 namespace wavefold {
 
-constexpr unsigned MaxSteps = 6;
+constexpr unsigned MaxScalings = 6;
 
 /// Whether \p V, or a multiple of it, has a user that \p Sought accepts.
 static bool reaches(Value &V, function_ref<bool(Instruction &)> Sought, unsigned Steps = 0) {
   return any_of(V.users(), [&](User *U) {
     auto &I = *cast<Instruction>(U);
-    return Sought(I) || (Steps < MaxSteps && isa<CastInst, MulOperator, ShlOperator>(I) &&
+    return Sought(I) || (Steps < MaxScalings && isa<CastInst, MulOperator, ShlOperator>(I) &&
                          reaches(I, Sought, Steps + 1));
   });
 }

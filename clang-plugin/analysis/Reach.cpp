@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace wavefold {
 
-constexpr unsigned MaxConditionDepth = 8;
+constexpr unsigned MaxReachDepth = 8;
 
 std::optional<uint64_t> Reach::valueOnWave64(const Expr &E) const {
   if (std::optional<uint64_t> Value = Facts.constantOf(E))
@@ -24,7 +24,7 @@ static bool holds(BinaryOperatorKind Comparison, uint64_t Left, uint64_t Right) 
 }
 
 bool Reach::excludesHighLanes(const Expr &Condition, bool Outcome, unsigned Depth) const {
-  if (Depth > MaxConditionDepth)
+  if (Depth > MaxReachDepth)
     return false;
   if (std::optional<uint64_t> Value = Facts.constantOf(Condition))
     return (*Value != 0) != Outcome;

@@ -2,6 +2,7 @@ find_library(WAVEFOLD_Z3 z3 REQUIRED)
 
 wavefold_sources(sources .)
 add_executable(wavefold-proofs ${sources})
+wavefold_compile_by_folder(wavefold-proofs)
 target_link_libraries(wavefold-proofs PRIVATE wavefold-passes GTest::gtest_main ${WAVEFOLD_Z3})
 # The time goes into Z3, and not into this code.
 target_compile_options(wavefold-proofs PRIVATE -O0)

@@ -1,5 +1,6 @@
 wavefold_sources(sources . idioms)
 add_executable(wavefold-random ${sources})
+wavefold_compile_by_folder(wavefold-random)
 target_link_libraries(wavefold-random PRIVATE wavefold-compile)
 target_precompile_headers(wavefold-random PRIVATE Generator.h <llvm/ADT/StringExtras.h>)
 # The idioms are hundreds of small lambdas, which take longer to optimise than to run.

@@ -6,7 +6,7 @@ using namespace wavefold;
 
 /// The plan's moves, or "LDS".
 static std::string plan(const char *CPU, int (*Source)(int Lane), const char *Features = "") {
-  const Target &GPU = *Target::get(CPU, Features);
+  const auto &GPU = *wavefold::Target::get(CPU, Features);
   Permutation Wanted;
   for (unsigned Lane = 0; Lane < Wanted.size(); ++Lane)
     Wanted[Lane] = Lane < GPU.waveSize() ? Source(Lane) : ReadsAnything;

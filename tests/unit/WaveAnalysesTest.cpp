@@ -196,7 +196,8 @@ TEST(LaneTables, KnownBitsHoldInEveryThread) {
         Complete += Tables.values(T.IR) && !all_equal(T.Threads);
       }
     };
-    const Target *GPU = Target::get("gfx1100", Kernel.WaveSize == 64 ? "+wavefrontsize64" : "");
+    const auto *GPU =
+        wavefold::Target::get("gfx1100", Kernel.WaveSize == 64 ? "+wavefrontsize64" : "");
     runRule(Rule::LaneRange, Check, *Kernel.F, *GPU, nullptr);
     ASSERT_FALSE(HasFailure()) << "seed " << Seed;
   }

@@ -25,7 +25,7 @@ std::string withoutNumbering(StringRef Line) {
 }
 
 /// A number of lines in each listing.
-struct Place {
+struct Position {
   size_t Left = 0, Right = 0;
 };
 
@@ -42,9 +42,9 @@ public:
     transform(RightLines, std::back_inserter(Right), NumberOf);
   }
 
-  std::vector<Place> findMatches() {
-    std::vector<Place> Matches;
-    for (Place From; From.Left < Left.size() && From.Right < Right.size();) {
+  std::vector<Position> findMatches() {
+    std::vector<Position> Matches;
+    for (Position From; From.Left < Left.size() && From.Right < Right.size();) {
       const Path *Best = search(From);
       From = Best->End;
       size_t Known = Matches.size();
@@ -62,15 +62,15 @@ private:
   /// The path Before, one edit, and then a run of matching lines.
   struct Path {
     const Path *Before = nullptr;
-    Place End;
+    Position End;
     size_t Matching = 0;
 
     size_t length() const { return End.Left + End.Right; }
   };
 
-  Path follow(const Path *Before, Place From) const {
+  Path follow(const Path *Before, Position From) const {
     Path Next{Before, From};
-    for (Place &At = Next.End;
+    for (Position &At = Next.End;
          At.Left < Left.size() && At.Right < Right.size() && Left[At.Left] == Right[At.Right];
          ++At.Left, ++At.Right)
       ++Next.Matching;
@@ -78,7 +78,7 @@ private:
   }
 
   /// Edits may run past the end of one listing, where nothing matches.
-  const Path *search(Place From) {
+  const Path *search(Position From) {
     Paths.assign(1, {follow(nullptr, From)});
     while (true) {
       ArrayRef<Path> Last = Paths.back();
@@ -108,13 +108,13 @@ private:
 
 std::vector<AlignedRow> align(ArrayRef<std::string> Left, ArrayRef<std::string> Right) {
   std::vector<AlignedRow> Rows;
-  Place At;
-  auto AddUnmatched = [&](Place Until) {
+  Position At;
+  auto AddUnmatched = [&](Position Until) {
     while (At.Left < Until.Left || At.Right < Until.Right)
       Rows.push_back({At.Left < Until.Left ? StringRef(Left[At.Left++]) : "",
                       At.Right < Until.Right ? StringRef(Right[At.Right++]) : "", false});
   };
-  for (Place Match : Matcher(Left, Right).findMatches()) {
+  for (Position Match : Matcher(Left, Right).findMatches()) {
     AddUnmatched(Match);
     Rows.push_back({Left[At.Left++], Right[At.Right++], true});
   }

@@ -7,6 +7,7 @@ endforeach()
 
 wavefold_sources(sources .)
 add_executable(wavefold-report ${sources})
+wavefold_compile_by_folder(wavefold-report)
 target_include_directories(wavefold-report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(wavefold-report PRIVATE wavefold-tool-support)
 target_compile_definitions(wavefold-report PRIVATE WAVEFOLD_CLANG="${WAVEFOLD_CLANG}")

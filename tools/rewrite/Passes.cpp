@@ -31,14 +31,14 @@ std::vector<Arguments> passesOf(const CompileCommand &Command, StringRef OnlyGpu
   SmallVector<const char *> Pointers;
   for (const std::string &Argument : Line)
     Pointers.push_back(Argument.c_str());
-  driver::Driver Driver(Line.front(), llvm::sys::getDefaultTargetTriple(), Diags,
-                        "wavefold-rewrite", std::move(Files));
-  std::unique_ptr<driver::Compilation> Jobs(Driver.BuildCompilation(Pointers));
+  clang::driver::Driver Driver(Line.front(), llvm::sys::getDefaultTargetTriple(), Diags,
+                               "wavefold-rewrite", std::move(Files));
+  std::unique_ptr<clang::driver::Compilation> Jobs(Driver.BuildCompilation(Pointers));
 
   std::vector<Arguments> Passes;
   if (!Jobs || Diags.hasErrorOccurred())
     return Passes;
-  for (const driver::Command &Job : Jobs->getJobs())
+  for (const clang::driver::Command &Job : Jobs->getJobs())
     if (llvm::is_contained(Job.getArguments(), StringRef("-fsyntax-only")))
       llvm::append_range(Passes.emplace_back(1, Line.front()), Job.getArguments());
   return Passes;

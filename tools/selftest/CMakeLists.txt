@@ -2,6 +2,7 @@ add_library(wavefold-sample STATIC Sample.cpp)
 target_link_libraries(wavefold-sample PUBLIC wavefold-executor)
 
 add_executable(wavefold-selftest Main.cpp Trial.cpp)
+wavefold_compile_by_folder(wavefold-selftest)
 target_link_libraries(wavefold-selftest PRIVATE wavefold-sample)
 target_compile_definitions(wavefold-selftest PRIVATE WAVEFOLD_CLANG="${WAVEFOLD_CLANG}")
 add_dependencies(wavefold-selftest wavefold-config)

@@ -6,8 +6,6 @@ using namespace llvm;
 
 namespace wavefold {
 
-using Step = WaveProgram::Instruction;
-
 Value *wordOf(IRBuilderBase &Builder, Value *X, unsigned Index) {
   Type *Word = Builder.getInt32Ty();
   unsigned Bits = X->getType()->getPrimitiveSizeInBits();
@@ -49,7 +47,7 @@ static Value *combineBySwap(WaveBuilder &Builder, const Combiner &Operation, Val
   return Operation.apply(Builder, Lower, Upper);
 }
 
-static Value *fetch(WaveBuilder &Builder, const Step &Next, Value *X) {
+static Value *fetch(WaveBuilder &Builder, const WaveProgram::Instruction &Next, Value *X) {
   return moveWords(Builder, X, [&](Value *Word, unsigned) -> Value * {
     if (Next.Plan)
       return Next.Plan->emit(Builder, Word, /*IsFull=*/true);
@@ -63,8 +61,8 @@ static Value *fetch(WaveBuilder &Builder, const Step &Next, Value *X) {
 }
 
 /// The kept lanes get the identity from a DPP move's old operand, and LLVM folds all that into one.
-static Value *fetchOrIdentity(WaveBuilder &Builder, const Target &GPU, const Step &Next, Value *X,
-                              Constant *Identity) {
+static Value *fetchOrIdentity(WaveBuilder &Builder, const Target &GPU,
+                              const WaveProgram::Instruction &Next, Value *X, Constant *Identity) {
   Move Last = Next.Plan->Layers.front().Chosen;
   if (!maskFor(Next, Last, GPU)) {
     Last = dppInPlace();
@@ -89,7 +87,7 @@ Value *WaveProgram::emit(WaveBuilder &Builder, const Target &GPU, const Combiner
   // Lanes that the original never combines must keep even a signalling NaN.
   if (Operation.quiets() && !IsScan)
     X = Builder.CreateUnaryIntrinsic(Intrinsic::canonicalize, X);
-  for (const Step &Next : Instructions) {
+  for (const WaveProgram::Instruction &Next : Instructions) {
     if (!Next.Combines)
       X = fetch(Builder, Next, X);
     else if (!Next.Plan && GPU.hasPermlaneSwap() && Next.Distance >= 16)

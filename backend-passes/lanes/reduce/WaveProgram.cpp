@@ -6,7 +6,7 @@ using namespace llvm;
 namespace wavefold {
 namespace {
 
-using Step = WaveProgram::Instruction;
+using ProgramStep = WaveProgram::Instruction;
 constexpr unsigned RowLanes = 16;
 
 Permutation sourcesIn(LaneMask Lanes, function_ref<int(unsigned)> SourceOf) {
@@ -63,8 +63,8 @@ private:
     return !(Read & ~lanesWhere(GPU, Holds));
   }
 
-  std::optional<Step> planned(const Permutation &Sources, bool Combines = true) const {
-    Step Result = {{Sources, 0, Combines}, MovePlan::find(Sources, GPU), 0, {}};
+  std::optional<ProgramStep> planned(const Permutation &Sources, bool Combines = true) const {
+    ProgramStep Result = {{Sources, 0, Combines}, MovePlan::find(Sources, GPU), 0, {}};
     if (!Result.Plan)
       return std::nullopt;
     Result.Cost = Result.Plan->price(Combines && Operation.takesMove(GPU), /*IsFull=*/true);
@@ -72,14 +72,15 @@ private:
   }
 
   /// Lanes that hold one term are interchangeable as sources: a mirror or a rotation may serve.
-  std::optional<Step> cheapestExchange(LaneMask Lanes, unsigned Distance, unsigned Done,
-                                       const TermTable &Held) const {
+  std::optional<ProgramStep> cheapestExchange(LaneMask Lanes, unsigned Distance, unsigned Done,
+                                              const TermTable &Held) const {
     Permutation Exact = sourcesIn(Lanes, [&](unsigned Lane) { return Lane ^ Distance; });
     // A swap needs a copy of the value.
     bool Swaps = GPU.hasPermlaneSwap() && Distance >= RowLanes;
-    std::optional<Step> Cheapest;
+    std::optional<ProgramStep> Cheapest;
     if (Swaps || Distance < GPU.bpermuteSpan())
-      Cheapest = Step{{Exact}, nullptr, Distance, Swaps ? OneVector * 2 : OneLds + OneVector};
+      Cheapest =
+          ProgramStep{{Exact}, nullptr, Distance, Swaps ? OneVector * 2 : OneLds + OneVector};
     for (const Permutation &Sources :
          {Exact, sourcesIn(Lanes, [&](unsigned Lane) { return Lane ^ (Distance | Done); }),
           sourcesIn(Lanes, [&](unsigned Lane) {
@@ -89,7 +90,7 @@ private:
         auto [Source, Partner] = Pair;
         return Source < 0 || Held[Source].Number == Held[Partner].Number;
       });
-      if (std::optional<Step> Other = Serves ? planned(Sources) : std::nullopt;
+      if (std::optional<ProgramStep> Other = Serves ? planned(Sources) : std::nullopt;
           Other && (!Cheapest || Other->Cost < Cheapest->Cost))
         Cheapest = Other;
       if (Cheapest && Cheapest->Cost.cost() == 0)
@@ -112,14 +113,14 @@ private:
     // From the last step back, as each needs only the lanes that later ones read.
     WaveProgram Program;
     LaneMask Needed = Read;
-    auto Prepend = [&](const Step &Earlier) {
+    auto Prepend = [&](const ProgramStep &Earlier) {
       Program.Instructions.insert(Program.Instructions.begin(), Earlier);
       Needed = Earlier.Combines ? Needed : 0;
       for (int Source : Earlier.Sources)
         Needed |= Source >= 0 ? laneBit(Source) : 0;
     };
     if (Collector) {
-      std::optional<Step> Spread = planned(
+      std::optional<ProgramStep> Spread = planned(
           sourcesIn(Read,
                     [&](unsigned Lane) { return (Lane & ~Varying) | (*Collector & Varying); }),
           false);
@@ -130,7 +131,8 @@ private:
     unsigned Done = Varying;
     for (unsigned Index = Distances.size(); Index-- > 0;) {
       Done &= ~Distances[Index];
-      std::optional<Step> Exchange = cheapestExchange(Needed, Distances[Index], Done, Held[Index]);
+      std::optional<ProgramStep> Exchange =
+          cheapestExchange(Needed, Distances[Index], Done, Held[Index]);
       if (!Exchange)
         return;
       Prepend(*Exchange);
@@ -147,7 +149,7 @@ private:
       LaneMask Takers = lanesWhere(GPU, [&](unsigned Lane) {
         return InRow ? Lane % std::min(Lanes, RowLanes) >= Distance : Lane & Distance;
       });
-      std::optional<Step> Next = planned(sourcesIn(
+      std::optional<ProgramStep> Next = planned(sourcesIn(
           Takers, [&](unsigned Lane) { return InRow ? Lane - Distance : (Lane & -Distance) - 1; }));
       if (!Next)
         return;
@@ -170,7 +172,7 @@ private:
   /// The search is not trusted with the user's values.
   void consider(WaveProgram Program) {
     TermTable Result = Terms.inputs();
-    for (Step &Each : Program.Instructions) {
+    for (ProgramStep &Each : Program.Instructions) {
       Result = Terms.after(Each, Result);
       Each.Cost = Each.Cost * Operation.words();
     }

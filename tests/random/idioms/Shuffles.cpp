@@ -10,14 +10,14 @@ Value picked(const Value &X, const Value &Position, unsigned Width) {
           MEANS(permute(T, X.Of, MEANS(T.Lane - T.Lane % Width + Position(T))))};
 }
 
-enum Combiner { Add, Max, Min, Or };
+enum class Combiner { Add, Max, Min, Or };
 
 Value combined(Combiner How, const Value &X, const Value &Y) {
   const Value All[] = {{fill("$0 + $1", {X, Y}), MEANS(X(T) + Y(T))},
                        {fill("$0 > $1 ? $0 : $1", {X, Y}), MEANS(std::max(X(T), Y(T)))},
                        {fill("$0 < $1 ? $0 : $1", {X, Y}), MEANS(std::min(X(T), Y(T)))},
                        {fill("$0 | $1", {X, Y}), MEANS(X(T) | Y(T))}};
-  return All[How];
+  return All[unsigned(How)];
 }
 
 IDIOM(shuffleOnce) { return anyShuffle(G, G.varying()); }
@@ -28,7 +28,7 @@ IDIOM(shuffleIntoOperation) {
   bool MovedFirst = G.oneIn(2);
   Value X = MovedFirst ? Moved : Other, Y = MovedFirst ? Other : Moved;
   return G.pick<Value>(
-      {combined(G.pick({Add, Max, Min, Or}), X, Y),
+      {combined(G.pick({Combiner::Add, Combiner::Max, Combiner::Min, Combiner::Or}), X, Y),
        {fill("$0 - $1", {X, Y}), MEANS(X(T) - Y(T))},
        {fill("$0 << $1 % 32", {X, Y}), MEANS(X(T) << Y(T) % 32)},
        {fill("$0 >> $1 % 32", {X, Y}), MEANS(X(T) >> Y(T) % 32)},
@@ -42,7 +42,7 @@ IDIOM(shuffleIntoOperation) {
 IDIOM(shuffleWide) {
   Value High = G.varying(), Low = G.varying();
   Value X = G.let({fill("u64($0) << 32 | $1", {High, Low}), MEANS(High(T) << 32 | Low(T))}, "u64");
-  Value Sum = G.let(combined(Add, X, G.let(anyShuffle(G, X), "u64")), "u64");
+  Value Sum = G.let(combined(Combiner::Add, X, G.let(anyShuffle(G, X), "u64")), "u64");
   return {fill("u32($0 >> 32) ^ u32($0)", {Sum}), MEANS(Sum(T) >> 32 ^ Sum(T))};
 }
 
