@@ -4,7 +4,8 @@
 // RUN: %clang -x hip --offload-arch=gfx90a --cuda-device-only -nogpuinc -nogpulib -I%S/../Inputs \
 // RUN:   -fsyntax-only %plugin -Xclang -verify=expected,wide -Wno-deprecated-pragma %s
 // RUN: %clang -x hip --offload-arch=gfx1100 --cuda-device-only -nogpuinc -nogpulib -I%S/../Inputs \
-// RUN:   -fsyntax-only %plugin -Xclang -verify -Wno-deprecated-pragma %s
+// RUN:   -fsyntax-only %plugin -Xclang -verify -fplugin-arg-wavefold-disable=host-device-size \
+// RUN:   -Wno-deprecated-pragma %s
 #include "bare.h"
 
 [[wavefold::block(256)]] __global__ void row() {}          // expected-note 6 {{declared here}}
