@@ -2,13 +2,14 @@
 
 #include "backend-passes/Rewritten.h"
 #include "backend-passes/pipeline/Stages.h"
+#include "backend-passes/pipeline/TidyUp.h"
 #include "backend-passes/waves/ShapeGuess.h"
 #include "lowering/Annotations.h"
 #include "lowering/CalleeFacts.h"
 #include "lowering/Compat.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Transforms/Scalar/ADCE.h"
-#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 using namespace llvm;
 
@@ -27,18 +28,15 @@ struct FactsPass : compat::RequiredPass<FactsPass> {
 
 struct StagePass : compat::RequiredPass<StagePass> {
   Stage When;
-  explicit StagePass(Stage When) : When(When) {}
+  bool TidiesUp;
+  explicit StagePass(Stage When, bool TidiesUp = false) : When(When), TidiesUp(TidiesUp) {}
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     const Target *GPU = Target::ofAnyGeneration(F);
     bool Changed = GPU && runStage(When, F, *GPU, &Analyses);
-    // Nothing of LLVM's follows to tidy up. A function that no rule touched stays as it is.
-    if (Changed && When == Late) {
-      FunctionPassManager CleanUp;
-      CleanUp.addPass(EarlyCSEPass());
-      CleanUp.addPass(ADCEPass());
-      CleanUp.run(F, Analyses);
-    }
+    // A function that no rule touched stays as it is.
+    if (Changed && TidiesUp && !F.hasOptNone())
+      tidyUp(F, Analyses);
     return preservedUnless(Changed);
   }
 };
@@ -54,7 +52,7 @@ struct LastPass : compat::RequiredPass<LastPass> {
     auto Finish = [&](Function &F) {
       for (Stage When : {Late, Final})
         if (Optimises || When == Final)
-          Changed |= !StagePass(When).run(F, Analyses).areAllPreserved();
+          Changed |= !StagePass(When, When == Late).run(F, Analyses).areAllPreserved();
     };
     // These go last, as their trial needs what they call in its final form.
     SmallVector<Function *> Guessed;
@@ -68,6 +66,14 @@ struct LastPass : compat::RequiredPass<LastPass> {
     };
     testGuessedShapes(Guessed, Analyses, Level, {ApplyShape, Finish});
     return preservedUnless(Changed || !Guessed.empty());
+  }
+};
+
+/// LLVM runs GlobalDCE after LastPass, except in the linker.
+struct DeadCalleesPass : compat::RequiredPass<DeadCalleesPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    return Triple(M.getTargetTriple()).isAMDGCN() ? GlobalDCEPass().run(M, Analyses)
+                                                  : PreservedAnalyses::all();
   }
 };
 
@@ -91,8 +97,8 @@ bool stopWaitingForLinker(Module &M) {
   return false;
 }
 
-void addStage(ModulePassManager &Passes, Stage When) {
-  Passes.addPass(createModuleToFunctionPassAdaptor(StagePass(When)));
+void addStage(ModulePassManager &Passes, Stage When, bool TidiesUp = false) {
+  Passes.addPass(createModuleToFunctionPassAdaptor(StagePass(When, TidiesUp)));
 }
 
 // The trailing parameters take the LTO phase that LLVM passes from version 20 on.
@@ -114,6 +120,15 @@ constexpr auto AddBeforeAttributor = [](ModulePassManager &Passes, OptimizationL
 constexpr auto AddLast = [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
   Passes.addPass(LastPass(Level));
 };
+
+void addLastInLinker(ModulePassManager &Passes, OptimizationLevel Level) {
+  bool Optimises = Level != OptimizationLevel::O0;
+  Passes.addPass(FactsPass(propagateToCallees));
+  addStage(Passes, BeforeAttributor, /*TidiesUp=*/Optimises);
+  Passes.addPass(LastPass(Level));
+  if (Optimises)
+    Passes.addPass(DeadCalleesPass());
+}
 
 bool parseRuleName(StringRef Name, FunctionPassManager &Passes,
                    ArrayRef<PassBuilder::PipelineElement>) {
@@ -158,8 +173,7 @@ void registerPasses(PassBuilder &Builder) {
         addStage(Passes, Link);
         Passes.addPass(FactsPass(stopWaitingForLinker));
       });
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(AddBeforeAttributor);
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(AddLast);
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(addLastInLinker);
 
   Builder.registerPipelineParsingCallback(parseRuleName);
 }

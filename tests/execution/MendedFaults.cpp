@@ -72,6 +72,20 @@ TEST_P(MendedFaults, BroadcastLeavesALoopUnderGlobalISel) {
   EXPECT_EQ(Code.run("k", {1, 4}, {3, 1, 2, 1, 1, 9, 9, 9}, 4), Words({40, 4, 13, 4}));
 }
 
+// LLVM 19 crashes if it is the code generator that finds the last call of a function unreachable.
+TEST_P(MendedFaults, RuleLeavesACalleeUnused) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    static __attribute__((device, noinline)) u32 step(u32 x) { return x + __shfl_up(x, 3u, 8u); }
+    KERNEL(k, WAVEFOLD_BLOCK(1, 1, 1)) {
+      u32 x = in[0];
+      if (!in[2]) return;
+      if (wavefold::lane_id() & 6)
+        for (u32 turn = 0; turn < in[1] % 4; ++turn) x += step(in[3]);
+      out[0] = x;
+    })"));
+  EXPECT_EQ(Code.run("k", {1, 1}, {7, 3, 1, 5}, 1), Words({7}));
+}
+
 WAVEFOLD_TEST_BUILDS(MendedFaults, builds(allGpus(), {Plugin}, {0, 3}));
 
 } // namespace
