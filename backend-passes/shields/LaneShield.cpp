@@ -174,7 +174,7 @@ bool shieldLanes(MachineFunction &MF, const Target &) {
   bool HasMasks = hasLaneMasks(MF);
   // Without optimisation, the later pass does not run.
   bool IsLast = MF.getTarget().getOptLevel() == CodeGenOptLevel::None;
-  bool Changed = HasMasks && mendEach(MF, narrowClassOfMasks);
+  bool Changed = mendEach(MF, narrowClassOfMasks);
   Changed |= mendEach(MF, [&](MachineInstr &MI) {
     return pinLaneMove(MI) || (HasMasks && clearKillsOfCopiedConstant(MI, MF.getRegInfo())) ||
            (IsLast && hideMaskOfLoopExit(MI));

@@ -6,7 +6,6 @@
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"
 declare i32 @llvm.amdgcn.workitem.id.x()
-declare i1 @llvm.amdgcn.inverse.ballot.i64(i64)
 define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {
 entry:
   %t = call i32 @llvm.amdgcn.workitem.id.x()
@@ -18,23 +17,25 @@ entry:
 loop:
   %x = phi i32 [ %start, %entry ], [ %next, %latch ]
   %left = phi i32 [ %turns, %entry ], [ %fewer, %latch ]
+  %small = icmp ult i32 %x, 2
+  %leads = icmp eq i32 %t, 0
+  %grows = or i1 %small, %leads
+  %more = add i32 %x, 1
+  %kept = call i32 asm "", "=v,0"(i32 %more)
+  %next = select i1 %grows, i32 %kept, i32 %x
   %odd = trunc i32 %left to i1
   br i1 %odd, label %pause, label %latch
 pause:
   call void asm sideeffect "s_nop 0", ""()
   br label %latch
 latch:
-  %first = call i1 @llvm.amdgcn.inverse.ballot.i64(i64 4294967297)
-  %more = add i32 %x, 1
-  %kept = call i32 asm "", "=v,0"(i32 %more)
-  %next = select i1 %first, i32 %kept, i32 %x
   %fewer = add i32 %left, -1
   %done = icmp eq i32 %fewer, 0
   br i1 %done, label %exit, label %loop
 exit:
   %last = add i32 %next, 2
   %hidden = call i32 asm "", "=v,0"(i32 %last)
-  %result = select i1 %first, i32 %hidden, i32 %next
+  %result = select i1 %grows, i32 %hidden, i32 %next
   %to = getelementptr i32, ptr addrspace(1) %out, i32 %t
   store i32 %result, ptr addrspace(1) %to
   ret void
