@@ -88,9 +88,15 @@ SmallVector<Value *, 4> FullWaveTest::choose(const Words &Given, unsigned Lanes,
                                                  join(Constraints, ","), /*hasSideEffects=*/true),
                                   Operands);
   Choice->setConvergent();
+  if (Count == 1)
+    return {Choice};
   SmallVector<Value *, 4> Chosen;
-  for (unsigned Index = 0; Index < Count; ++Index)
-    Chosen.push_back(Count == 1 ? Choice : Builder.CreateExtractValue(Choice, Index));
+  for (unsigned Index = 0; Index < Count; ++Index) {
+    // LLVM takes a scalar result for uniform even if it has sunk the extraction out of a loop that
+    // lanes leave at different turns.
+    Value *One = Builder.CreateExtractValue(Choice, Index);
+    Chosen.push_back(Given.InSGPRs ? pinned(One, &Place, /*InSGPR=*/true) : One);
+  }
   return Chosen;
 }
 

@@ -103,6 +103,15 @@ const Source Kernels = Source::hip(R"hip(
     __syncthreads();
   }
 
+  KERNEL(two_leave_a_loop) {
+    u32 x = in[4 + threadIdx.x], y = in[8 + threadIdx.x], first, second, turn = 0;
+    do {
+      x += 100, y += 1;
+      first = __shfl(x, 0), second = __shfl(y, 1);
+    } while (++turn != in[threadIdx.x]);
+    out[threadIdx.x] = first + in[12 + second % 4];
+  }
+
   KERNEL(into_assembly) { out[threadIdx.x] = neighbourByAssembly(__shfl_xor(in[threadIdx.x], 2)); }
 )hip");
 
@@ -135,6 +144,12 @@ TEST_P(Broadcasts, ReadAnInactiveLaneWhereStockDoes) {
   Unchanged.With = Stock;
   EXPECT_EQ(Code.run("fixed_in_loop", {1, 3}, {1, 20, 300}, 1),
             Program(Kernels, Unchanged).run("fixed_in_loop", {1, 3}, {1, 20, 300}, 1));
+}
+
+// Each lane keeps the values of its own last turn. In the third turn, lane 1 has left.
+TEST_P(Broadcasts, LeaveALoopAtDifferentTurns) {
+  Words In = {3, 2, 1, 3, 1000, 0, 0, 0, 0, 0, 0, 0, 5, 6, 7, 8};
+  EXPECT_EQ(Code.run("two_leave_a_loop", {1, 4}, In, 4), Words({1305, 1207, 1106, 1305}));
 }
 
 TEST_P(Broadcasts, LeaveALoadAfterAnAcquireOffTheScalarCache) {
