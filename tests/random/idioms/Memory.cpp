@@ -45,5 +45,22 @@ IDIOM(memoryLoadAfterFence) {
                 MEANS(T.Wave.In[permute(T, X.Of, MEANS(Leader)) % 8])});
 }
 
+// A value may be uniform in each turn of a loop, and differ between lanes after it.
+IDIOM(memoryLoadAtWord) {
+  Value Index = G.word();
+  return G.let({fill("in[$0 % 8]", {Index}), MEANS(T.Wave.In[Index(T) % 8])});
+}
+
+IDIOM(memoryLoadBetweenBroadcasts) {
+  auto Broadcast = [&] {
+    Value X = G.varying();
+    unsigned Leader = G.below(G.reach());
+    return G.let({fill("__shfl($0, $1)", {X, Leader}), MEANS(permute(T, X.Of, MEANS(Leader)))});
+  };
+  Value Addend = Broadcast(), Index = Broadcast();
+  return G.let(
+      {fill("$0 + in[$1 % 8]", {Addend, Index}), MEANS(Addend(T) + T.Wave.In[Index(T) % 8])});
+}
+
 } // namespace
 } // namespace wavefold::test
