@@ -31,6 +31,7 @@ llvm::Pass *createScalarLoadGuardPass();
 llvm::Pass *createMaskLiteralPass();
 llvm::Pass *createAssemblyWaitPass();
 llvm::Pass *createCallHazardPass();
+llvm::Pass *createSwapGuardPass();
 llvm::Pass *createSgprHazardPass();
 
 } // namespace wavefold
