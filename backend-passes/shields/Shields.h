@@ -32,6 +32,7 @@ llvm::Pass *createMaskLiteralPass();
 llvm::Pass *createAssemblyWaitPass();
 llvm::Pass *createCallHazardPass();
 llvm::Pass *createSwapGuardPass();
+llvm::Pass *createLoopExitGuardPass();
 llvm::Pass *createSgprHazardPass();
 
 } // namespace wavefold
