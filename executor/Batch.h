@@ -66,14 +66,14 @@ struct WideBatch {
   uint64_t Flags;
   std::array<uint64_t, MaxLanes> Results;
 
-  template <Output (*Compute)(Inputs &)> static void run(WideBatch &Job) {
+  template <class Formula> static void run(WideBatch &Job) {
     auto [A, B, C] = Job.Sources;
     uint64_t Flags = 0;
     for (unsigned Lane : lanes(Job.Lanes)) {
       Inputs In = {A->integer(Lane), B->integer(Lane), C->integer(Lane), A->Reals[Lane],
                    B->Reals[Lane],   C->Reals[Lane],   Job.Bits,         Lane,
                    Job.Table};
-      Job.Results[Lane] = Compute(In).bits(Job.Result, Job.Scale, Job.Clamp);
+      Job.Results[Lane] = Formula::compute(In).bits(Job.Result, Job.Scale, Job.Clamp);
       Flags |= uint64_t(In.Flag) << Lane;
     }
     Job.Flags = Flags;
@@ -107,8 +107,7 @@ struct WordBatch {
   std::array<Column, 3> Sources;
   VectorRegister Results, Flags;
 
-  template <Output (*Compute)(Inputs &)>
-  WAVEFOLD_VECTORISED static void run(WordBatch &__restrict Job) {
+  template <class Formula> WAVEFOLD_VECTORISED static void run(WordBatch &__restrict Job) {
     auto [A, B, C] = Job.Sources;
     for (size_t Lane = 0, Count = Job.Count > 32 ? 64 : 32; Lane < Count; ++Lane) {
       Inputs In = {A.integer(Lane),
@@ -120,7 +119,7 @@ struct WordBatch {
                    32,
                    unsigned(Lane),
                    Job.Table};
-      Output Out = Compute(In);
+      Output Out = Formula::compute(In);
       float Real = Out.Real;
       Job.Results[Lane] = Out.IsReal ? llvm::bit_cast<uint32_t>(std::isnan(Real) ? NAN : Real)
                                      : uint32_t(Out.Integer);

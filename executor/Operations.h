@@ -46,8 +46,7 @@ struct Row {
         return __VA_ARGS__;                                                                        \
       }                                                                                            \
     };                                                                                             \
-    return Computation{Local::compute, WideBatch::run<Local::compute>,                             \
-                       WordBatch::run<Local::compute>};                                            \
+    return Computation{Local::compute, WideBatch::run<Local>, WordBatch::run<Local>};              \
   }()
 
 llvm::ArrayRef<Row> integerRows();
