@@ -9,6 +9,16 @@
 
 namespace wavefold {
 
+/// Whether \p Mend changed any instruction.
+inline bool mendEach(llvm::MachineFunction &MF,
+                     llvm::function_ref<bool(llvm::MachineInstr &)> Mend) {
+  bool Changed = false;
+  for (llvm::MachineBasicBlock &Block : MF)
+    for (llvm::MachineInstr &MI : Block)
+      Changed |= Mend(MI);
+  return Changed;
+}
+
 template <Rule Id, bool (*Run)(llvm::MachineFunction &, const Target &)>
 struct MachineRule : llvm::MachineFunctionPass {
   static inline char ID;

@@ -14,15 +14,6 @@ using namespace llvm::PatternMatch;
 namespace wavefold {
 namespace {
 
-/// Whether \p Mend changed any instruction.
-bool mendEach(MachineFunction &MF, function_ref<bool(MachineInstr &)> Mend) {
-  bool Changed = false;
-  for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &MI : Block)
-      Changed |= Mend(MI);
-  return Changed;
-}
-
 /// Keeps \p MI under its own exec mask. LLVM ignores a vector instruction's read of exec when it
 /// moves or repeats one, but not a read of exec_lo.
 bool pin(MachineInstr &MI) {

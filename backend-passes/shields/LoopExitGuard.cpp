@@ -88,12 +88,12 @@ bool guardLoopExits(MachineFunction &MF, const Target &) {
   if (Exits.empty())
     return false;
   LoopExitGuard Guard(MF, Exits);
-  bool Changed = false;
-  for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &MI : Block)
-      for (MachineOperand &Use : MI.explicit_uses())
-        Changed |= Guard.copyInLoop(Use);
-  return Changed;
+  return mendEach(MF, [&](MachineInstr &MI) {
+    bool Changed = false;
+    for (MachineOperand &Use : MI.explicit_uses())
+      Changed |= Guard.copyInLoop(Use);
+    return Changed;
+  });
 }
 
 } // namespace

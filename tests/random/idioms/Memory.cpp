@@ -8,6 +8,16 @@ namespace {
 
 constexpr char WaveBarrier[] = "wavefold::wave_barrier();";
 
+Value broadcast(Generator &G) {
+  Value X = G.varying();
+  unsigned Leader = G.below(G.reach());
+  return {fill("__shfl($0, $1)", {X, Leader}), MEANS(permute(T, X.Of, MEANS(Leader)))};
+}
+
+Value loadAt(Generator &G, const Value &Index) {
+  return G.let({fill("in[$0 % 8]", {Index}), MEANS(T.Wave.In[Index(T) % 8])});
+}
+
 IDIOM(memoryExchangeInLds) {
   Value X = G.varying();
   unsigned Flip = G.below(G.waveSize());
@@ -37,27 +47,17 @@ IDIOM(memoryAtomicSum) {
 }
 
 IDIOM(memoryLoadAfterFence) {
-  Value X = G.varying();
-  unsigned Leader = G.below(G.reach());
+  Value Index = broadcast(G);
   G.line(G.pick({R"(__builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");)",
                  R"(__builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");)"}));
-  return G.let({fill("in[__shfl($0, $1) % 8]", {X, Leader}),
-                MEANS(T.Wave.In[permute(T, X.Of, MEANS(Leader)) % 8])});
+  return loadAt(G, Index);
 }
 
 // A value may be uniform in each turn of a loop, and differ between lanes after it.
-IDIOM(memoryLoadAtWord) {
-  Value Index = G.word();
-  return G.let({fill("in[$0 % 8]", {Index}), MEANS(T.Wave.In[Index(T) % 8])});
-}
+IDIOM(memoryLoadAtWord) { return loadAt(G, G.word()); }
 
 IDIOM(memoryLoadBetweenBroadcasts) {
-  auto Broadcast = [&] {
-    Value X = G.varying();
-    unsigned Leader = G.below(G.reach());
-    return G.let({fill("__shfl($0, $1)", {X, Leader}), MEANS(permute(T, X.Of, MEANS(Leader)))});
-  };
-  Value Addend = Broadcast(), Index = Broadcast();
+  Value Addend = G.let(broadcast(G)), Index = G.let(broadcast(G));
   return G.let(
       {fill("$0 + in[$1 % 8]", {Addend, Index}), MEANS(Addend(T) + T.Wave.In[Index(T) % 8])});
 }
