@@ -15,8 +15,10 @@ over() {
 }
 
 # unit_of FILE: the unit that the build makes of FILE's folder, or FILE where it is compiled alone.
+# Tests leave builds of their own under lit/.
 unit_of() {
-  grep -rlF --include='unity_*.cxx' "\"$(realpath -s "$1")\"" build/llvm-22 || echo "$1"
+  grep -rlF --include='unity_*.cxx' --exclude-dir=lit "\"$(realpath -s "$1")\"" build/llvm-22 ||
+    echo "$1"
 }
 
 over '\.(cpp|h|hpp|hip|cl|def)$' clang-format-22 --dry-run --Werror
