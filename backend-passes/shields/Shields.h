@@ -29,6 +29,7 @@ llvm::Pass *createSdwaUnmarkPass();
 llvm::Pass *createLateLaneShieldPass();
 llvm::Pass *createScalarLoadGuardPass();
 llvm::Pass *createMaskLiteralPass();
+llvm::Pass *createBranchWaitPass();
 llvm::Pass *createAssemblyWaitPass();
 llvm::Pass *createCallHazardPass();
 llvm::Pass *createSwapGuardPass();

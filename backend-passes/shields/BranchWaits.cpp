@@ -1,0 +1,104 @@
+// The part of lane-shield for waits after a branch. LLVM looks back for the instruction that another
+// must wait for, but enters each block only once, and so may measure the longer of two paths to it.
+// This asks LLVM again, and shows it one path at a time.
+#include "backend-passes/machine/MachineRule.h"
+#include "backend-passes/shields/Shields.h"
+#include "llvm/CodeGen/ScheduleHazardRecognizer.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace wavefold {
+namespace {
+
+// The longest waits: on GFX9 after a matrix instruction, and on GFX11 in vector instructions.
+constexpr unsigned MostWaitStates = 21, MostVectorInstructions = 10;
+/// Blocks of scalar code add no distance on GFX11, so this bounds the search.
+constexpr unsigned MostBlocks = 24;
+
+class PathSearch {
+public:
+  PathSearch(MachineFunction &MF, bool CountsStates)
+      : CountsStates(CountsStates), Reach(CountsStates ? MostWaitStates : MostVectorInstructions),
+        Info(*MF.getSubtarget().getInstrInfo()),
+        Hazards(Info.CreateTargetPostRAHazardRecognizer(MF)) {}
+
+  void padStartOf(MachineBasicBlock &Block) {
+    Start = &Block;
+    Nearest.clear();
+    lookBehind(Block, 0, /*MayBeMissed=*/false, 0);
+  }
+
+private:
+  unsigned lengthOf(const MachineInstr &MI) const {
+    if (MI.isMetaInstruction() || MI.isInlineAsm() || MI.isBundle())
+      return 0;
+    if (!CountsStates)
+      return is(MI, Opcode::Vector);
+    return is(MI, Opcode::Nop) ? MI.getOperand(0).getImm() + 1 : 1;
+  }
+
+  unsigned distanceAcross(const MachineBasicBlock &Block, unsigned Distance) const {
+    for (const MachineInstr &MI : Block.instrs())
+      if ((Distance += lengthOf(MI)) >= Reach)
+        break;
+    return Distance;
+  }
+
+  /// \p Distance lies between the starts of \p Block and of Start.
+  void lookBehind(MachineBasicBlock &Block, unsigned Distance, bool MayBeMissed, unsigned Depth) {
+    SmallVector<MachineBasicBlock *, 4> All(Block.predecessors());
+    for (MachineBasicBlock *Earlier : All) {
+      auto [Known, IsNew] = Nearest.try_emplace(Earlier, Distance);
+      if (!IsNew && Known->second <= Distance)
+        continue;
+      Known->second = Distance;
+      std::fill(Block.pred_begin(), Block.pred_end(), Earlier);
+      bool IsShortCut = MayBeMissed || !IsNew;
+      if (IsShortCut)
+        padForShownPath(Distance);
+      unsigned Further = distanceAcross(*Earlier, Distance);
+      if (Earlier != Start && Further < Reach && Depth < MostBlocks)
+        lookBehind(*Earlier, Further, IsShortCut, Depth + 1);
+    }
+    copy(All, Block.pred_begin());
+  }
+
+  void padForShownPath(unsigned Distance) {
+    for (MachineInstr &MI : Start->instrs()) {
+      if (Distance >= Reach)
+        return;
+      // On GFX11 LLVM inserts the wait itself, and would repeat those of scalar instructions.
+      if (CountsStates || is(MI, Opcode::Vector))
+        if (unsigned Lacking = Hazards->PreEmitNoops(&MI))
+          Info.insertNoops(*Start, *getBundleStart(MI.getIterator()), Lacking);
+      Distance += lengthOf(MI);
+    }
+  }
+
+  const bool CountsStates;
+  const unsigned Reach;
+  const TargetInstrInfo &Info;
+  std::unique_ptr<ScheduleHazardRecognizer> Hazards;
+  MachineBasicBlock *Start = nullptr;
+  /// The least distance so far between the end of each block and Start.
+  SmallDenseMap<const MachineBasicBlock *, unsigned> Nearest;
+};
+
+bool padAfterBranches(MachineFunction &MF, const Target &GPU) {
+  bool MissesTranscendentals = GPU.hasTranscendentalHazard() && LLVM_VERSION_MAJOR < 22;
+  if (!GPU.needsWaitStates() && !MissesTranscendentals)
+    return false;
+  unsigned SizeBefore = MF.getInstructionCount();
+  PathSearch Search(MF, GPU.needsWaitStates());
+  for (MachineBasicBlock &Block : MF)
+    Search.padStartOf(Block);
+  return MF.getInstructionCount() != SizeBefore;
+}
+
+} // namespace
+
+Pass *createBranchWaitPass() { return new MachineRule<Rule::LaneShield, padAfterBranches>(); }
+
+} // namespace wavefold
