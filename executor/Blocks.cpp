@@ -23,6 +23,10 @@ namespace {
 constexpr unsigned MaxIdleTurns = 1 << 15;
 constexpr unsigned StepsBetweenReports = 1 << 16;
 
+std::optional<Fault::Place> placeOf(const Instruction *I) {
+  return I ? std::optional(Fault::Place{I->Text, I->Offset}) : std::nullopt;
+}
+
 class Scheduler {
 public:
   Scheduler(Dispatch &Started, const RunOptions &Options) : Started(Started), Options(Options) {}
@@ -95,7 +99,7 @@ Error Scheduler::runBlock() {
         W.failAsUnsupported(
             "the block keeps waiting for a later block or the host, which cannot run meanwhile");
       if (W.State == Wave::Failed)
-        return make_error<Fault>(W.Blame, W.Failure, Last,
+        return make_error<Fault>(W.Blame, W.Failure, placeOf(Last),
                                  "wave " + utostr(W.Index) + " of block " + BlockId.str());
     }
   }

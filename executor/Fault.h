@@ -5,21 +5,25 @@
 
 namespace wavefold::executor {
 
-struct Instruction;
-
 struct Fault : llvm::ErrorInfo<Fault> {
   /// Whether the kernel did wrong, or the executor cannot run it.
   enum Blames { Kernel, Executor };
 
-  Fault(Blames Blame, std::string Reason, const Instruction *At, std::string Wave)
-      : Blame(Blame), Reason(std::move(Reason)), At(At), Wave(std::move(Wave)) {}
+  /// An instruction, copied because the fault may outlive the code.
+  struct Place {
+    std::string Text;
+    uint64_t Offset;
+  };
+
+  Fault(Blames Blame, std::string Reason, std::optional<Place> At, std::string Wave)
+      : Blame(Blame), Reason(std::move(Reason)), At(std::move(At)), Wave(std::move(Wave)) {}
   void log(llvm::raw_ostream &Out) const override;
   std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
 
   Blames Blame;
   std::string Reason;
-  /// Null after a jump out of the code.
-  const Instruction *At;
+  /// Empty after a jump out of the code.
+  std::optional<Place> At;
   /// "wave 1 of block 0,0,0"
   std::string Wave;
   static char ID;

@@ -135,7 +135,7 @@ void CheckedLaunch::checkUnwrittenReads(const UnwrittenReads &Made, const Outcom
   };
   auto Describe = [&](const Instruction *Read, const char *Effect) {
     return title() + ": '" + Read->Text + "' reads LDS that nothing wrote, " + Effect +
-           Ours.sourceOf(*Read);
+           Ours.sourceOf(Read->Offset);
   };
   for (auto Filling : {UnwrittenReads::Zeros, UnwrittenReads::InvertedGarbage}) {
     if (!Matters(Filling, nullptr))
@@ -186,7 +186,7 @@ void CheckedLaunch::stop(const Module &Code, const Outcome &Faulty) {
   std::string Text =
       title() + (&Code == &Ours ? ": " : ", in the other build: ") + Reason.message();
   if (Reason.At)
-    Text += Code.sourceOf(*Reason.At);
+    Text += Code.sourceOf(Reason.At->Offset);
   Gpu.stop(Reason.Blame == Fault::Kernel ? FoundFault : CannotRun, Text);
 }
 

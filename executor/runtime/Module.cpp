@@ -45,10 +45,10 @@ Expected<std::unique_ptr<Module>> Module::load(StringRef BundleBytes, StringRef 
   return Result;
 }
 
-std::string Module::sourceOf(const executor::Instruction &I) const {
+std::string Module::sourceOf(uint64_t Offset) const {
   auto Object = cantFail(object::ObjectFile::createObjectFile(MemoryBufferRef(File, "")));
   DIInliningInfo Frames = DWARFContext::create(*Object)->getInliningInfoForAddress(
-      {I.Offset, object::SectionedAddress::UndefSection},
+      {Offset, object::SectionedAddress::UndefSection},
       {DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, DINameKind::ShortName});
   std::string Lines;
   for (unsigned Index = 0; Index < Frames.getNumberOfFrames(); ++Index) {

@@ -20,9 +20,9 @@ struct Module {
   executor::Region region(executor::Region::Uses Use) const {
     return {address(), Code.imageSize(), Image, Use, "the code and its variables"};
   }
-  /// Lines that give an instruction's place in the source, and the calls that were inlined around
-  /// it. Empty without debug information.
-  std::string sourceOf(const executor::Instruction &I) const;
+  /// Lines that give the source of the instruction at \p Offset, and the calls that were inlined
+  /// around it. Empty without debug information.
+  std::string sourceOf(uint64_t Offset) const;
 
   executor::CodeObject Code;
   uint8_t *Image = nullptr;

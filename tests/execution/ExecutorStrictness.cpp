@@ -97,6 +97,16 @@ TEST_P(Strictness, UnknownInstruction) {
   EXPECT_TRUE(stops("unknown", {1, 1}, {}, {"unknown instruction: 'v_cubeid_f32 v0", "at 0x"}));
 }
 
+TEST_P(Strictness, AFaultOutlivesItsCode) {
+  auto Fail = [] {
+    CodeObject Own = llvm::cantFail(compile(Kernels, GetParam()));
+    Words Out;
+    return executor::run(Own, "unknown", {1, 1}, {Out, Words()}).takeError();
+  };
+  std::string Message = toString(Fail());
+  EXPECT_NE(Message.find("'v_cubeid_f32 v0, v0, v0, v0'"), std::string::npos) << Message;
+}
+
 TEST_P(Strictness, BadLaunch) {
   EXPECT_TRUE(stops("missing", {1, 1}, {}, {"no kernel is named 'missing'", "copy"}));
   EXPECT_TRUE(stops("copy", {1, 65}, {}, {"limit of 64 threads"}));
