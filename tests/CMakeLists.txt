@@ -1,5 +1,9 @@
 find_package(GTest REQUIRED)
 
+# The tests' time goes into Clang, Z3 and the executor. Their own code takes longer to optimise than
+# to run.
+add_compile_options(-O0)
+
 # Libraries first.
 add_subdirectory(support)
 add_subdirectory(measure)

@@ -4,6 +4,4 @@ wavefold_sources(sources .)
 add_executable(wavefold-proofs ${sources})
 wavefold_compile_by_folder(wavefold-proofs)
 target_link_libraries(wavefold-proofs PRIVATE wavefold-passes GTest::gtest_main ${WAVEFOLD_Z3})
-# The time goes into Z3, and not into this code.
-target_compile_options(wavefold-proofs PRIVATE -O0)
 add_test(NAME proofs COMMAND wavefold-proofs --gtest_brief=1)

@@ -3,7 +3,7 @@ add_executable(wavefold-random ${sources})
 wavefold_compile_by_folder(wavefold-random)
 target_link_libraries(wavefold-random PRIVATE wavefold-compile)
 target_precompile_headers(wavefold-random PRIVATE Generator.h <llvm/ADT/StringExtras.h>)
-# The idioms are hundreds of small lambdas, which take longer to optimise than to run.
+# It computes every lane's values on the host, for thousands of kernels.
 target_compile_options(wavefold-random PRIVATE -O1)
 
 add_test(NAME random-O3 COMMAND wavefold-random --seed=1 --count=400 --batch=40)
