@@ -40,9 +40,11 @@ private:
   }
 
   unsigned distanceAcross(const MachineBasicBlock &Block, unsigned Distance) const {
-    for (const MachineInstr &MI : Block.instrs())
-      if ((Distance += lengthOf(MI)) >= Reach)
+    for (const MachineInstr &MI : Block.instrs()) {
+      if (Distance >= Reach)
         break;
+      Distance += lengthOf(MI);
+    }
     return Distance;
   }
 
