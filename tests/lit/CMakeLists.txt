@@ -8,6 +8,7 @@ function(add_lit_test name folder)
     COMMAND Python3::Interpreter "${WAVEFOLD_LIT}" -sv -j1 "-Dbuild=${PROJECT_BINARY_DIR}"
             "-Dtools=${LLVM_TOOLS_BINARY_DIR}" -Dllvm=${LLVM_VERSION_MAJOR}
             "-Darchs=${archs}" ${ARGN} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+  set_tests_properties(lit.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Unsupported: [0-9]+ \\(100")
 endfunction()
 
 list(JOIN WAVEFOLD_ARCHS "," archs)

@@ -36,6 +36,9 @@ suite.suffixes = [".hip", ".cl", ".ll", ".mir", ".test"]
 suite.excludes = ["Inputs"]
 suite.test_source_root = os.path.dirname(__file__)
 suite.test_exec_root = f"{build}/tests/lit/{arch}-{wave}"
+gpu = f"{arch}_w64" if rdna and wave == "64" else arch
+if "arch" in params and gpu not in os.environ.get("WAVEFOLD_TEST_GPUS", gpu).split():
+    suite.unsupported = True
 # conda keeps FileCheck in libexec.
 suite.environment["PATH"] = os.pathsep.join(
     [f"{build}/bin", tools, f"{tools}/../libexec/llvm", os.environ["PATH"]])

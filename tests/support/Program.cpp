@@ -73,4 +73,14 @@ testing::AssertionResult sameWords(const Words &Actual, const Words &Expected) {
          << Differences << " of " << Actual.size() << " words differ" << First;
 }
 
+std::vector<Build> forChosenGpus(std::vector<Build> Builds) {
+  const char *Chosen = std::getenv("WAVEFOLD_TEST_GPUS");
+  if (!Chosen)
+    return Builds;
+  if (gpusNamed(Chosen).empty())
+    report_fatal_error(Twine("WAVEFOLD_TEST_GPUS names no GPU of this build: ") + Chosen, false);
+  erase_if(Builds, [&](const Build &How) { return !executor::isAmong(How.Target.name(), Chosen); });
+  return Builds;
+}
+
 } // namespace wavefold::test

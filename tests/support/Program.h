@@ -47,10 +47,13 @@ protected:
   static Program program(const Source &Input) { return {Input, GetParam()}; }
 };
 
+/// Those whose target the variable WAVEFOLD_TEST_GPUS names, or all if it is not set.
+std::vector<Build> forChosenGpus(std::vector<Build> Builds);
+
 /// The list may be empty where the device libraries know few GPUs.
 #define WAVEFOLD_TEST_BUILDS(Suite, ...)                                                           \
   GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Suite);                                            \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(__VA_ARGS__),                                \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(forChosenGpus(__VA_ARGS__)),                 \
                            testing::PrintToStringParamName())
 
 } // namespace wavefold::test
