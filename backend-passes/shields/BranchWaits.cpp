@@ -3,6 +3,7 @@
 // This asks LLVM again, and shows it one path at a time.
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/shields/Shields.h"
+#include "backend-passes/shields/WaitStates.h"
 #include "llvm/CodeGen/ScheduleHazardRecognizer.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -32,11 +33,7 @@ public:
 
 private:
   unsigned lengthOf(const MachineInstr &MI) const {
-    if (MI.isMetaInstruction() || MI.isInlineAsm() || MI.isBundle())
-      return 0;
-    if (!CountsStates)
-      return is(MI, Opcode::Vector);
-    return is(MI, Opcode::Nop) ? MI.getOperand(0).getImm() + 1 : 1;
+    return CountsStates ? waitStatesOf(MI) : is(MI, Opcode::Vector);
   }
 
   unsigned distanceAcross(const MachineBasicBlock &Block, unsigned Distance) const {

@@ -31,6 +31,7 @@ llvm::Pass *createScalarLoadGuardPass();
 llvm::Pass *createMaskLiteralPass();
 llvm::Pass *createBranchWaitPass();
 llvm::Pass *createAssemblyWaitPass();
+llvm::Pass *createPreserveWaitPass();
 llvm::Pass *createCallHazardPass();
 llvm::Pass *createSwapGuardPass();
 llvm::Pass *createLoopExitGuardPass();

@@ -82,6 +82,27 @@ IDIOM(bytesElementwise) {
   return Result;
 }
 
+// A uchar4 or ushort2 whose elements are zero, copied or computed, from any element.
+IDIOM(bytesInVector) {
+  Value X = G.word(), Y = G.word(), Result = {"", MEANS(0)};
+  unsigned Bits = G.pick({8, 8, 16}), Mask = (1 << Bits) - 1;
+  std::string Type = Bits == 8 ? "unsigned char" : "unsigned short";
+  auto Element = [&](const Value &Word) {
+    unsigned Index = G.below(32 / Bits);
+    return Value{fill("u32(as<Vector>(u32($0))[$1])", {Word, Index}),
+                 MEANS(Word(T) >> Index * Bits & Mask)};
+  };
+  for (unsigned Shift = 0; Shift < 32; Shift += Bits) {
+    Value Copied = Element(X), Computed = operation(G, Copied, Element(Y));
+    Value Next = G.pick<Value>({{"0u", MEANS(0)}, Copied, Computed, Computed});
+    Result = {Result.Text + fill("($0)$1", {Type, Next}) + ", ",
+              MEANS(Result(T) | (Next(T) & Mask) << Shift)};
+  }
+  return G.let({fill("{ using Vector = $0 __attribute__((vector_size(4))); as<u32>(Vector{$1}); }",
+                     {Type, Result}),
+                Result.Of});
+}
+
 // The usual pack of two halves, and neighbours with another mask or shift.
 IDIOM(bytesPack) {
   Value Low = G.word(), High = G.word();

@@ -1,0 +1,24 @@
+// Counts the wait states that lie before an instruction, and adds those that are missing.
+#pragma once
+
+#include "backend-passes/Toolchain.h"
+#include "llvm/CodeGen/MachineBasicBlock.h"
+
+namespace wavefold {
+
+/// How many wait states \p MI gives the instructions after it.
+unsigned waitStatesOf(const llvm::MachineInstr &MI);
+
+using IsWriter = llvm::function_ref<bool(const llvm::MachineInstr &)>;
+
+/// How many of \p Needed wait states some path lacks, between \p Use and a write of its register
+/// that \p Counts.
+unsigned missingStatesBefore(const llvm::MachineOperand &Use, unsigned Needed, IsWriter Counts);
+
+void insertWait(llvm::MachineBasicBlock &Block, llvm::MachineBasicBlock::instr_iterator Before,
+                Opcode Wait, unsigned Operand);
+
+/// Whether it added any.
+bool addWaitStates(llvm::MachineInstr &Before, unsigned Count);
+
+} // namespace wavefold
