@@ -22,10 +22,12 @@ void shieldDotProducts(RuleContext &Context);
 // PassOrder.def puts each of these in its place.
 llvm::Pass *createPermShieldPass();
 llvm::Pass *createLaneShieldPass();
+llvm::Pass *createUpperHalfPass();
 llvm::Pass *createDppFoldPass();
 llvm::Pass *createSdwaShieldPass();
 llvm::Pass *createSdwaMarkPass();
 llvm::Pass *createSdwaUnmarkPass();
+llvm::Pass *createUndefinedPartPass();
 llvm::Pass *createLateLaneShieldPass();
 llvm::Pass *createScalarLoadGuardPass();
 llvm::Pass *createMaskLiteralPass();
