@@ -153,8 +153,17 @@ void Generator::branch(unsigned Depth) {
 void Generator::loop(unsigned Depth) {
   Value From = oneIn(3) ? Value{"u0", variable(FirstUniform)} : varying();
   Value Rounds = let({fill("$0 % 4", {From}), MEANS(From(T) % 4)});
-  std::vector<Statement> Body = nested("for (u32 i = 0; i < " + Rounds.Text + "; ++i)",
-                                       [&] { statements(1 + below(2), Depth + 1); });
+  unsigned RoundsIndex = Current.back().Target;
+  std::vector<Statement> Body = nested("for (u32 i = 0; i < " + Rounds.Text + "; ++i)", [&] {
+    statements(1 + below(2), Depth + 1);
+    if (!oneIn(3))
+      return;
+    Value Leaves = oneIn(3) ? idCondition() : condition();
+    line("if " + Leaves.Text + " break;");
+    std::vector<Statement> Rest = nested("", [&] { statements(below(2), Depth + 1); });
+    Statement EndLoop = {Statement::Assign, MEANS(0), RoundsIndex};
+    Current.push_back({Statement::Branch, Leaves.Of, 0, {EndLoop}, std::move(Rest)});
+  });
   Current.push_back({Statement::Loop, Rounds.Of, 0, std::move(Body)});
 }
 
