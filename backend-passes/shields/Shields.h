@@ -23,6 +23,7 @@ void shieldDotProducts(RuleContext &Context);
 llvm::Pass *createPermShieldPass();
 llvm::Pass *createLaneShieldPass();
 llvm::Pass *createUpperHalfPass();
+llvm::Pass *createLiteralFactorPass();
 llvm::Pass *createDppFoldPass();
 llvm::Pass *createSdwaShieldPass();
 llvm::Pass *createSdwaMarkPass();

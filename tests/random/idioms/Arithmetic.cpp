@@ -39,6 +39,7 @@ IDIOM(shuffleIntoArithmetic) {
        {fill("$0 * $1", {X, Y}), MEANS(X(T) * Y(T))},
        {fill("$0 * $1 + $2", {X, Y, Z}), MEANS(X(T) * Y(T) + Z(T))},
        {fill("$0 * 12 - $1", {X, Y}), MEANS(X(T) * 12 - Y(T))},
+       {fill("$0 * 12 + 24", {X}), MEANS(X(T) * 12 + 24)},
        {fill("($0 + $1) * 2", {X, Y}), MEANS((X(T) + Y(T)) * 2)},
        {fill("$0 < $1 ? $2 : $1", {X, Y, Z}), MEANS(number(X, T) < number(Y, T) ? Z(T) : Y(T))},
        {fill("$0 < 0 ? 0 : $0 > 1 ? 1 : $0", {X}), MEANS(std::clamp<int64_t>(number(X, T), 0, 1))},
