@@ -61,21 +61,27 @@ bool clearKillsOfCopiedConstant(const MachineInstr &MI, const MachineRegisterInf
   return true;
 }
 
-/// When LLVM lowers a phi of one mask, it gives the mask the phi's class, which includes exec.
-bool narrowClassOfMasks(MachineInstr &MI) {
+/// When LLVM lowers a phi of one mask, it gives the mask the phi's class, which includes exec. When
+/// it moves a multiply-add of halves to the vector unit, it leaves the addend in a scalar register.
+bool mendOperandClasses(MachineInstr &MI) {
   if (!is(MI, Opcode::Vector))
     return false;
   MachineRegisterInfo &Registers = MI.getMF()->getRegInfo();
   bool Changed = false;
-  for (const MachineOperand &Use : MI.explicit_uses()) {
+  for (MachineOperand &Use : MI.explicit_uses()) {
     if (!Use.isReg() || !Use.getReg().isVirtual() || Use.getSubReg())
       continue;
     const TargetRegisterClass *Class = Registers.getRegClass(Use.getReg());
     const TargetRegisterClass *Needed =
         MI.getRegClassConstraint(Use.getOperandNo(), MI.getMF()->getSubtarget().getInstrInfo(),
                                  Registers.getTargetRegisterInfo());
-    if (Needed && !Needed->hasSubClassEq(Class))
-      Changed |= Registers.constrainRegClass(Use.getReg(), Needed) != nullptr;
+    if (!Needed || Needed->hasSubClassEq(Class))
+      continue;
+    if (!Registers.constrainRegClass(Use.getReg(), Needed) && Use.isTied()) {
+      copyBefore(Use);
+      Registers.setRegClass(Use.getReg(), Needed);
+    }
+    Changed = true;
   }
   return Changed;
 }
@@ -165,7 +171,7 @@ bool shieldLanes(MachineFunction &MF, const Target &) {
   bool HasMasks = hasLaneMasks(MF);
   // Without optimisation, the later pass does not run.
   bool IsLast = MF.getTarget().getOptLevel() == CodeGenOptLevel::None;
-  bool Changed = mendEach(MF, narrowClassOfMasks);
+  bool Changed = mendEach(MF, mendOperandClasses);
   Changed |= mendEach(MF, [&](MachineInstr &MI) {
     return pinLaneMove(MI) || (HasMasks && clearKillsOfCopiedConstant(MI, MF.getRegInfo())) ||
            (IsLast && hideMaskOfLoopExit(MI));

@@ -116,10 +116,11 @@ void report(RandomKernel Kernel, const Build &How, Error Cause, Tally &Total) {
   if (Total.Failed++ < MostShrunk)
     shrink(Kernel, How, Failure);
   outs() << "FAILED --seed=" << Kernel.From.Seed << " --count=1 --gpu=" << How.Target.name();
+  Build Verified = {
+      How.Target, Stock, How.OptLevel, How.GlobalISel, {"-mllvm", "-verify-machineinstrs"}};
   if (How.With == Plugin)
-    outs() << (errorToBool(checkAlone(Kernel, {How.Target, Stock, How.OptLevel, How.GlobalISel}))
-                   ? " (stock Clang fails too)"
-                   : " (stock Clang is right)");
+    outs() << (errorToBool(checkAlone(Kernel, Verified)) ? " (stock Clang fails too)"
+                                                         : " (stock Clang is right)");
   outs() << ": " << Failure << "\n" << sourceOf(Kernel) << "\n";
   outs().flush();
 }
