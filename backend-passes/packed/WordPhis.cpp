@@ -39,13 +39,14 @@ void packPhis(ArrayRef<PHINode *> Phis) {
          *Words = Count == 1 ? Word : FixedVectorType::get(Word, Count);
     Packed.push_back(Builder.CreatePHI(Words, Old->getNumIncomingValues()));
     // A freeze of the bytes would take them apart again.
-    Builder.SetInsertPoint(Old->getParent()->getFirstInsertionPt());
     for (User *U : make_early_inc_range(Old->users()))
       if (auto *Freeze = dyn_cast<FreezeInst>(U)) {
+        Builder.SetInsertPoint(Freeze);
         Freeze->replaceAllUsesWith(
             Builder.CreateBitCast(Builder.CreateFreeze(Packed.back()), Old->getType()));
         Freeze->eraseFromParent();
       }
+    Builder.SetInsertPoint(Old->getParent()->getFirstInsertionPt());
     Old->replaceAllUsesWith(Builder.CreateBitCast(Packed.back(), Old->getType()));
   }
   for (auto [Old, New] : zip(All, Packed)) {

@@ -106,6 +106,16 @@ CASE(round_a_loop, Unbounded) {
   out[0] = as<u32>(sum), out[1] = u8(largest.y);
 }
 
+CASE(rearranged_round_a_loop, Unbounded) {
+  using u8x4 = u8 __attribute__((ext_vector_type(4)));
+  u32 word = in[1];
+  for (u32 i = 0; i < (in[0] & 3); ++i) {
+    u8x4 x = as<u8x4>(word), y = as<u8x4>(u32(in[2 + i] != 0));
+    word = as<u32>(u8x4{x.w < y.z ? x.w : y.z, u8(x.x + y.w), x.w < y.w ? x.w : y.w, x.w});
+  }
+  out[0] = word;
+}
+
 CASE(spread_bits, 10) {
   u32 result = 0;
   for (int i = 0; i < 4; ++i)

@@ -41,3 +41,23 @@ define i32 @flags_are_dropped(i32 %a, i32 %b) {
   %word = bitcast <4 x i8> %sum to i32
   ret i32 %word
 }
+
+; The freeze comes right after the phi, where the new code goes too.
+; CHECK-LABEL: @frozen_round_a_loop(
+; CHECK: phi i32
+; CHECK-NOT: phi <4 x i8>
+; CHECK: ret
+define void @frozen_round_a_loop(<4 x i8> %a, <4 x i8> noundef %b, i1 %again, ptr %out) {
+entry:
+  br label %loop
+loop:
+  %carried = phi <4 x i8> [ %a, %entry ], [ %third, %loop ]
+  %frozen = freeze <4 x i8> %carried
+  %first = call <4 x i8> @llvm.ssub.sat.v4i8(<4 x i8> %frozen, <4 x i8> %b)
+  %second = call <4 x i8> @llvm.ssub.sat.v4i8(<4 x i8> %first, <4 x i8> %carried)
+  %third = call <4 x i8> @llvm.ssub.sat.v4i8(<4 x i8> %second, <4 x i8> %b)
+  br i1 %again, label %loop, label %done
+done:
+  store <4 x i8> %third, ptr %out
+  ret void
+}
