@@ -62,17 +62,54 @@ private:
     return nameOf(User).ends_with("16");
   }
 
+  const MachineInstr *definitionOf(const MachineOperand &Use) const {
+    return Use.isReg() && Use.getReg().isVirtual() ? Registers.getUniqueVRegDef(Use.getReg())
+                                                   : nullptr;
+  }
+
+  /// The instruction whose result \p Use has, shifted left by whole bytes.
+  const MachineInstr *shiftedProducer(const MachineOperand &Use) const {
+    const MachineInstr *Shift = definitionOf(Use);
+    return Shift && is(*Shift, Opcode::ShiftLeft) && constantAt(*Shift, 1).value_or(1) % 8 == 0
+               ? definitionOf(Shift->getOperand(2))
+               : nullptr;
+  }
+
+  /// Those sources' instructions that the peephole may take for a select.
+  SmallVector<const MachineInstr *, 2> selectsRead(const MachineInstr &MI) const {
+    SmallVector<const MachineInstr *, 2> Selects;
+    for (const MachineOperand &Source : MI.explicit_uses())
+      if (const MachineInstr *Select = definitionOf(Source);
+          Select && isAnyOf(*Select, {Opcode::And32, Opcode::ShiftRight, Opcode::ShiftSigned,
+                                      Opcode::Extract}))
+        Selects.push_back(Select);
+    return Selects;
+  }
+
+  /// For an or of two shifted results, the peephole's second round writes the first into the register
+  /// of the second. If it then also folds a select into the second, it reads freed memory. A select
+  /// waits for that round if it is shifted left itself, or reads another select.
+  bool isKeptWhileRewritten(const MachineOperand &Use) const {
+    const MachineInstr &Or = *Use.getParent();
+    if (!is(Or, Opcode::Or32) || Use.getOperandNo() != 2 || !shiftedProducer(Or.getOperand(1)))
+      return false;
+    const MachineInstr *Second = shiftedProducer(Use);
+    return Second && any_of(selectsRead(*Second), [&](const MachineInstr *Select) {
+             return is(*Second, Opcode::ShiftLeft) || !selectsRead(*Select).empty();
+           });
+  }
+
   const char *faultOf(const MachineOperand &Use) const {
-    if (!Use.isReg() || !Use.getReg().isVirtual() || !Table.hasSdwaTwin(nameOf(*Use.getParent())))
-      return nullptr;
-    const MachineInstr *Definition = Registers.getUniqueVRegDef(Use.getReg());
-    if (!Definition)
+    const MachineInstr *Definition = definitionOf(Use);
+    if (!Definition || !Table.hasSdwaTwin(nameOf(*Use.getParent())))
       return nullptr;
     StringRef Reader = nameOf(*Use.getParent());
 
     // The peephole reads the dst_sel of both operands of an or, and a comparison has none.
     if (is(*Use.getParent(), Opcode::Or32) && is(*Definition, Opcode::Compare))
       return "kept LLVM from crashing on an or of a lane mask";
+    if (isKeptWhileRewritten(Use))
+      return "kept LLVM from losing one side of an or of two shifted results";
     if (!extendsSign(*Definition))
       return nullptr;
     // A float operand has no sign extension: its modifier negates.
