@@ -31,9 +31,10 @@
 // RUN: %clang --driver-mode=g++ %hip-cfg --offload-arch=gfx900 -fgpu-rdc --hip-link rdc.o -o rdc
 // RUN: %{code} rdc gfx900 | not grep _dpp
 
-// RUN: %{hip} --offload-new-driver -lamdhip64 -o new && %{code} new gfx900 | %{on}
 // RUN: %{hip} --offload-new-driver %{options} -lamdhip64 -o new && %{code} new gfx900 | %{off}
-// RUN: %{hip} --offload-new-driver -save-temps -lamdhip64 -o new && %{code} new gfx900 | %{on}
+// RUN: %{hip} --offload-new-driver -lamdhip64 -o new && %{code} new gfx900 | %{on}
+// Clang 21 cannot link like this, with or without the plugin.
+// RUN: %if !llvm21 %{ %{hip} --offload-new-driver -save-temps -lamdhip64 -o new && %{code} new gfx900 | %{on} %}
 
 // The linker's optimiser does not take the end of the wave from behind the trap.
 // RUN: %{code} new gfx900 | grep -A1 s_trap | grep s_endpgm
