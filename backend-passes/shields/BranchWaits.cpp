@@ -1,6 +1,7 @@
 // The part of lane-shield for waits after a branch. LLVM looks back for the instruction that another
 // must wait for, but enters each block only once, and so may measure the longer of two paths to it.
 // This asks LLVM again, and shows it one path at a time.
+#include "backend-passes/Faults.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/shields/Shields.h"
 #include "backend-passes/shields/WaitStates.h"
@@ -86,7 +87,7 @@ private:
 };
 
 bool padAfterBranches(MachineFunction &MF, const Target &GPU) {
-  bool MissesTranscendentals = GPU.hasTranscendentalHazard() && LLVM_VERSION_MAJOR < 22;
+  bool MissesTranscendentals = GPU.hasTranscendentalHazard() && hasFault(Fault::RootAcrossBranch);
   if (!GPU.needsWaitStates() && !MissesTranscendentals)
     return false;
   unsigned SizeBefore = MF.getInstructionCount();

@@ -1,5 +1,6 @@
 // The part of lane-shield for x * a + b in doubles, with constant a and b. While LLVM tries to fold
 // b, it makes a literal of a, which GFX9 cannot encode there. It tries only if b has one reader.
+#include "backend-passes/Faults.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/shields/Shields.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"

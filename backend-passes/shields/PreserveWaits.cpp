@@ -1,5 +1,6 @@
 // The part of sdwa-shield for a write of a byte or half that keeps the rest of its register. That
 // reads the register, which on gfx942 must wait for a partial write. LLVM 19 sees no read there.
+#include "backend-passes/Faults.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/shields/Shields.h"
 #include "backend-passes/shields/WaitStates.h"

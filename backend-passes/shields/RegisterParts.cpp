@@ -1,4 +1,5 @@
 // The part of lane-shield for reads of a part of a register that is not there.
+#include "backend-passes/Faults.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/shields/Shields.h"
 #include "llvm/CodeGen/DetectDeadLanes.h"
