@@ -46,6 +46,15 @@ inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
 #endif
 }
 
+/// The intrinsics that add, subtract and xor the active lanes' values.
+#if LLVM_VERSION_MAJOR >= 22
+inline constexpr llvm::Intrinsic::ID IntegerWaveSums[] = {llvm::Intrinsic::amdgcn_wave_reduce_add,
+                                                          llvm::Intrinsic::amdgcn_wave_reduce_sub,
+                                                          llvm::Intrinsic::amdgcn_wave_reduce_xor};
+#else
+inline constexpr llvm::Intrinsic::ID IntegerWaveSums[3] = {};
+#endif
+
 /// What GEPOperator::collectOffset fills.
 #if LLVM_VERSION_MAJOR >= 20
 using VariableOffsets = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;

@@ -34,4 +34,23 @@ inline llvm::CallInst *opaqueCopy(llvm::Value *V, llvm::Instruction *Before, boo
       V);
 }
 
+/// The same for a number or a vector of any size. Assembly takes only whole registers everywhere.
+inline llvm::Value *opaqueCopyOfBits(llvm::Value *V, llvm::Instruction *Before) {
+  llvm::IRBuilder<> Builder(Before);
+  unsigned Width = Before->getDataLayout().getTypeSizeInBits(V->getType());
+  unsigned Count = llvm::divideCeil(Width, 32);
+  llvm::Type *Exact = Builder.getIntNTy(Width), *Padded = Builder.getIntNTy(Count * 32);
+  llvm::Value *All = Builder.CreateZExt(Builder.CreateBitOrPointerCast(V, Exact), Padded);
+  if (Count == 1) {
+    All = opaqueCopy(All, Before);
+  } else {
+    All = Builder.CreateBitCast(All, llvm::FixedVectorType::get(Builder.getInt32Ty(), Count));
+    for (unsigned Index = 0; Index < Count; ++Index)
+      All = Builder.CreateInsertElement(
+          All, opaqueCopy(Builder.CreateExtractElement(All, Index), Before), Index);
+  }
+  return Builder.CreateBitOrPointerCast(
+      Builder.CreateTrunc(Builder.CreateBitCast(All, Padded), Exact), V->getType());
+}
+
 } // namespace wavefold

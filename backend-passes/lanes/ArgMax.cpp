@@ -54,18 +54,6 @@ struct Region {
     Found.Join = Next.front();
     return IsInside(Found.Join) ? std::nullopt : std::optional(Found);
   }
-
-  /// Sharing a block would let LLVM fuse a product with a sum, which changes its last bits.
-  bool separatesProductFromSum() const {
-    return any_of(*Blocks.front(), [&](const Instruction &I) {
-      return I.getOpcode() == Instruction::FMul && !I.hasOneUse() &&
-             any_of(I.users(), [&](const User *U) {
-               return cast<Instruction>(U)->getParent() == Join &&
-                      match(U, m_CombineOr(m_FAdd(m_Value(), m_Value()),
-                                           m_FSub(m_Value(), m_Value())));
-             });
-    });
-  }
 };
 
 class BranchFlattener {
@@ -153,7 +141,7 @@ void selectInsteadOfBranching(RuleContext &Context) {
         !comesFromShuffle(Condition, *Head))
       continue;
     std::optional<Region> Found = Region::from(*Head);
-    if (!Found || Found->separatesProductFromSum())
+    if (!Found)
       continue;
     Context.rewritten(*Branch, "choosing between the lanes' values with selects");
     BranchFlattener(*Found).run(Context);

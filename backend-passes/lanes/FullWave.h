@@ -43,10 +43,10 @@ public:
   /// Whether recompute() needs only values that \p IsAvailable takes.
   static bool canRecompute(llvm::Value *V, llvm::function_ref<bool(llvm::Value *)> IsAvailable,
                            unsigned Depth = 0);
-
-private:
+  /// A copy of \p V that no other test shares.
   llvm::Value *pinned(llvm::Value *V, llvm::Instruction *Before, bool InSGPR) const;
 
+private:
   RuleContext &Context;
   llvm::Instruction &Place;
   unsigned Number;

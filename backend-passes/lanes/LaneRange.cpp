@@ -40,6 +40,11 @@ void boundLaneIdsInKernel(RuleContext &Context) {
     boundLaneIds(Context);
 }
 
+void foldWaveSizeInKernel(RuleContext &Context) {
+  if (isKernel(Context.F))
+    foldWaveSize(Context);
+}
+
 void foldLaneConstants(RuleContext &Context) {
   LaneTables Tables(Context);
   // Users first, so that only the outermost value of an expression is reported.

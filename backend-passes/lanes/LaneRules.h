@@ -6,6 +6,7 @@ namespace wavefold {
 class RuleContext;
 
 void foldWaveSize(RuleContext &Context);
+void foldWaveSizeInKernel(RuleContext &Context);
 void boundLaneIds(RuleContext &Context);
 void boundLaneIdsInKernel(RuleContext &Context);
 void foldLaneConstants(RuleContext &Context);

@@ -31,9 +31,10 @@ public:
   Planner(const Permutation &Wanted, const Target &GPU)
       : Wanted(Wanted), LanesThatMatter(lanesThatMatter(Wanted)), GPU(GPU) {}
 
-  std::optional<MovePlan> run() {
+  std::optional<MovePlan> run(bool MaySwap) {
     for (const MoveKind &Kind : allMoves())
-      if (Kind.Emitted != MoveKind::Swizzle && (!Kind.IsAvailable || (GPU.*Kind.IsAvailable)()))
+      if (Kind.Emitted != MoveKind::Swizzle && (MaySwap || Kind.Emitted != MoveKind::Swap) &&
+          (!Kind.IsAvailable || (GPU.*Kind.IsAvailable)()))
         addCandidates(Kind);
     narrowCandidates();
     // A shorter plan is always the better one, and far quicker to find.
@@ -185,16 +186,20 @@ private:
   std::optional<MovePlan> Best;
 };
 
-const MovePlan *findOnce(const Permutation &Wanted, const Target &GPU, bool OnlySwizzle) {
+enum class Repertoire { All, WithoutSwaps, OnlySwizzle };
+
+const MovePlan *findOnce(const Permutation &Wanted, const Target &GPU, Repertoire Moves) {
   // A linker may optimise on several threads.
   static std::mutex Lock;
-  static std::map<std::tuple<const Target *, bool, Permutation>, std::optional<MovePlan>> Known;
+  static std::map<std::tuple<const Target *, Repertoire, Permutation>, std::optional<MovePlan>>
+      Known;
   std::lock_guard<std::mutex> Guard(Lock);
-  auto [Entry, IsNew] = Known.try_emplace({&GPU, OnlySwizzle, Wanted});
+  auto [Entry, IsNew] = Known.try_emplace({&GPU, Moves, Wanted});
   std::optional<MovePlan> &Plan = Entry->second;
   if (IsNew) {
     Planner Search(Wanted, GPU);
-    Plan = OnlySwizzle ? Search.swizzle() : Search.run();
+    Plan =
+        Moves == Repertoire::OnlySwizzle ? Search.swizzle() : Search.run(Moves == Repertoire::All);
     // The search is not trusted with the user's values.
     if (Plan &&
         !std::equal(Wanted.begin(), Wanted.end(), Plan->performs().begin(),
@@ -206,12 +211,13 @@ const MovePlan *findOnce(const Permutation &Wanted, const Target &GPU, bool Only
 
 } // namespace
 
-const MovePlan *MovePlan::find(const Permutation &Wanted, const Target &GPU) {
-  return findOnce(Wanted, GPU, /*OnlySwizzle=*/false);
+const MovePlan *MovePlan::find(const Permutation &Wanted, const Target &GPU, bool MaySwap) {
+  return findOnce(Wanted, GPU,
+                  MaySwap && GPU.hasPermlaneSwap() ? Repertoire::All : Repertoire::WithoutSwaps);
 }
 
 const MovePlan *MovePlan::findSwizzle(const Permutation &Wanted, const Target &GPU) {
-  return findOnce(Wanted, GPU, /*OnlySwizzle=*/true);
+  return findOnce(Wanted, GPU, Repertoire::OnlySwizzle);
 }
 
 Price MovePlan::price(bool Folds, bool IsFull) const {
@@ -222,8 +228,7 @@ Price MovePlan::price(bool Folds, bool IsFull) const {
       Layers.size() > 1 && Layers[1].Written && !Layers[0].Chosen.Kind->vectorInstructions();
   for (const Layer &L : Layers) {
     const MoveKind &Kind = *L.Chosen.Kind;
-    bool SavesZeroing =
-        IsFull && (Kind.Emitted == MoveKind::Permlane64 || Kind.Emitted == MoveKind::Swap);
+    bool SavesZeroing = IsFull && Kind.Emitted == MoveKind::Permlane64;
     Count += Kind.vectorInstructions() - SavesZeroing + (&L != Layers.begin() && !L.Written);
   }
   return OneVector * (Count - (Folds && (isOnly(MoveKind::DPP16) || isOnly(MoveKind::ReadLane))));

@@ -25,12 +25,16 @@ struct MovePlan {
   /// The cost of a select on a constant lane mask.
   static constexpr unsigned SelectCost = 11;
 
-  /// Null if there is none. Plans are kept for as long as the process runs.
-  static const MovePlan *find(const Permutation &Wanted, const Target &GPU);
+  /// Null if there is none. Plans are kept for as long as the process runs. \p MaySwap only
+  /// if the wave is full: what a permlane swap writes in any other is in dispute.
+  static const MovePlan *find(const Permutation &Wanted, const Target &GPU, bool MaySwap);
   static const MovePlan *findSwizzle(const Permutation &Wanted, const Target &GPU);
 
   bool isOnly(MoveKind::Form Form) const {
     return Layers.size() == 1 && Layers.front().Chosen.Kind->Emitted == Form;
+  }
+  bool swaps() const {
+    return any_of(Layers, [](const Layer &L) { return L.Chosen.Kind->Emitted == MoveKind::Swap; });
   }
   /// \p Folds if the result's one user can read another lane, or an SGPR, itself.
   Price price(bool Folds, bool IsFull = false) const;

@@ -73,12 +73,10 @@ Value *zeroUnlessActive(WaveBuilder &B, Value *Word, unsigned Lane) {
                         B.getInt32(0));
 }
 
-/// For the moves that ignore exec: 0 wherever lane ^ Distance is inactive.
-Value *zeroIfPartnerInactive(WaveBuilder &B, Value *Moved, unsigned Distance) {
-  uint64_t Lower = Distance == 16 ? 0x0000ffff0000ffff : 0x00000000ffffffff;
+/// v_permlane64 ignores exec: this gives 0 wherever lane ^ 32 is inactive.
+Value *zeroIfPartnerInactive(WaveBuilder &B, Value *Moved) {
   Value *Exec = B.ballot(B.getTrue());
-  Value *Up = B.CreateShl(B.CreateAnd(Exec, Lower), Distance);
-  Value *Down = B.CreateAnd(B.CreateLShr(Exec, Distance), Lower);
+  Value *Up = B.CreateShl(Exec, 32), *Down = B.CreateLShr(Exec, 32);
   return B.CreateSelect(B.inverseBallot(B.CreateOr(Up, Down)), Moved, B.getInt32(0));
 }
 
@@ -108,7 +106,7 @@ unsigned MoveKind::vectorInstructions() const {
   case Permlane64:
     return 2;
   case Swap:
-    return 4;
+    return 3;
   default:
     return 1;
   }
@@ -170,12 +168,13 @@ Value *emitMove(WaveBuilder &B, const Move &Chosen, Value *Word, bool IsFull, Wr
     Value *Read = Call(Intrinsic::amdgcn_readlane, {Word, B.getInt32(P)});
     return IsFull ? Read : zeroUnlessActive(B, Read, P);
   }
-  case K::Permlane64:
-  case K::Swap: {
-    Value *Moved = Chosen.Kind->Emitted == K::Swap ? swapParts(B, Word, P)
-                                                   : Call(Intrinsic::amdgcn_permlane64, {Word});
-    return IsFull ? Moved : zeroIfPartnerInactive(B, Moved, P);
+  case K::Permlane64: {
+    Value *Moved = Call(Intrinsic::amdgcn_permlane64, {Word});
+    return IsFull ? Moved : zeroIfPartnerInactive(B, Moved);
   }
+  case K::Swap:
+    assert(IsFull && "a swap is planned only for a full wave");
+    return swapParts(B, Word, P);
   case K::Swizzle:
     // The offset holds an and mask, an or mask and an xor mask.
     return Call(Intrinsic::amdgcn_ds_swizzle, {Word, B.getInt32((P & 31) | P >> 5 << 10)});

@@ -20,7 +20,7 @@ struct MoveKind {
     unsigned First, Last, Period = 0;
   } Parameters;
 
-  /// Every one of these gives 0 for an inactive source.
+  /// Every one of these gives 0 for an inactive source, but Swap, which needs a full wave.
   enum Form {
     Unmoved,
     Zero,

@@ -15,8 +15,8 @@ namespace {
 class ShuffleRewriter {
 public:
   ShuffleRewriter(RuleContext &Context, ArrayRef<ShuffleCall *> Shuffles)
-      : Context(Context), Tables(Context), Demands(Context, Tables),
-        Choices(Context, Shuffles, Tables, Demands), Full(Context) {}
+      : Context(Context), Tables(Context), Demands(Context, Tables), Full(Context),
+        Choices(Context, Shuffles, Tables, Demands, Full) {}
 
   void rewrite(ShuffleCall &Shuffle) {
     const ShuffleChoice &Choice = Choices.of(Shuffle);
@@ -133,8 +133,8 @@ private:
   RuleContext &Context;
   const LaneTables Tables;
   const LaneDemand Demands;
-  const ShuffleChoices Choices;
   const FullWaves Full;
+  const ShuffleChoices Choices;
   DenseMap<const Value *, LaneMask> ZeroLanes;
   MapVector<BasicBlock *, SmallVector<SelectInst *, 2>> Broadcasts;
 };

@@ -24,11 +24,12 @@ static bool foldsIntoUser(const Instruction &Moved) {
 }
 
 ShuffleChoices::ShuffleChoices(RuleContext &Context, ArrayRef<ShuffleCall *> Shuffles,
-                               const LaneTables &Tables, const LaneDemand &Demands)
+                               const LaneTables &Tables, const LaneDemand &Demands,
+                               const FullWaves &Full)
     : Context(Context), Tables(Tables), Demands(Demands) {
   MapVector<const Value *, SmallVector<ShuffleCall *, 2>> ByAddress;
   for (ShuffleCall *Shuffle : Shuffles) {
-    Choices[Shuffle] = cheapestMoves(*Shuffle);
+    Choices[Shuffle] = cheapestMoves(*Shuffle, Full.areCertainIn(*Shuffle->getParent()));
     ByAddress[Shuffle->address()].push_back(Shuffle);
   }
   for (const auto &SameAddress : make_second_range(ByAddress))
@@ -51,14 +52,14 @@ float ShuffleChoices::shareOf(const Value *Address) {
   return Shares[I] = Total;
 }
 
-ShuffleChoice ShuffleChoices::cheapestMoves(const ShuffleCall &Shuffle) const {
+ShuffleChoice ShuffleChoices::cheapestMoves(const ShuffleCall &Shuffle, bool IsFull) const {
   ShuffleChoice Choice;
   Choice.Stock = Choice.Chosen = OneLds;
   Demand Lanes = Demands.of(Shuffle);
   std::optional<Permutation> Wanted = permutationOf(Shuffle, Lanes.Read, Tables, Context.GPU);
   if (!Wanted)
     return Choice;
-  Choice.Plan = MovePlan::find(*Wanted, Context.GPU);
+  Choice.Plan = MovePlan::find(*Wanted, Context.GPU, IsFull);
   Choice.Outcome = Choice.Plan ? ShuffleChoice::Moved : ShuffleChoice::NoSequence;
   if (!Choice.Plan)
     return Choice;
@@ -70,7 +71,7 @@ ShuffleChoice ShuffleChoices::cheapestMoves(const ShuffleCall &Shuffle) const {
   for (auto [Lane, Source] : enumerate(*Wanted))
     if (Lanes.Zeroed & laneBit(Lane))
       Source = ReadsZero;
-  if (const MovePlan *Zeroing = MovePlan::find(*Wanted, Context.GPU);
+  if (const MovePlan *Zeroing = MovePlan::find(*Wanted, Context.GPU, IsFull);
       Zeroing && Zeroing->Cost < Choice.Plan->Cost + MovePlan::SelectCost) {
     Choice.Plan = Zeroing;
     Choice.Chosen = Zeroing->price(Shuffle.hasOneUse() && foldsIntoUser(*Shuffle.user_back()));

@@ -1,6 +1,7 @@
 // What to do with each shuffle, taken singly, so that no kernel gets dearer.
 #pragma once
 
+#include "backend-passes/lanes/FullWave.h"
 #include "backend-passes/lanes/LaneDemand.h"
 #include "backend-passes/lanes/MovePlan.h"
 
@@ -17,14 +18,14 @@ struct ShuffleChoice {
 class ShuffleChoices {
 public:
   ShuffleChoices(RuleContext &Context, llvm::ArrayRef<ShuffleCall *> Shuffles,
-                 const LaneTables &Tables, const LaneDemand &Demands);
+                 const LaneTables &Tables, const LaneDemand &Demands, const FullWaves &Full);
 
   const ShuffleChoice &of(const ShuffleCall &Shuffle) const {
     return Choices.find(&Shuffle)->second;
   }
 
 private:
-  ShuffleChoice cheapestMoves(const ShuffleCall &Shuffle) const;
+  ShuffleChoice cheapestMoves(const ShuffleCall &Shuffle, bool IsFull) const;
   void judgeTogether(llvm::ArrayRef<ShuffleCall *> SameAddress);
   float shareOf(const llvm::Value *Address);
 

@@ -37,7 +37,7 @@ public:
         makeScalar(*IfPartial), makeScalar(*IfFull);
     MachineBasicBlock &Tail = *Head.splitAt(Choice, /*UpdateLiveIns=*/false);
     MachineBasicBlock *Hot = nullptr;
-    // A swap overwrites the input, and by some accounts inactive lanes too. So it waits for the test.
+    // A swap may run only in a full wave, so it waits for the test.
     if (GPU.hasPermlaneSwap()) {
       Hot = &addBlockBefore(Tail, AssemblyTag);
       moveWhatOnlyTheseUse(Fast, *Hot);

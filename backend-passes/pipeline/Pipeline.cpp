@@ -1,6 +1,8 @@
 #include "backend-passes/pipeline/Pipeline.h"
 
+#include "backend-passes/Fusion.h"
 #include "backend-passes/Rewritten.h"
+#include "backend-passes/pipeline/PassGuards.h"
 #include "backend-passes/pipeline/Stages.h"
 #include "backend-passes/pipeline/TidyUp.h"
 #include "backend-passes/waves/ShapeGuess.h"
@@ -41,7 +43,7 @@ struct StagePass : compat::RequiredPass<StagePass> {
   }
 };
 
-/// The stages Late and Final.
+/// The stages from CatchUp to Final.
 struct LastPass : compat::RequiredPass<LastPass> {
   OptimizationLevel Level;
   explicit LastPass(OptimizationLevel Level) : Level(Level) {}
@@ -49,10 +51,10 @@ struct LastPass : compat::RequiredPass<LastPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &ModuleAnalyses) {
     auto &Analyses = ModuleAnalyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
     bool Optimises = Level != OptimizationLevel::O0, Changed = false;
-    auto Finish = [&](Function &F) {
-      for (Stage When : {Late, Final})
-        if (Optimises || When == Final)
-          Changed |= !StagePass(When, When == Late).run(F, Analyses).areAllPreserved();
+    auto Finish = [&](Function &F, bool HasNewShape) {
+      const Target *GPU = F.isDeclaration() ? nullptr : Target::ofAnyGeneration(F);
+      Changed |= GPU && Optimises && runLateRules(F, *GPU, Analyses, HasNewShape);
+      Changed |= GPU && runStage(Final, F, *GPU, &Analyses);
     };
     // These go last, as their trial needs what they call in its final form.
     SmallVector<Function *> Guessed;
@@ -60,11 +62,8 @@ struct LastPass : compat::RequiredPass<LastPass> {
       if (Optimises && hasShapeToGuess(F))
         Guessed.push_back(&F);
       else
-        Finish(F);
-    auto ApplyShape = [&](Function &F) {
-      return runStage(BeforeAttributor, F, *Target::of(F), &Analyses);
-    };
-    testGuessedShapes(Guessed, Analyses, Level, {ApplyShape, Finish});
+        Finish(F, /*HasNewShape=*/false);
+    testGuessedShapes(Guessed, Analyses, Level, Finish);
     return preservedUnless(Changed || !Guessed.empty());
   }
 };
@@ -83,7 +82,9 @@ struct SingleRulePass : compat::RequiredPass<SingleRulePass> {
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     const Target *GPU = Target::ofAnyGeneration(F);
+    FusionGuard Fusion(F, Analyses);
     bool Changed = GPU && runStep(Chosen, F, *GPU, &Analyses);
+    Fusion.release(Changed);
     if (Changed)
       demandShields(F);
     return preservedUnless(Changed);
@@ -175,6 +176,8 @@ void registerPasses(PassBuilder &Builder) {
       });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(addLastInLinker);
 
+  if (PassInstrumentationCallbacks *Callbacks = Builder.getPassInstrumentationCallbacks())
+    guardPasses(*Callbacks);
   Builder.registerPipelineParsingCallback(parseRuleName);
 }
 

@@ -1,10 +1,12 @@
 #include "backend-passes/pipeline/Stages.h"
 
+#include "backend-passes/Fusion.h"
 #include "backend-passes/Rewritten.h"
 #include "backend-passes/Toolchain.h"
 #include "backend-passes/bits/BitRules.h"
 #include "backend-passes/lanes/LaneRules.h"
 #include "backend-passes/packed/PackedRules.h"
+#include "backend-passes/pipeline/TidyUp.h"
 #include "backend-passes/shields/Shields.h"
 #include "backend-passes/waves/WaveRules.h"
 #include "lowering/Lowerings.h"
@@ -34,19 +36,53 @@ bool runStep(const Step &S, Function &F, const Target &GPU, FunctionAnalysisMana
   return true;
 }
 
+/// Whether CatchUp stands in for the step, in a function whose products LLVM may fuse.
+static bool canWait(const Step &S, const Function &F) {
+  // A linker may inline the shuffles into a kernel that did not wait.
+  return infoOf(S.Id).Kind == RuleKind::Optional ||
+         (S.Id == Rule::ShuffleShield && !F.hasFnAttribute(LinkTimeAttribute));
+}
+
 bool runStage(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager *Analyses) {
-  if (F.hasOptNone() && (When == Inlined || When == Late))
+  if (F.hasOptNone() && When == Inlined)
     return false;
-  if (When == Late && F.hasFnAttribute(LinkTimeAttribute)) {
+  bool Waits = (When == Inlined || When == BeforeAttributor) && !F.hasOptNone() && mayFuse(F);
+  bool Changed = false;
+  for (const Step &S : allSteps())
+    if (S.When == When && !(Waits && canWait(S, F)))
+      Changed |= runStep(S, F, GPU, Analyses);
+  return Changed;
+}
+
+static bool catchUp(Function &F, const Target &GPU, FunctionAnalysisManager &Analyses) {
+  bool Changed = false, HasNewFacts = false;
+  for (const Step &S : allSteps())
+    if (S.When == CatchUp && runStep(S, F, GPU, &Analyses)) {
+      Changed = true;
+      HasNewFacts |= infoOf(S.Id).Kind == RuleKind::Optional;
+    }
+  if (HasNewFacts)
+    drawConclusions(F, Analyses);
+  return Changed;
+}
+
+bool runLateRules(Function &F, const Target &GPU, FunctionAnalysisManager &Analyses,
+                  bool HasNewShape) {
+  if (F.hasOptNone())
+    return false;
+  if (F.hasFnAttribute(LinkTimeAttribute)) {
     F.removeFnAttr(LinkTimeAttribute);
     return false;
   }
-  bool Changed = false;
-  for (const Step &S : allSteps())
-    if (S.When == When)
-      Changed |= runStep(S, F, GPU, Analyses);
-  if (When == Late)
-    Changed |= demandShields(F);
+  bool IsBehind = HasNewShape || mayFuse(F);
+  FusionGuard Fusion(F, Analyses);
+  bool Changed = IsBehind && catchUp(F, GPU, Analyses);
+  Changed |= runStage(Late, F, GPU, &Analyses);
+  Changed |= demandShields(F);
+  // A function that no rule touched stays as it is.
+  if (Changed)
+    tidyUp(F, Analyses);
+  Fusion.release(Changed);
   return Changed;
 }
 

@@ -6,7 +6,7 @@
 namespace wavefold {
 
 /// PassOrder.def says when each runs. CodeGen has no analyses.
-enum Stage { Start, Link, Inlined, BeforeAttributor, Late, Final, CodeGen };
+enum Stage { Start, Link, Inlined, BeforeAttributor, CatchUp, Late, Final, CodeGen };
 
 struct Step {
   Stage When;
@@ -21,5 +21,9 @@ bool runStep(const Step &S, llvm::Function &F, const Target &GPU,
              llvm::FunctionAnalysisManager *Analyses);
 bool runStage(Stage When, llvm::Function &F, const Target &GPU,
               llvm::FunctionAnalysisManager *Analyses);
+
+/// Runs the stages CatchUp and Late, and tidies up. \p HasNewShape if no earlier stage saw the shape.
+bool runLateRules(llvm::Function &F, const Target &GPU, llvm::FunctionAnalysisManager &Analyses,
+                  bool HasNewShape);
 
 } // namespace wavefold

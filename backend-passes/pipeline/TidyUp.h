@@ -11,4 +11,7 @@ namespace wavefold {
 /// Folds constants and repeats, and deletes unused values and the branches that are never taken.
 void tidyUp(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
 
+/// Also combines instructions, and deletes and unrolls loops, as new facts such as a block size allow.
+void drawConclusions(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
+
 } // namespace wavefold

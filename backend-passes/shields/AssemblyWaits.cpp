@@ -13,8 +13,6 @@ namespace {
 
 // From the table of required wait states in the GFX9 guides, after a vector instruction's write.
 constexpr unsigned VgprWaitStates = 2, SgprWaitStates = 5;
-/// s_waitcnt_depctr va_vdst(0)
-constexpr unsigned WaitForVectorResults = 0x0fff;
 
 /// Empty for all but the user's assembly.
 std::string userText(const MachineInstr &MI) {
@@ -50,8 +48,7 @@ unsigned missingStatesAfterAssembly(const MachineOperand &Use, const Target &GPU
 
 bool padAround(MachineInstr &MI, const Target &GPU) {
   std::string Text = userText(MI);
-  if (GPU.hasTranscendentalHazard() &&
-      mentions(Text, {"v_exp", "v_log", "v_rcp", "v_rsq", "v_sqrt", "v_sin", "v_cos"})) {
+  if (GPU.hasTranscendentalHazard() && namesTranscendental(Text)) {
     insertWait(*MI.getParent(), std::next(MI.getIterator()), Opcode::WaitForAlu,
                WaitForVectorResults);
     return true;
@@ -66,18 +63,41 @@ bool padAround(MachineInstr &MI, const Target &GPU) {
   return addWaitStates(MI, Lacking);
 }
 
-bool padAssembly(MachineFunction &MF, const Target &GPU) {
-  if (!MF.hasInlineAsm() || !isRewritten(MF.getFunction()))
+/// Assembly of one vector instruction has no waits of its own, so these two cases are wrong for sure.
+bool padLoneInstruction(MachineInstr &MI, const Target &GPU) {
+  auto IsLone = [](StringRef Text) {
+    return Text.starts_with("v_") && Text.find_first_of("\n;") == StringRef::npos;
+  };
+  std::string Text = userText(MI);
+  bool IsDpp = IsLone(Text) && mentions(Text, {"row_", "wave_", "quad_perm"});
+  bool ReadsLane =
+      GPU.waitsAfterPartialWrite() && isAnyOf(MI, {Opcode::ReadLane, Opcode::ReadFirstLane});
+  if (!GPU.needsWaitStates() || (!IsDpp && !ReadsLane))
     return false;
+  unsigned Lacking = 0;
+  for (const MachineOperand &Use : MI.all_uses())
+    if (!Use.isImplicit() && Use.getReg())
+      Lacking = std::max(Lacking, missingStatesBefore(Use, IsDpp ? VgprWaitStates : 1,
+                                                      [&](const MachineInstr &By) {
+                                                        return IsLone(userText(By)) ||
+                                                               (IsDpp && is(By, Opcode::Vector));
+                                                      }));
+  return addWaitStates(MI, Lacking);
+}
+
+bool padAssembly(MachineFunction &MF, const Target &GPU) {
+  if (!MF.hasInlineAsm())
+    return false;
+  auto *Pad = isRewritten(MF.getFunction()) ? padAround : padLoneInstruction;
   bool Changed = false;
   for (MachineBasicBlock &Block : MF)
     for (MachineInstr &MI : Block.instrs())
-      Changed |= padAround(MI, GPU);
+      Changed |= Pad(MI, GPU);
   return Changed;
 }
 
 } // namespace
 
-Pass *createAssemblyWaitPass() { return new MachineRule<Rule::LaneShield, padAssembly>(); }
+Pass *createAssemblyWaitPass() { return new WaitRule<Rule::LaneShield, padAssembly>(); }
 
 } // namespace wavefold

@@ -99,6 +99,6 @@ bool padAfterBranches(MachineFunction &MF, const Target &GPU) {
 
 } // namespace
 
-Pass *createBranchWaitPass() { return new MachineRule<Rule::LaneShield, padAfterBranches>(); }
+Pass *createBranchWaitPass() { return new WaitRule<Rule::LaneShield, padAfterBranches>(); }
 
 } // namespace wavefold

@@ -1,6 +1,5 @@
 // The part of lane-shield for calls. A permlane needs another vector instruction between it and a
 // v_cmpx, and LLVM does not look for that v_cmpx on the other side of a call.
-#include "backend-passes/Rewritten.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/shields/Shields.h"
 #include "lowering/BlockShape.h"
@@ -40,8 +39,12 @@ bool mayFollowCmpx(const MachineInstr &Start, bool OnlyInCallee) {
   return false;
 }
 
-bool hasRewrittenFunction(const Module &M) {
-  return any_of(M, [](const Function &F) { return !isKernel(F) && isRewritten(F); });
+bool hasPermlaneOutsideKernels(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return F.getName().starts_with("llvm.amdgcn.permlane") && any_of(F.users(), [](const User *U) {
+             return !isKernel(*cast<Instruction>(U)->getFunction());
+           });
+  });
 }
 
 bool separateFromCmpx(MachineFunction &MF, const Target &GPU) {
@@ -51,10 +54,10 @@ bool separateFromCmpx(MachineFunction &MF, const Target &GPU) {
   const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
   const MCInstrDesc &Move = Info.get(Toolchain::get().numberOf(Opcode::VectorMove));
   MCRegister First = registerClassNamed("VGPR_32", MF)->getRegister(0);
-  bool MayCallRewritten = hasRewrittenFunction(*MF.getFunction().getParent()), Changed = false;
+  bool MayCallPermlane = hasPermlaneOutsideKernels(*MF.getFunction().getParent()), Changed = false;
   for (MachineBasicBlock &Block : MF)
     for (MachineInstr &MI : Block)
-      if (MI.isCall() ? MayCallRewritten && mayFollowCmpx(MI, false)
+      if (MI.isCall() ? MayCallPermlane && mayFollowCmpx(MI, false)
                       : is(MI, Opcode::Permlane) && mayFollowCmpx(MI, true)) {
         // The hardware drops a v_nop too early for it to count.
         BuildMI(Block, MI, MI.getDebugLoc(), Move, First).addReg(First, RegState::Undef);

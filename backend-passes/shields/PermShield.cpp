@@ -209,22 +209,7 @@ private:
 
   void hide(Use &Operand) {
     auto &User = *cast<Instruction>(Operand.getUser());
-    IRBuilder<> Builder(&User);
-    Type *Ty = Operand->getType(), *Word = Builder.getInt32Ty();
-    unsigned Width = Ty->getPrimitiveSizeInBits(), Count = divideCeil(Width, 32);
-    Type *Exact = Builder.getIntNTy(Width), *Padded = Builder.getIntNTy(Count * 32);
-
-    Value *All = Builder.CreateZExt(Builder.CreateBitCast(Operand, Exact), Padded);
-    if (Count == 1) {
-      All = opaqueCopy(All, &User);
-    } else {
-      All = Builder.CreateBitCast(All, FixedVectorType::get(Word, Count));
-      for (unsigned Index = 0; Index < Count; ++Index)
-        All = Builder.CreateInsertElement(
-            All, opaqueCopy(Builder.CreateExtractElement(All, Index), &User), Index);
-    }
-    Operand.set(
-        Builder.CreateBitCast(Builder.CreateTrunc(Builder.CreateBitCast(All, Padded), Exact), Ty));
+    Operand.set(opaqueCopyOfBits(Operand, &User));
     remarkRewritten(Rule::PermShield, F, User.getDebugLoc(),
                     "kept LLVM from putting a shift's fill bytes into a permute");
     Changed = true;

@@ -22,6 +22,6 @@ bool padPreservingWrites(MachineFunction &MF, const Target &GPU) {
 
 } // namespace
 
-Pass *createPreserveWaitPass() { return new MachineRule<Rule::SdwaShield, padPreservingWrites>(); }
+Pass *createPreserveWaitPass() { return new WaitRule<Rule::SdwaShield, padPreservingWrites>(); }
 
 } // namespace wavefold

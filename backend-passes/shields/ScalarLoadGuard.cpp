@@ -1,7 +1,6 @@
 // The part of lane-shield for scalar loads. They ignore exec, and LLVM drops the branch that skips a
-// short block when no lane is active. A load that a rule made scalar could then run, and fault,
+// short block when no lane is active. A scalar load there could then run, and fault,
 // although no lane asked for it.
-#include "backend-passes/Rewritten.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/machine/TaggedAssembly.h"
 #include "backend-passes/shields/Shields.h"
@@ -22,11 +21,13 @@ bool mayLoadWithoutLanes(const MachineInstr &MI) {
 }
 
 bool keepSkipBranches(MachineFunction &MF, const Target &) {
-  if (!isRewritten(MF.getFunction()))
-    return false;
+  auto MayTurnLanesOff = [](const MachineBasicBlock *Block) {
+    return any_of(Block->terminators(),
+                  [](const MachineInstr &MI) { return isAnyOf(MI, {Opcode::If, Opcode::Else}); });
+  };
   bool Changed = false;
-  for (MachineBasicBlock &Block : drop_begin(MF))
-    if (any_of(Block, mayLoadWithoutLanes)) {
+  for (MachineBasicBlock &Block : MF)
+    if (any_of(Block.predecessors(), MayTurnLanesOff) && any_of(Block, mayLoadWithoutLanes)) {
       // LLVM never runs inline assembly without an active lane.
       insertTag(Block, Block.getFirstTerminator(), AssemblyTag);
       Changed = true;

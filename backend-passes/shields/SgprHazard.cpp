@@ -1,9 +1,9 @@
 // The part of lane-shield for GFX12's SGPRs. Once a vector instruction has read a pair of them, a
 // later write to it may go unseen by the next reader, unless s_wait_alu stands between the two.
 #include "backend-passes/Faults.h"
-#include "backend-passes/Rewritten.h"
 #include "backend-passes/machine/MachineRule.h"
 #include "backend-passes/shields/Shields.h"
+#include "backend-passes/shields/WaitStates.h"
 #include "lowering/BlockShape.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -43,50 +43,64 @@ Pairs pairsOf(const MachineInstr &MI, bool Written) {
 
 bool isVector(const MachineInstr &MI) { return is(MI, Opcode::Vector) || MI.isInlineAsm(); }
 
-Pairs everReadByVector(const MachineFunction &MF) {
-  Pairs Read;
-  for (const MachineBasicBlock &Block : MF)
-    for (const MachineInstr &MI : Block.instrs())
-      Read |= MI.isCall() ? ~Pairs() : isVector(MI) ? pairsOf(MI, false) : Pairs();
-  // A caller may have read any.
-  return isKernel(MF.getFunction()) ? Read : ~Pairs();
-}
+struct PendingWrites {
+  /// The pairs that a vector instruction has read, and those of them that were written since a wait.
+  Pairs Watched, ByScalar, ByVector;
+
+  /// Whether that added anything.
+  bool join(const PendingWrites &Other) {
+    PendingWrites Old = *this;
+    Watched |= Other.Watched, ByScalar |= Other.ByScalar, ByVector |= Other.ByVector;
+    return Watched != Old.Watched || ByScalar != Old.ByScalar || ByVector != Old.ByVector;
+  }
+
+  /// Gives the wait that \p MI needs.
+  unsigned issue(const MachineInstr &MI) {
+    // Nothing is pending across a call, but the other side may have read any pair.
+    bool Leaves = MI.isCall() || (MI.isReturn() && !isKernel(MI.getMF()->getFunction()));
+    if (!Leaves && (MI.isMetaInstruction() || (MI.mayLoadOrStore() && !MI.isInlineAsm())))
+      return WaitForNothing;
+    Pairs Reads = Leaves ? ~Pairs() : pairsOf(MI, false);
+    Pairs VectorReads = Leaves || isVector(MI) ? Reads : Pairs();
+    unsigned Wait = WaitForNothing;
+    if ((ByScalar & Reads).any())
+      Wait &= WaitForScalarWrites, ByScalar.reset();
+    if ((ByVector & VectorReads).any())
+      Wait &= WaitForVectorWrites, ByVector.reset();
+    Watched |= VectorReads;
+    if (!Leaves)
+      (is(MI, Opcode::Vector) ? ByVector : ByScalar) |= pairsOf(MI, true) & Watched;
+    return Wait;
+  }
+};
 
 bool waitForSgprWrites(MachineFunction &MF, const Target &GPU) {
-  if (!hasFault(Fault::SgprHazard) || !GPU.hasSgprReadHazard() || !isRewritten(MF.getFunction()))
+  if (!hasFault(Fault::SgprHazard) || !GPU.hasSgprReadHazard())
     return false;
-  const MCInstrDesc &WaitForAlu =
-      MF.getSubtarget().getInstrInfo()->get(Toolchain::get().numberOf(Opcode::WaitForAlu));
-  const Pairs Watched = everReadByVector(MF);
-  bool Changed = false;
-  for (MachineBasicBlock &Block : MF) {
-    Pairs ByScalar, ByVector;
-    auto WaitBefore = [&](MachineBasicBlock::iterator At, Pairs ScalarReads, Pairs VectorReads) {
-      unsigned Wait = WaitForNothing;
-      if ((ByScalar & (ScalarReads | VectorReads)).any())
-        Wait &= WaitForScalarWrites, ByScalar.reset();
-      if ((ByVector & VectorReads).any())
-        Wait &= WaitForVectorWrites, ByVector.reset();
-      if (Wait != WaitForNothing)
-        BuildMI(Block, At, DebugLoc(), WaitForAlu).addImm(Wait);
-      Changed |= Wait != WaitForNothing;
-    };
-    // Nothing is pending where a block ends, so each can be taken alone.
-    MachineBasicBlock::iterator End = Block.getFirstTerminator();
-    for (MachineInstr &MI : make_range(Block.begin(), End)) {
-      if (MI.isMetaInstruction() || (MI.mayLoadOrStore() && !MI.isCall() && !MI.isInlineAsm()))
-        continue;
-      Pairs Reads = MI.isCall() ? ~Pairs() : pairsOf(MI, false);
-      WaitBefore(MI, Reads, isVector(MI) || MI.isCall() ? Reads : Pairs());
-      (is(MI, Opcode::Vector) ? ByVector : ByScalar) |= pairsOf(MI, true) & Watched;
+  std::vector<PendingWrites> AtStart(MF.getNumBlockIDs());
+  if (!isKernel(MF.getFunction()))
+    AtStart[MF.front().getNumber()].Watched.set();
+  DenseMap<const MachineInstr *, unsigned> Waits;
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (MachineBasicBlock &Block : MF) {
+      PendingWrites Now = AtStart[Block.getNumber()];
+      for (MachineInstr &MI : Block)
+        Waits[&MI] = Now.issue(MI);
+      for (MachineBasicBlock *Next : Block.successors())
+        Grew |= AtStart[Next->getNumber()].join(Now);
     }
-    WaitBefore(End, ~Pairs(), ~Pairs());
-  }
-  return Changed;
+  return mendEach(MF, [&](MachineInstr &MI) {
+    unsigned Wait = Waits.lookup(&MI);
+    if (Wait != WaitForNothing)
+      insertWait(*MI.getParent(),
+                 MI.isTerminator() ? MI.getParent()->getFirstInstrTerminator() : MI.getIterator(),
+                 Opcode::WaitForAlu, Wait);
+    return Wait != WaitForNothing;
+  });
 }
 
 } // namespace
 
-Pass *createSgprHazardPass() { return new MachineRule<Rule::LaneShield, waitForSgprWrites>(); }
+Pass *createSgprHazardPass() { return new WaitRule<Rule::LaneShield, waitForSgprWrites>(); }
 
 } // namespace wavefold

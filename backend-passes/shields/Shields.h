@@ -1,7 +1,11 @@
 // The work-arounds for the faults in Faults.def. Each is described in its own file.
 #pragma once
 
+#include "llvm/ADT/SmallVector.h"
+
 namespace llvm {
+class Function;
+class Instruction;
 class Pass;
 } // namespace llvm
 
@@ -18,6 +22,15 @@ void hidePartlySetValues(RuleContext &Context);
 void readMasksInLoneLane(RuleContext &Context);
 void keepLoadsOffScalarCache(RuleContext &Context);
 void shieldDotProducts(RuleContext &Context);
+void hideWaveSums(RuleContext &Context);
+void revealWaveSums(RuleContext &Context);
+void negateVotesThatLeaveLoops(RuleContext &Context);
+void defineFrozenElements(RuleContext &Context);
+
+// pipeline/PassGuards.cpp calls these before single passes of LLVM's.
+bool hasVoteThatLeavesLoop(llvm::Function &F);
+/// Gives the marks that it made, which must go once SimplifyCFG has run.
+llvm::SmallVector<llvm::Instruction *, 0> markLoopHeaders(llvm::Function &F);
 
 // PassOrder.def puts each of these in its place.
 llvm::Pass *createPermShieldPass();
@@ -36,6 +49,7 @@ llvm::Pass *createBranchWaitPass();
 llvm::Pass *createAssemblyWaitPass();
 llvm::Pass *createPreserveWaitPass();
 llvm::Pass *createCallHazardPass();
+llvm::Pass *createCallWaitPass();
 llvm::Pass *createSwapGuardPass();
 llvm::Pass *createLoopExitGuardPass();
 llvm::Pass *createSgprHazardPass();

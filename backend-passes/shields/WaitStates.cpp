@@ -56,4 +56,18 @@ bool addWaitStates(MachineInstr &Before, unsigned Count) {
   return Count;
 }
 
+bool namesTranscendental(StringRef Text) {
+  return any_of(ArrayRef<StringRef>{"v_exp", "v_log", "v_rcp", "v_rsq", "v_sqrt", "v_sin", "v_cos"},
+                [&](StringRef Name) { return Text.contains_insensitive(Name); });
+}
+
+unsigned countAllButWaits(const MachineFunction &MF) {
+  unsigned Count = 0;
+  for (const MachineBasicBlock &Block : MF)
+    Count += count_if(Block.instrs(), [](const MachineInstr &MI) {
+      return !isAnyOf(MI, {Opcode::Nop, Opcode::WaitForAlu});
+    });
+  return Count;
+}
+
 } // namespace wavefold

@@ -1,7 +1,7 @@
 // Counts the wait states that lie before an instruction, and adds those that are missing.
 #pragma once
 
-#include "backend-passes/Toolchain.h"
+#include "backend-passes/machine/MachineRule.h"
 #include "llvm/CodeGen/MachineBasicBlock.h"
 
 namespace wavefold {
@@ -20,5 +20,27 @@ void insertWait(llvm::MachineBasicBlock &Block, llvm::MachineBasicBlock::instr_i
 
 /// Whether it added any.
 bool addWaitStates(llvm::MachineInstr &Before, unsigned Count);
+
+/// s_waitcnt_depctr va_vdst(0)
+inline constexpr unsigned WaitForVectorResults = 0x0fff;
+
+/// Whether \p Text names an instruction such as v_exp, whose result GFX11 must wait for.
+bool namesTranscendental(llvm::StringRef Text);
+
+unsigned countAllButWaits(const llvm::MachineFunction &MF);
+
+template <bool (*Run)(llvm::MachineFunction &, const Target &)>
+bool addOnlyWaits(llvm::MachineFunction &MF, const Target &GPU) {
+#ifndef NDEBUG
+  unsigned Before = countAllButWaits(MF);
+#endif
+  bool Changed = Run(MF, GPU);
+  assert(countAllButWaits(MF) == Before && "nothing would wait for a new instruction's operands");
+  return Changed;
+}
+
+/// A pass that runs after LLVM has placed its waits.
+template <Rule Id, bool (*Run)(llvm::MachineFunction &, const Target &)>
+using WaitRule = MachineRule<Id, addOnlyWaits<Run>>;
 
 } // namespace wavefold

@@ -15,10 +15,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Transforms/InstCombine/InstCombine.h"
-#include "llvm/Transforms/Scalar/EarlyCSE.h"
-#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
-#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include <cmath>
@@ -106,8 +102,8 @@ struct Candidate {
 
 class ShapeGuesser {
 public:
-  ShapeGuesser(FunctionAnalysisManager &Analyses, OptimizationLevel Level, BodyStages Stages)
-      : Analyses(Analyses), Level(Level), Stages(Stages) {}
+  ShapeGuesser(FunctionAnalysisManager &Analyses, OptimizationLevel Level, FinishBody Finish)
+      : Analyses(Analyses), Level(Level), Finish(Finish) {}
 
   void run(ArrayRef<Function *> Kernels) {
     SmallVector<Candidate> Candidates;
@@ -158,28 +154,10 @@ private:
     Copy.addFnAttr(BlockAttribute, Guess.str());
     Attribute Disabled = Copy.getFnAttribute(DisableAttribute);
     addToDisabled(Copy, infoOf(Rule::ShapeGuard).Name);
-    if (Stages.ApplyShape(Copy))
-      simplify(Copy);
-    Stages.Finish(Copy);
+    Finish(Copy, /*HasNewShape=*/true);
     Copy.removeFnAttr(DisableAttribute);
     if (Disabled.isValid())
       Copy.addFnAttr(Disabled);
-  }
-
-  /// Lets LLVM draw the conclusions from block-size, such as the steps of a tree reduction.
-  void simplify(Function &Copy) {
-    FunctionPassManager Passes;
-    Passes.addPass(InstCombinePass());
-    Passes.addPass(SimplifyCFGPass());
-    Passes.addPass(LoopUnrollPass(LoopUnrollOptions(/*OptLevel=*/2, Level == OptimizationLevel::O1)
-                                      .setPartial(false)
-                                      .setRuntime(false)
-                                      .setPeeling(false)
-                                      .setUpperBound(false)));
-    Passes.addPass(EarlyCSEPass());
-    Passes.addPass(InstCombinePass());
-    Passes.addPass(SimplifyCFGPass());
-    Passes.run(Copy, Analyses);
   }
 
   /// A rough count of vector instructions, to spare most kernels the trial.
@@ -202,7 +180,7 @@ private:
       return std::nullopt;
     }
     Function &General = copyOf(Kernel), &Forked = copyOf(Kernel);
-    Stages.Finish(General);
+    Finish(General, /*HasNewShape=*/false);
     EliminateUnreachableBlocks(General);
     Analyses.invalidate(General, PreservedAnalyses::none());
     specialize(Forked, Guess);
@@ -234,7 +212,7 @@ private:
   void decline(Function &Kernel, const BlockShape &Guess, StringRef Why) {
     remarkMissed(Rule::ShapeGuess, Kernel, {},
                  "no body for blocks of " + Guess.str() + ", as " + Why);
-    Stages.Finish(Kernel);
+    Finish(Kernel, /*HasNewShape=*/false);
   }
 
   /// Builds the first body once more, under the kernel's name, for the sake of the rules' remarks.
@@ -267,7 +245,7 @@ private:
 
   FunctionAnalysisManager &Analyses;
   OptimizationLevel Level;
-  BodyStages Stages;
+  FinishBody Finish;
 };
 
 } // namespace
@@ -279,8 +257,8 @@ bool hasShapeToGuess(const Function &F) {
 }
 
 void testGuessedShapes(ArrayRef<Function *> Kernels, FunctionAnalysisManager &Analyses,
-                       OptimizationLevel Level, BodyStages Stages) {
-  ShapeGuesser(Analyses, Level, Stages).run(Kernels);
+                       OptimizationLevel Level, FinishBody Finish) {
+  ShapeGuesser(Analyses, Level, Finish).run(Kernels);
 }
 
 } // namespace wavefold

@@ -9,17 +9,12 @@ namespace wavefold {
 /// Whether \p F is a kernel with a guess to test now.
 bool hasShapeToGuess(const llvm::Function &F);
 
-/// The stages of PassOrder.def that each body goes through.
-struct BodyStages {
-  /// Runs the stage BeforeAttributor, and returns whether the function changed.
-  llvm::function_ref<bool(llvm::Function &)> ApplyShape;
-  /// Runs the stages Late and Final.
-  llvm::function_ref<void(llvm::Function &)> Finish;
-};
+/// Takes one body through the stages from CatchUp to Final.
+using FinishBody = llvm::function_ref<void(llvm::Function &, bool HasNewShape)>;
 
 /// Brings such kernels to their final form.
 void testGuessedShapes(llvm::ArrayRef<llvm::Function *> Kernels,
                        llvm::FunctionAnalysisManager &Analyses, llvm::OptimizationLevel Level,
-                       BodyStages Stages);
+                       FinishBody Finish);
 
 } // namespace wavefold

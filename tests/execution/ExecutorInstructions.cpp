@@ -62,8 +62,6 @@ const Example Moves[] = {
     {"gfx1100_w64 gfx1201_w64",
      "v_mov_b32 %0, %1\n v_permlane64_b32 %0, %0",
      {{0, 132}, {33, 101}}},
-    {"gfx950", "v_permlane16_swap_b32 %0, %1", {{0, 7}, {16, 100}, {63, 147}}},
-    {"gfx950", "v_permlane32_swap_b32 %1, %0", {{0, 132}, {31, 163}, {32, 7}}},
     {All, "ds_swizzle_b32 %0, %1 offset:swizzle(SWAP,16)", {{0, 116}, {1, 0}, {32, 148}}},
     {All, "ds_swizzle_b32 %0, %1 offset:swizzle(BROADCAST,8,3)", {{0, 103}, {47, 143}}},
     {All, "ds_swizzle_b32 %0, %1 offset:swizzle(QUAD_PERM,3,2,1,0)", {{0, 103}, {1, 0}}},
@@ -72,6 +70,12 @@ const Example Moves[] = {
     {"gfx1030_w64 gfx1100 gfx1100_w64", "ds_bpermute_b32 %0, %2, %1", {{1, 100}, {33, 132}}},
     {All, "ds_bpermute_b32 %0, %2, %1 offset:132", {{0, 100}, {5, 105}}},
     {All, "v_readlane_b32 vcc_lo, %1, 17\n s_nop 1\n v_mov_b32 %0, vcc_lo", {{0, 117}}},
+};
+
+// The same in a full wave.
+const Example Swaps[] = {
+    {"gfx950", "v_permlane16_swap_b32 %0, %1", {{0, 7}, {16, 100}, {63, 147}}},
+    {"gfx950", "v_permlane32_swap_b32 %1, %0", {{0, 132}, {31, 163}, {32, 7}}},
 };
 
 // a is 0x8142c384, b is 0x15f62778, and the destination starts as 0xaaaabbbb.
@@ -206,6 +210,13 @@ TEST_P(Instructions, MoveBetweenLanes) {
   for (unsigned Lane = 0; Lane < 64; ++Lane)
     In.insert(In.end(), {7, 100 + Lane, 4 * (Lane + 31), Lane != 2 && Lane != 17 && Lane != 34});
   check(Moves, In);
+}
+
+TEST_P(Instructions, SwapBetweenLanes) {
+  Words In;
+  for (unsigned Lane = 0; Lane < 64; ++Lane)
+    In.insert(In.end(), {7, 100 + Lane, 0, 1});
+  check(Swaps, In);
 }
 
 Words inEveryLane(uint32_t Destination, uint32_t A, uint32_t B) {

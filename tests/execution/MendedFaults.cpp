@@ -86,6 +86,82 @@ TEST_P(MendedFaults, RuleLeavesACalleeUnused) {
   EXPECT_EQ(Code.run("k", {1, 1}, {7, 3, 1, 5}, 1), Words({7}));
 }
 
+// The vectoriser leaves a shift of which three elements are poison, and permute freezes it.
+TEST_P(MendedFaults, AverageOfSignedBytesInALoop) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    struct alignas(8) Bytes { signed char at[8]; };
+    KERNEL(k) {
+      Bytes x = ((const Bytes *)in)[threadIdx.x], y = ((const Bytes *)in)[1 + threadIdx.x];
+      int turns = in[4];
+      _Pragma("nounroll") do
+        for (int i = 0; i < 8; ++i) x.at[i] = (x.at[i] + y.at[i] + 1) >> 1;
+      while (--turns);
+      ((Bytes *)out)[threadIdx.x] = x;
+    })"));
+  EXPECT_EQ(Code.run("k", {1, 1}, {0x0a0a0a0a, 0x0a0a0a0a, 0x14141414, 0x14141414, 1}, 2),
+            Words(2, 0x0f0f0f0f));
+}
+
+// A shield puts a move before each of these calls, which must wait for its operand like any other.
+TEST_P(MendedFaults, CallWhileItsArgumentIsUnderWay) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    static __attribute__((device, noinline)) float sum(float x) {
+      for (int m = 16; m; m /= 2) x += __shfl_xor(x, m);
+      return x;
+    }
+    KERNEL(after_load) {
+      float x = as<float>(in[threadIdx.x]);
+      if (threadIdx.x < 32) x = sum(x);
+      out[threadIdx.x] = as<u32>(x);
+    }
+    KERNEL(after_exp) {
+      float x = __builtin_amdgcn_exp2f(as<float>(in[threadIdx.x]));
+      if (in[threadIdx.x + 32] != 5) x = sum(x);
+      out[threadIdx.x] = as<u32>(x);
+    })"));
+  const Words Threes(64, llvm::bit_cast<uint32_t>(3.0f));
+  EXPECT_EQ(Code.run("after_load", {1, 32}, Threes, 32),
+            Words(32, llvm::bit_cast<uint32_t>(96.0f)));
+  EXPECT_EQ(Code.run("after_exp", {1, 32}, Threes, 32),
+            Words(32, llvm::bit_cast<uint32_t>(256.0f)));
+}
+
+TEST_P(MendedFaults, RunningMaximumOfVectors) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    template <class Element> INLINE u32 runningMax(u32 word) {
+      using Vector = Element __attribute__((ext_vector_type(4 / sizeof(Element))));
+      Vector x = as<Vector>(word);
+      for (int d = 1; d < 32; d *= 2) {
+        Vector other = as<Vector>(__shfl_up(as<int>(x), d, 32));
+        if (__lane_id() % 32 >= d) x = __builtin_elementwise_max(x, other);
+      }
+      return as<u32>(x);
+    }
+    KERNEL(shorts) { out[threadIdx.x] = runningMax<short>(in[threadIdx.x]); }
+    KERNEL(chars) { out[threadIdx.x] = runningMax<signed char>(in[threadIdx.x]); })"));
+  Words In(waveSize(), 0xf9f9fbfb), Expected = In;
+  In[20] = 0xf0f00101;
+  std::fill(Expected.begin() + 20, Expected.begin() + 32, 0xf9f90101);
+  for (const char *Kernel : {"shorts", "chars"})
+    EXPECT_EQ(Code.run(Kernel, {1, waveSize()}, In, waveSize()), Expected) << Kernel;
+}
+
+// The executor stops at a permlane swap of gfx950 in any but a full wave.
+TEST_P(MendedFaults, ShuffleBetweenRowsInAPartialWave) {
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(single) { out[threadIdx.x] = __shfl_xor(in[threadIdx.x], 16); }
+    KERNEL(summed) {
+      u32 x = in[threadIdx.x];
+      for (int m = 1; m < 32; m *= 2) x += __shfl_xor(x, m);
+      out[threadIdx.x] = x;
+    })"));
+  Words Expected(20);
+  for (unsigned Lane = 0; Lane < 4; ++Lane)
+    Expected[Lane] = Expected[16 + Lane] = 1;
+  EXPECT_EQ(Code.run("single", {1, 20}, Words(32, 1), 20), Expected);
+  EXPECT_EQ(Code.run("summed", {1, 32}, Words(32, 1), 32), Words(32, 32));
+}
+
 WAVEFOLD_TEST_BUILDS(MendedFaults, builds(allGpus(), {Plugin}, {0, 3}));
 
 } // namespace

@@ -9,5 +9,4 @@ KERNEL(k) {
   u32 x = neighbour(in[threadIdx.x]), y;
   asm volatile("v_mov_b32_dpp %0, %1 row_shr:1 bound_ctrl:1" : "=v"(y) : "v"(x));
   out[threadIdx.x] = y;
-  getRewritten(out);
 }

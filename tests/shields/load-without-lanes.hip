@@ -14,5 +14,4 @@ KERNEL(k) {
   if (t < count)
     out[t] = word + t;
   out[128 + t] = reinterpret_cast<u64>(address) >> 20;
-  getRewritten(out);
 }

@@ -6,7 +6,6 @@
 #include "reproducer.h"
 
 KERNEL(k) {
-  getRewritten(out);
   u32 x = in[threadIdx.x];
   asm volatile("v_add_u32 %0, 1, %0" : "+v"(x));
   out[threadIdx.x] = __builtin_amdgcn_readlane(x, 1);

@@ -6,9 +6,7 @@
 #include "reproducer.h"
 
 static __device__ __attribute__((noinline)) u32 fromOtherRow(u32 x) {
-  x = __builtin_amdgcn_permlanex16(x, x, 0, 0, true, true);
-  __builtin_amdgcn_sched_barrier(0);
-  return __shfl_xor(x, 1);
+  return __builtin_amdgcn_permlanex16(x, x, 0, 0, true, true);
 }
 
 KERNEL(k) {

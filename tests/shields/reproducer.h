@@ -12,6 +12,3 @@ __device__ bool ownBit(u32) __asm("llvm.amdgcn.inverse.ballot.i32");
 #else
 __device__ bool ownBit(u64) __asm("llvm.amdgcn.inverse.ballot.i64");
 #endif
-
-/// Some shields act only in a kernel that a rule has rewritten, which this brings about.
-INLINE void getRewritten(u32 *out) { out[256 + threadIdx.x] = __shfl_xor(threadIdx.x, 1); }

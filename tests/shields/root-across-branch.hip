@@ -3,7 +3,6 @@
 // Block: 1
 // In: 0x41100000 1 0 3
 // Out: 0x40400001
-// Needs: s_waitcnt_depctr
 #include "reproducer.h"
 
 INLINE void threeInstructions(u32 &y) {

@@ -12,5 +12,4 @@ KERNEL(k) {
   x = ownBit(0x55) ? x : y;
   asm volatile("" : "+v"(x));
   out[t] = ownBit(0x33) ? x : y;
-  getRewritten(out);
 }

@@ -13,5 +13,6 @@ KERNEL(k) {
     __syncthreads();
     out[1] = out[in[0]];
   }
-  getRewritten(out);
+  // The shield acts only in a kernel that a rule has rewritten.
+  out[256 + threadIdx.x] = __shfl_xor(threadIdx.x, 1);
 }

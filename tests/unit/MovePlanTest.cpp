@@ -10,7 +10,7 @@ static std::string plan(const char *CPU, int (*Source)(int Lane), const char *Fe
   Permutation Wanted;
   for (unsigned Lane = 0; Lane < Wanted.size(); ++Lane)
     Wanted[Lane] = Lane < GPU.waveSize() ? Source(Lane) : ReadsAnything;
-  const MovePlan *Plan = MovePlan::find(Wanted, GPU);
+  const MovePlan *Plan = MovePlan::find(Wanted, GPU, /*MaySwap=*/true);
   return Plan ? Plan->describe() : "LDS";
 }
 

@@ -55,8 +55,11 @@ Algebra Combiner::algebra(bool ReordersFloats) const {
 Constant *Combiner::integerIdentity() const {
   if (!Operands->isIntOrIntVectorTy())
     return nullptr;
-  return Opcode == Instruction::Call ? ConstantExpr::getIntrinsicIdentity(Function, Operands)
-                                     : ConstantExpr::getBinOpIdentity(Opcode, Operands);
+  if (Opcode != Instruction::Call)
+    return ConstantExpr::getBinOpIdentity(Opcode, Operands);
+  // LLVM 19 gives a vector a wrong one.
+  Constant *Element = ConstantExpr::getIntrinsicIdentity(Function, Operands->getScalarType());
+  return ConstantInt::get(Operands, Element->getUniqueInteger());
 }
 
 bool Combiner::isIdentity(Value *V) const {

@@ -90,7 +90,7 @@ Value *WaveProgram::emit(WaveBuilder &Builder, const Target &GPU, const Combiner
   for (const WaveProgram::Instruction &Next : Instructions) {
     if (!Next.Combines)
       X = fetch(Builder, Next, X);
-    else if (!Next.Plan && GPU.hasPermlaneSwap() && Next.Distance >= 16)
+    else if (!Next.Plan && Next.Swaps)
       X = combineBySwap(Builder, Operation, X, Next.Distance);
     else if (!Next.Kept)
       X = Operation.apply(Builder, X, fetch(Builder, Next, X));

@@ -1,5 +1,6 @@
 #include "backend-passes/lanes/reduce/Pieces.h"
 
+#include "backend-passes/Fusion.h"
 #include "backend-passes/lanes/ShuffleCall.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -47,7 +48,7 @@ Pieces PieceViews::compute(Instruction &I, Pieces Own, unsigned Depth) {
   unsigned Count = Own.size();
   if (auto *Shuffle = dyn_cast<ShuffleCall>(&I))
     return extendedAlike(Own, of(Shuffle->word(), Depth));
-  if (isa<BitCastInst, FreezeInst>(I))
+  if (isa<BitCastInst, FreezeInst>(I) || (ReordersFloats && FusionGuard::behindFence(&I)))
     return Operand(0).empty() ? Own : Operand(0);
   if (uint64_t Index; match(&I, m_ExtractElt(m_Value(), m_ConstantInt(Index))) &&
                       (Index + 1) * Count <= Operand(0).size())

@@ -34,6 +34,9 @@ using Pieces = llvm::SmallVector<Piece, 4>;
 
 class PieceViews {
 public:
+  /// With \p ReordersFloats, a product counts as the same value whether or not it is rounded.
+  explicit PieceViews(bool ReordersFloats) : ReordersFloats(ReordersFloats) {}
+
   Pieces of(llvm::Value *V, unsigned Depth = 0);
   /// The pieces of A | B, if no piece of the result needs both.
   static Pieces joined(Pieces A, const Pieces &B);
@@ -41,6 +44,7 @@ public:
 private:
   Pieces compute(llvm::Instruction &I, Pieces Own, unsigned Depth);
 
+  bool ReordersFloats;
   llvm::DenseMap<const llvm::Value *, Pieces> Known;
 };
 

@@ -1,5 +1,6 @@
 #include "backend-passes/lanes/reduce/Planner.h"
 
+#include "backend-passes/Fusion.h"
 #include "backend-passes/Uniformity.h"
 #include "backend-passes/lanes/FullWave.h"
 #include "backend-passes/lanes/ShuffleChoices.h"
@@ -24,20 +25,12 @@ struct LaneFacts {
   const LaneDemand Demands;
 };
 
-/// LLVM fuses such an input into the lane's own first addition, and so rounds it unlike its partner.
-bool isProduct(const Value *V) {
-  const auto *I = dyn_cast<Instruction>(V);
-  return I && (I->getOpcode() == Instruction::FMul ||
-               (isa<FPExtInst, UnaryOperator, BitCastInst, FreezeInst>(I) &&
-                isProduct(I->getOperand(0))));
-}
-
 class Planner {
 public:
   Planner(RuleContext &Context, StepFinder &Finder)
       : Context(Context), Finder(Finder), Dominators(Context.analysis<DominatorTreeAnalysis>()),
-        Sure(Context, Context.Shape),
-        Choices(Context, shufflesOf(Context.F), Sure.Tables, Sure.Demands), Full(Context),
+        Sure(Context, Context.Shape), Full(Context),
+        Choices(Context, shufflesOf(Context.F), Sure.Tables, Sure.Demands, Full),
         ReordersFloats(Context.F.hasFnAttribute(ReorderFloatsAttribute)) {}
 
   std::vector<Reduction> run() {
@@ -146,7 +139,8 @@ private:
     Algebra Laws = Operation.algebra(ReordersFloats);
     auto [Entry, IsNew] = Programs.try_emplace({Original, Read, Laws, Operation.Operands});
     if (IsNew)
-      Entry->second = WaveProgram::find(Original, Read, Operation, Laws, Context.GPU);
+      Entry->second = WaveProgram::find(Original, Read, Operation, Laws, Context.GPU,
+                                        /*MaySwap=*/Context.maxThreads() >= Context.GPU.waveSize());
     return Entry->second ? &*Entry->second : nullptr;
   }
 
@@ -198,10 +192,7 @@ private:
         Singly += Choices.of(*Shuffle).Chosen + Select;
       }
     }
-    if (Singly.cost() < 1 ||
-        (Planned.Operation.algebra(ReordersFloats) == Algebra::Commutative &&
-         isProduct(Steps.front()->Input)) ||
-        !findInterior(Planned))
+    if (Singly.cost() < 1 || !findInterior(Planned))
       return std::nullopt;
 
     const WaveProgram *Program = programFor(Planned, Sure);
@@ -228,8 +219,8 @@ private:
   StepFinder &Finder;
   const DominatorTree &Dominators;
   const LaneFacts Sure;
-  const ShuffleChoices Choices;
   const FullWaves Full;
+  const ShuffleChoices Choices;
   const bool ReordersFloats;
   std::optional<SureUniformity> Uniformity;
   std::map<unsigned, LaneFacts> Guessed;
@@ -252,7 +243,8 @@ bool Reduction::isReadyAt(const Instruction &Place, ArrayRef<const Reduction *> 
     auto *I = dyn_cast<Instruction>(V);
     return IsThere(V) ||
            (Depth < MaxHoisted && !IsAwaited(V) && I != &Place &&
-            I->getParent() == Place.getParent() && isa<BinaryOperator, CastInst, FreezeInst>(I) &&
+            I->getParent() == Place.getParent() &&
+            (isa<BinaryOperator, CastInst, FreezeInst>(I) || FusionGuard::behindFence(I)) &&
             isSafeToSpeculativelyExecute(I) &&
             all_of(
                 I->operand_values(),

@@ -67,7 +67,13 @@ public:
     for (const Reduction *Each : Group.Members) {
       Builder.SetCurrentDebugLocation(Each->Steps.back()->Result->getDebugLoc());
       Value *Input = Each->Steps.front()->Input;
-      Finished.emplace_back(Each, Each->Program.emit(Builder, Context.GPU, Each->Operation, Input));
+      // A swap that two tests shared could stay behind neither.
+      bool MayShare = Each->Program.swaps() && !Each->IsCertainlyFull &&
+                      !Swapped.insert(Each->Steps.front()->Own.front().Of).second;
+      Value *Own = !MayShare ? Input : moveWords(Builder, Input, [&](Value *Word, unsigned) {
+        return Test.pinned(Word, Group.Place, /*InSGPR=*/false);
+      });
+      Finished.emplace_back(Each, Each->Program.emit(Builder, Context.GPU, Each->Operation, Own));
       if (Each->IsCertainlyFull)
         continue;
       GroupLanes = std::max(GroupLanes, Each->Program.GroupLanes);
@@ -158,6 +164,7 @@ private:
 
   RuleContext &Context;
   DenseMap<unsigned, Value *> ExpectedExec;
+  SmallPtrSet<const Value *, 8> Swapped;
   SmallVector<std::pair<const Reduction *, Value *>> Finished;
 };
 

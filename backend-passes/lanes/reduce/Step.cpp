@@ -13,7 +13,7 @@ static bool startsWith(ArrayRef<Piece> Whole, ArrayRef<Piece> Low) {
   return !Low.empty() && Whole.take_front(Low.size()) == Low;
 }
 
-StepFinder::StepFinder(Function &F) {
+StepFinder::StepFinder(Function &F) : Views(F.hasFnAttribute(ReorderFloatsAttribute)) {
   DenseMap<const Value *, unsigned> FromShuffle;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block) {

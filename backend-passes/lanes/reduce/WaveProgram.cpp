@@ -26,8 +26,9 @@ LaneMask lanesWhere(const Target &GPU, function_ref<bool(unsigned)> Holds) {
 class ProgramSearch {
 public:
   ProgramSearch(ArrayRef<LaneStep> Original, LaneMask Read, const Combiner &Operation, Algebra Laws,
-                const Target &GPU)
-      : Terms(Laws), Wanted(Terms.inputs()), Read(Read), Operation(Operation), GPU(GPU) {
+                const Target &GPU, bool MaySwap)
+      : Terms(Laws), Wanted(Terms.inputs()), Read(Read), Operation(Operation), GPU(GPU),
+        MaySwap(MaySwap && GPU.hasPermlaneSwap()) {
     for (const LaneStep &Each : Original)
       Wanted = Terms.after(Each, Wanted);
     MaxOperations = count_if(Original, [](const LaneStep &Each) { return Each.Combines; });
@@ -64,10 +65,11 @@ private:
   }
 
   std::optional<ProgramStep> planned(const Permutation &Sources, bool Combines = true) const {
-    ProgramStep Result = {{Sources, 0, Combines}, MovePlan::find(Sources, GPU), 0, {}};
+    ProgramStep Result = {{Sources, 0, Combines}, MovePlan::find(Sources, GPU, MaySwap), 0, {}};
     if (!Result.Plan)
       return std::nullopt;
     Result.Cost = Result.Plan->price(Combines && Operation.takesMove(GPU), /*IsFull=*/true);
+    Result.Swaps = Result.Plan->swaps();
     return Result;
   }
 
@@ -76,11 +78,11 @@ private:
                                               const TermTable &Held) const {
     Permutation Exact = sourcesIn(Lanes, [&](unsigned Lane) { return Lane ^ Distance; });
     // A swap needs a copy of the value.
-    bool Swaps = GPU.hasPermlaneSwap() && Distance >= RowLanes;
+    bool Swaps = MaySwap && Distance >= RowLanes;
     std::optional<ProgramStep> Cheapest;
     if (Swaps || Distance < GPU.bpermuteSpan())
-      Cheapest =
-          ProgramStep{{Exact}, nullptr, Distance, Swaps ? OneVector * 2 : OneLds + OneVector};
+      Cheapest = ProgramStep{
+          {Exact}, nullptr, Distance, Swaps ? OneVector * 2 : OneLds + OneVector, Swaps};
     for (const Permutation &Sources :
          {Exact, sourcesIn(Lanes, [&](unsigned Lane) { return Lane ^ (Distance | Done); }),
           sourcesIn(Lanes, [&](unsigned Lane) {
@@ -178,7 +180,7 @@ private:
     }
     if (!agrees(Result) || (Best && !(Program.price() < Best->price())))
       return;
-    Program.GroupLanes = 2;
+    Program.GroupLanes = Program.swaps() ? GPU.waveSize() : 2;
     while (!holdsInEachRead([&](unsigned Lane) {
       LaneMask Group = maskTrailingOnes<LaneMask>(Program.GroupLanes)
                        << (Lane & -Program.GroupLanes);
@@ -193,6 +195,7 @@ private:
   const LaneMask Read;
   const Combiner &Operation;
   const Target &GPU;
+  const bool MaySwap;
   unsigned MaxOperations;
   std::optional<WaveProgram> Best;
 };
@@ -201,8 +204,8 @@ private:
 
 std::optional<WaveProgram> WaveProgram::find(ArrayRef<LaneStep> Original, LaneMask Read,
                                              const Combiner &Operation, Algebra Laws,
-                                             const Target &GPU) {
-  return ProgramSearch(Original, Read, Operation, Laws, GPU).run();
+                                             const Target &GPU, bool MaySwap) {
+  return ProgramSearch(Original, Read, Operation, Laws, GPU, MaySwap).run();
 }
 
 Price WaveProgram::price() const {

@@ -8,21 +8,23 @@ namespace wavefold {
 
 struct WaveProgram {
   struct Instruction : LaneStep {
-    /// Null if the step reads lane ^ Distance, by a swap where the GPU has one and else through LDS.
+    /// Null if the step reads lane ^ Distance, by a swap or through LDS.
     const MovePlan *Plan = nullptr;
     unsigned Distance = 0;
     Price Cost;
+    bool Swaps = false;
   };
   llvm::SmallVector<Instruction, 8> Instructions;
-  /// Neither the program nor the original leaves an aligned group of this many lanes.
+  /// The program is right if each aligned group of this many lanes is all active or all inactive.
   unsigned GroupLanes = 0;
   bool IsScan = false;
 
   /// A program that leaves the same terms as \p Original in the lanes \p Read.
   static std::optional<WaveProgram> find(llvm::ArrayRef<LaneStep> Original, LaneMask Read,
-                                         const Combiner &Operation, Algebra Laws,
-                                         const Target &GPU);
+                                         const Combiner &Operation, Algebra Laws, const Target &GPU,
+                                         bool MaySwap);
 
+  bool swaps() const { return any_of(Instructions, std::mem_fn(&Instruction::Swaps)); }
   /// Without the operations themselves, of which it has no more than the original.
   Price price() const;
   llvm::Value *emit(WaveBuilder &Builder, const Target &GPU, const Combiner &Operation,
