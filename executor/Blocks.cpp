@@ -62,10 +62,12 @@ const Instruction *Scheduler::advance(Wave &W) {
       break;
     }
     W.Pc += I->Size;
+    if (Options.Reached && (W.exec() || I->Kind == InstructionKind::Scalar))
+      Options.Reached->insert(I->Offset);
     if (!I->Execute)
       W.failAsUnsupported("unknown instruction");
     else if (Steps++ == LastStep)
-      W.failAsUnsupported("the step limit was reached");
+      W.fail("the step limit was reached", Fault::StepLimit);
     else
       step(W, *I, Total);
     if (Steps % StepsBetweenReports == 0 && Options.ReportProgress)
@@ -75,9 +77,12 @@ const Instruction *Scheduler::advance(Wave &W) {
 }
 
 Error Scheduler::runBlock() {
-  Dim3 BlockId = Started.blocks().position(Block);
+  Dim3 Grid = Started.blocks();
+  Dim3 BlockId = Grid.position(Options.Backwards ? Grid.volume() - 1 - Block : Block);
   LocalMemory Lds(Started.ldsSize(), 0, Options.Unwritten);
   Started.startBlock(BlockId, Lds, Waves);
+  for (Wave &W : Waves)
+    W.FromInactiveLane = Options.FromInactiveLane;
   Started.Memory.Writes.startBlock(Waves.size());
   LastStep = SaturatingAdd(Steps, Started.Shape.StepLimit);
 
@@ -90,7 +95,8 @@ Error Scheduler::runBlock() {
        Resumed = AnyIs(Wave::Polling) ? Wave::Polling : Wave::AtBarrier) {
     if (Resumed == Wave::AtBarrier)
       Started.Memory.Writes.passBarrier();
-    for (Wave &W : Waves) {
+    for (size_t Turn = 0; Turn < Waves.size(); ++Turn) {
+      Wave &W = Waves[Options.Backwards ? Waves.size() - 1 - Turn : Turn];
       if (W.State != Resumed)
         continue;
       const Instruction *Last = advance(W);

@@ -3,6 +3,8 @@
 
 #include "executor/Abi.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace wavefold::executor {
 
 struct RunOptions {
@@ -12,6 +14,14 @@ struct RunOptions {
   std::function<uint64_t(uint64_t)> Redirect = nullptr;
   /// Called every so many instructions, with the number of blocks that are done.
   std::function<void(uint64_t)> ReportProgress = nullptr;
+  /// Gets the offset of each instruction that ran. A vector instruction needs an active lane.
+  llvm::DenseSet<uint64_t> *Reached = nullptr;
+
+  // These change what HIP leaves open, to show whether a result depends on it.
+  /// Runs the last block first, and the last wave of each.
+  bool Backwards = false;
+  /// What ds_bpermute gives for an inactive source lane. The hardware gives 0.
+  uint32_t FromInactiveLane = 0;
 };
 
 /// An error is a Fault.

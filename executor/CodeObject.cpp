@@ -88,7 +88,8 @@ Error Loader::readSymbols() {
       return;
     bool IsWritable = object::ELFSectionRef(*Section).getFlags() & ELF::SHF_WRITE;
     bool IsData = Each.getELFType() == ELF::STT_OBJECT && !Name->ends_with(".kd");
-    Result.Symbols[*Name] = {*Address, Each.getSize(), IsData && (IsWritable || IsExported)};
+    Result.Symbols[*Name] = {*Address, Each.getSize(), IsData && (IsWritable || IsExported),
+                             !IsData};
   };
   for (object::ELFSymbolRef Each : File.symbols())
     Add(Each, false);
@@ -152,6 +153,13 @@ Error Loader::readKernel(msgpack::MapDocNode &Fields) {
   return Error::success();
 }
 
+std::string stemOf(StringRef Symbol) {
+  for (StringRef Mark : {".intern.", ".static."})
+    if (auto [Before, After] = Symbol.split(Mark); !After.empty())
+      return (Before + After.drop_while(isHexDigit)).str();
+  return Symbol.str();
+}
+
 ArrayRef<Parameter> Kernel::explicitParameters() const {
   return ArrayRef(Parameters).take_until([](const Parameter &Each) {
     return StringRef(Each.Kind).starts_with("hidden_");
@@ -181,9 +189,16 @@ Expected<CodeObject> CodeObject::load(StringRef Path) {
 }
 
 void CodeObject::place(uint8_t *Bytes, uint64_t Address) const {
-  copy(Image, Bytes);
-  for (auto [Offset, Target] : Pointers)
-    support::endian::write64le(Bytes + Offset, Address + Target);
+  placePart({Bytes, ImageSize}, 0, Address);
+}
+
+void CodeObject::placePart(MutableArrayRef<uint8_t> Bytes, uint64_t Offset,
+                           uint64_t Address) const {
+  copy(toStringRef(Image).substr(Offset, Bytes.size()), Bytes.begin());
+  for (auto [Place, Target] : Pointers)
+    for (unsigned Byte = 0; Byte < sizeof Target; ++Byte)
+      if (Place + Byte - Offset < Bytes.size())
+        Bytes[Place + Byte - Offset] = (Address + Target) >> 8 * Byte;
 }
 
 ArrayRef<uint8_t> CodeObject::initialValue(const Symbol &Variable) const {

@@ -33,7 +33,13 @@ struct Symbol {
   uint64_t Offset = 0, Size = 0;
   /// Whether it is data that a kernel or the host may write.
   bool IsVariable = false;
+  /// Whether it is a function or a kernel's descriptor.
+  bool IsCode = false;
 };
+
+/// A symbol's name without the hash that -fgpu-rdc adds to a static one, which differs between
+/// builds.
+std::string stemOf(llvm::StringRef Symbol);
 
 class CodeObject {
 public:
@@ -48,6 +54,8 @@ public:
   uint64_t imageSize() const { return ImageSize; }
   /// Writes the image into zeroed memory that kernels see at Address.
   void place(uint8_t *Bytes, uint64_t Address) const;
+  /// The same for a part of the image.
+  void placePart(llvm::MutableArrayRef<uint8_t> Bytes, uint64_t Offset, uint64_t Address) const;
   /// A variable's first value, without pointers and without the zeros that end it.
   llvm::ArrayRef<uint8_t> initialValue(const Symbol &Variable) const;
   /// Null if the offset is outside the image.

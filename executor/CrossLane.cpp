@@ -48,7 +48,12 @@ auto addressedLane(Wave &W, const Instruction &I) {
 }
 
 void backwardPermute(Wave &W, const Instruction &I) {
+  uint64_t Unanswered = 0;
+  for (unsigned Lane : lanes(W.FromInactiveLane ? W.exec() : 0))
+    Unanswered |= (~W.exec() >> addressedLane(W, I)(Lane) & 1) << Lane;
   gather(W, I, 2, InactiveSource::Zero, addressedLane(W, I));
+  for (unsigned Lane : lanes(Unanswered))
+    W.write(I.Operands[0], W.FromInactiveLane, Lane);
 }
 
 void forwardPermute(Wave &W, const Instruction &I) {
@@ -96,14 +101,16 @@ void swapHalves(Wave &W, const Instruction &I) {
 
 /// Swaps the odd groups of lanes of the first operand with the even groups of the second.
 void swapGroups(Wave &W, const Instruction &I) {
+  if (W.exec() != ~0ull)
+    return W.failAsUnsupported(
+        "a permlane swap in a partial wave, where AMD's guide and its emulators disagree");
   unsigned Group = I.Name == "v_permlane16_swap_b32" ? 16 : 32;
   uint64_t Odd = Group == 16 ? 0xffff0000ffff0000 : 0xffffffff00000000;
-  InactiveSource Policy = inactivePolicy(I.number("fi"), I.has("bound_ctrl"));
   VectorRegister First = W.vector(I.Operands[0].Register);
   VectorRegister Second = W.vector(I.Operands[1].Register);
   auto Opposite = [&](unsigned Lane) { return Lane ^ Group; };
-  gather(W, I.Operands[0], Second, W.exec() & Odd, Policy, Opposite);
-  gather(W, I.Operands[1], First, W.exec() & ~Odd, Policy, Opposite);
+  gather(W, I.Operands[0], Second, Odd, InactiveSource::Fetch, Opposite);
+  gather(W, I.Operands[1], First, ~Odd, InactiveSource::Fetch, Opposite);
 }
 
 void swapRegisters(Wave &W, const Instruction &I) {

@@ -7,6 +7,8 @@
 #include "llvm-c/Target.h"
 #include "llvm/Support/Endian.h"
 
+#include <mutex>
+
 using namespace llvm;
 
 namespace wavefold::executor {
@@ -32,9 +34,12 @@ Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
   if (Isa.Major < 9 || Isa.Major > 12 || (Isa.Major == 12 && Isa.Minor >= 5))
     return createStringError("'" + Cpu + "' is not a GFX9 to GFX12.0 processor");
 
-  LLVMInitializeAMDGPUTargetInfo();
-  LLVMInitializeAMDGPUTargetMC();
-  LLVMInitializeAMDGPUDisassembler();
+  static std::once_flag Initialised;
+  std::call_once(Initialised, [] {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUDisassembler();
+  });
   const char *Features = Isa.Major == 9   ? ""
                          : WaveSize == 32 ? "+wavefrontsize32,-wavefrontsize64"
                                           : "-wavefrontsize32,+wavefrontsize64";
@@ -53,6 +58,7 @@ Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
     Result.Gpu.LdsSize = 160 << 10;
   Result.Gpu.ForwardsLate = Isa.Major == 9 && Isa.Minor >= 4;
   Result.Gpu.PermlaneFollowsCompareLate = Isa.Major >= 11 || (Isa.Major == 10 && Isa.Minor == 1);
+  Result.Gpu.TranscendentalsAreLate = Isa.Major == 11 && Isa.Minor == 0;
   return Result;
 }
 

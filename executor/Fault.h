@@ -6,8 +6,8 @@
 namespace wavefold::executor {
 
 struct Fault : llvm::ErrorInfo<Fault> {
-  /// Whether the kernel did wrong, or the executor cannot run it.
-  enum Blames { Kernel, Executor };
+  /// Compiler is for a hazard, which no source can cause. Executor means that it cannot run the code.
+  enum Blames { Kernel, Compiler, StepLimit, Executor };
 
   /// An instruction, copied because the fault may outlive the code.
   struct Place {
@@ -17,6 +17,7 @@ struct Fault : llvm::ErrorInfo<Fault> {
 
   Fault(Blames Blame, std::string Reason, std::optional<Place> At, std::string Wave)
       : Blame(Blame), Reason(std::move(Reason)), At(std::move(At)), Wave(std::move(Wave)) {}
+  bool provesCodeWrong() const { return Blame == Kernel || Blame == Compiler; }
   void log(llvm::raw_ostream &Out) const override;
   std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
 

@@ -58,7 +58,7 @@ struct Operand {
 struct WaitStateNeed {
   RegisterId Register;
   unsigned States;
-  enum Causes { VectorWrite, PartialWrite, LastVectorInstruction } After;
+  enum Causes { VectorWrite, PartialWrite, LastVectorInstruction, Transcendental } After;
 
   /// Says that they are missing.
   std::string str() const;
@@ -95,6 +95,8 @@ struct Instruction {
   llvm::SmallVector<WaitStateNeed, 2> Needs;
   unsigned IdleStates = 0;
   bool WritesPart = false;
+  /// Whether its result comes late, and whether it waits for all such results.
+  bool IsTranscendental = false, AwaitsVectorResults = false;
 
   /// A bit for each Queue that the instruction joins.
   unsigned Queues = 0;

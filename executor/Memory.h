@@ -124,7 +124,7 @@ public:
   uint8_t *find(uint64_t &Address, unsigned Size, bool Write) {
     if (!Last || !Last->holds(Address, Size) || !Last->Aliases.empty())
       if (!select(Address, Size))
-        return nullptr;
+        return Elsewhere ? Elsewhere(Address, Size, Write) : nullptr;
     if (Write && Last->Use == Region::Constant)
       return nullptr;
     if (Write && Saved && Last->Use == Region::Data)
@@ -137,6 +137,8 @@ public:
   Snapshot *Saved = nullptr;
   /// If set, it is called when a wave sleeps, as one does that waits for the host.
   std::function<void()> ServeRequests;
+  /// If set, it stands in for find() where there is no region.
+  std::function<uint8_t *(uint64_t Address, unsigned Size, bool Write)> Elsewhere;
 
 private:
   bool select(uint64_t &Address, unsigned Size);

@@ -17,6 +17,8 @@ struct Processor {
   bool ForwardsLate = false;
   /// Whether a permlane may not be the next vector instruction after v_cmpx.
   bool PermlaneFollowsCompareLate = false;
+  /// Whether the result of v_exp and its like needs a wait before a vector instruction reads it.
+  bool TranscendentalsAreLate = false;
 };
 
 } // namespace wavefold::executor

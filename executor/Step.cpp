@@ -42,9 +42,9 @@ void checkStaleWords(Wave &W, const Instruction &I) {
 
 void step(Wave &W, const Instruction &I, Counts &Total) {
   if (const WaitStateNeed *Missing = W.WaitStateCheck.issue(I))
-    return W.fail(Missing->str());
+    return W.fail(Missing->str(), Fault::Compiler);
   if (std::optional<RegisterId> Early = W.Loads.usedEarly(I))
-    return W.fail(registerName(*Early) + " is used before the wait for its load");
+    return W.fail(registerName(*Early) + " is used before the wait for its load", Fault::Compiler);
   if (!W.Stale.empty())
     checkStaleWords(W, I);
 

@@ -41,6 +41,17 @@ void describeForwarding(Instruction &I, ArrayRef<RegisterId> Vectors) {
   }
 }
 
+/// A result is ready after six more vector instructions, or two more of its own kind.
+void describeTranscendentals(Instruction &I) {
+  I.IsTranscendental =
+      startsWithAny(I.Name, {"v_exp", "v_log", "v_rcp", "v_rsq", "v_sqrt", "v_sin", "v_cos"});
+  I.AwaitsVectorResults = I.Kind == InstructionKind::Lds || I.Kind == InstructionKind::Memory ||
+                          (I.Name == "s_waitcnt_depctr" && I.Field >> 12 == 0);
+  for (RegisterId Register : I.Reads)
+    if (I.Kind == InstructionKind::Vector && Register >= FirstVectorId)
+      need(I, Register, 6, WaitStateNeed::Transcendental);
+}
+
 } // namespace
 
 void describeWaitStates(Instruction &I, const Processor &Gpu) {
@@ -48,6 +59,8 @@ void describeWaitStates(Instruction &I, const Processor &Gpu) {
     I.IdleStates = I.Field % (Gpu.Generation >= 12 ? 128 : 16) + 1;
   if (Gpu.PermlaneFollowsCompareLate && StringRef(I.Name).starts_with("v_permlane"))
     need(I, {Exec}, 1, WaitStateNeed::LastVectorInstruction);
+  if (Gpu.TranscendentalsAreLate)
+    describeTranscendentals(I);
   if (Gpu.Generation > 9)
     return;
 
@@ -71,6 +84,10 @@ void describeWaitStates(Instruction &I, const Processor &Gpu) {
 std::string WaitStateNeed::str() const {
   if (After == LastVectorInstruction)
     return "a missing wait state: another vector instruction must come between v_cmpx and this";
+  if (After == Transcendental)
+    return "a missing wait: s_waitcnt_depctr must follow the transcendental instruction that "
+           "wrote " +
+           registerName(Register);
   return ("a missing wait state: " + Twine(States) + " must follow the " +
           (After == PartialWrite ? "partial" : "vector") + " write of " + registerName(Register))
       .str();

@@ -24,6 +24,11 @@ public:
       Written[Register] = IsVector ? Clock << 1 | I.WritesPart : 0;
     if (IsVector && !I.Writes.empty())
       VectorWroteExec = I.Writes.back() == Exec;
+    Vectors += IsVector;
+    if (I.AwaitsVectorResults)
+      Late = {};
+    if (I.IsTranscendental)
+      Late = {LateResult{&I, Vectors}, Late.front()};
     return nullptr;
   }
 
@@ -31,6 +36,11 @@ private:
   bool isTooClose(const WaitStateNeed &Need) const {
     if (Need.After == WaitStateNeed::LastVectorInstruction)
       return VectorWroteExec;
+    if (Need.After == WaitStateNeed::Transcendental)
+      return llvm::any_of(Late, [&](const LateResult &Each) {
+        return Each.Of && Vectors - Each.Since < Need.States &&
+               llvm::is_contained(Each.Of->Writes, Need.Register);
+      });
     uint64_t Write = Written[Need.Register];
     return Clock - (Write >> 1) < Need.States &&
            (Need.After == WaitStateNeed::VectorWrite || Write & 1);
@@ -41,6 +51,13 @@ private:
   /// Twice the time of the last write by a vector instruction, plus one if that was partial.
   std::array<uint64_t, RegisterIdCount> Written{};
   bool VectorWroteExec = false;
+  struct LateResult {
+    const Instruction *Of = nullptr;
+    uint64_t Since = 0;
+  };
+  /// The last two transcendental instructions, and how many vector ones the wave had issued by then.
+  std::array<LateResult, 2> Late;
+  uint64_t Vectors = 0;
 };
 
 } // namespace wavefold::executor

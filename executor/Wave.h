@@ -87,6 +87,7 @@ public:
   unsigned IndexMode = 0;
   /// It advances when it is read, so that every build of a kernel sees the same times.
   uint64_t Clock = 0;
+  uint32_t FromInactiveLane = 0;
 
   WaitStates WaitStateCheck;
   PendingLoads Loads;

@@ -122,7 +122,7 @@ Outcome CheckedLaunch::executeOurs(UnwrittenReads &Unwritten) {
 
 /// Such a read is a fault if the launch has another result when LDS held something else.
 void CheckedLaunch::checkUnwrittenReads(const UnwrittenReads &Made, const Outcome &First) {
-  if (First.Stopped && First.Stopped->Blame == Fault::Executor)
+  if (First.Stopped && !First.Stopped->provesCodeWrong())
     return;
   uint64_t Digest = Spare.digestOfChanges();
   auto Matters = [&](UnwrittenReads::Fillings Filling, const Instruction *Only) {
@@ -187,7 +187,7 @@ void CheckedLaunch::stop(const Module &Code, const Outcome &Faulty) {
       title() + (&Code == &Ours ? ": " : ", in the other build: ") + Reason.message();
   if (Reason.At)
     Text += Code.sourceOf(Reason.At->Offset);
-  Gpu.stop(Reason.Blame == Fault::Kernel ? FoundFault : CannotRun, Text);
+  Gpu.stop(Reason.provesCodeWrong() ? FoundFault : CannotRun, Text);
 }
 
 } // namespace

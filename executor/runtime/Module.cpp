@@ -62,11 +62,4 @@ std::string Module::sourceOf(uint64_t Offset) const {
   return Lines;
 }
 
-std::string stemOf(StringRef Symbol) {
-  for (StringRef Mark : {".intern.", ".static."})
-    if (auto [Before, After] = Symbol.split(Mark); !After.empty())
-      return (Before + After.drop_while(isHexDigit)).str();
-  return Symbol.str();
-}
-
 } // namespace wavefold::runtime

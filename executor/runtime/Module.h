@@ -29,8 +29,4 @@ struct Module {
   std::string File;
 };
 
-/// A symbol's name without the hash that -fgpu-rdc adds to a static one, which differs between
-/// builds.
-std::string stemOf(llvm::StringRef Symbol);
-
 } // namespace wavefold::runtime

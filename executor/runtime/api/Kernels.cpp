@@ -75,7 +75,7 @@ HIP_EXPORT void __hipRegisterFunction(FatBinary *Owner, const void *Handle, char
                                       const char *Name) {
   auto Gpu = Device::get();
   static auto *Seen = new StringMap<SmallVector<const FatBinary *, 1>>;
-  auto &Owners = (*Seen)[stemOf(Name)];
+  auto &Owners = (*Seen)[executor::stemOf(Name)];
   erase_if(Owners, [](const FatBinary *Each) { return !Each->IsRegistered; });
   if (registerFirst(Gpu->Kernels, Handle, {Owner, Name, unsigned(Owners.size())}))
     Owners.push_back(Owner);
