@@ -81,5 +81,24 @@ IDIOM(maskFirstLane) {
           MEANS(X(T.at(llvm::countr_zero(T.exec()))))};
 }
 
+// Each lane keeps the vote of the turn in which it left the loop, and then votes on that.
+IDIOM(maskVoteLeavesLoop) {
+  Value Turns = G.varying(), Bits = G.oneIn(3) ? G.varying() : Value{"u0", variable(FirstUniform)};
+  bool AsksForNone = G.oneIn(2);
+  Value Last =
+      G.let({fill("{ bool vote; u32 turn = 0; do vote = __ballot($0 >> turn & 1) $2 0; "
+                  "while (turn++ < $1 % 4); vote; }",
+                  {Bits, Turns, AsksForNone ? "==" : "!="}),
+             [=](Thread T) {
+               unsigned Turn = Turns(T) % 4;
+               return !ballot(T, MEANS(Turns(T) % 4 >= Turn && Bits(T) >> Turn & 1)) == AsksForNone;
+             }},
+            "bool");
+  return G.let(G.pick<Value>(
+      {{fill("__ballot($0) != 0", {Last}), MEANS(ballot(T, Last.Of) != 0)},
+       {fill("__ballot($0) == 0", {Last}), MEANS(ballot(T, Last.Of) == 0)},
+       {fill("__popcll(__ballot($0))", {Last}), MEANS(llvm::popcount(ballot(T, Last.Of)))}}));
+}
+
 } // namespace
 } // namespace wavefold::test

@@ -109,6 +109,19 @@ IDIOM(shuffleInCalledFunction) {
                 MEANS(X(T) + Moved(T))});
 }
 
+// The call follows a branch, and its argument comes from memory or a transcendental instruction.
+IDIOM(shuffleInCallOfLateValue) {
+  Value Calls = G.let(G.oneIn(2) ? G.idCondition() : G.condition()), Word = G.varying();
+  Value X = G.let(G.pick<Value>({{fill("in[$0 % 8]", {Word}), MEANS(T.Wave.In[Word(T) % 8])},
+                                 {fill("as<u32>(__builtin_amdgcn_exp2f(float($0 % 8)))", {Word}),
+                                  MEANS((127 + Word(T) % 8) << 23)}}));
+  Value Moved =
+      shuffled(Xor, {"x", MEANS(Calls(T) ? X(T) : 0)}, G.pick({1, 16, 16, 24}), G.waveSize());
+  return G.let({fill("$0 ? [](u32 x) __attribute__((noinline)) { return x + $1; }($2) : $2",
+                     {Calls, Moved, X}),
+                MEANS(X(T) + (Calls(T) ? Moved(T) : 0))});
+}
+
 // The assembly has no wait states of its own, as a value from LDS needs none.
 IDIOM(shuffleIntoAssembly) {
   Value Moved = G.let(shuffled(Xor, G.varying(), 1 + G.below(15), G.waveSize()));
