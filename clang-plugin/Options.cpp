@@ -61,6 +61,8 @@ Expected<Options> Options::parse(ArrayRef<std::string> Arguments) {
       if (AMDGPU::parseArchAMDGCN(Value) == AMDGPU::GK_NONE)
         return badOption("check-gpu takes a GPU such as gfx90a, not '" + Value + "'");
       Chosen.CheckedGpu = Value;
+    } else if (Name == "signatures") {
+      Chosen.SignatureFile = Value;
     } else if (Name == Guard) {
       if (Value == "off")
         Chosen.DisabledRules.insert(Guard);
@@ -91,6 +93,7 @@ Options, each given as -fplugin-arg-wavefold-OPTION:
   reorder-floats         let float reductions and scans change their order
   shape-guard=on|off     trap when a launch contradicts a declared shape (default on)
   shapes=declared|infer  also guess shapes, and test them at run time (default declared)
+  signatures=FILE        write the kernels' types to FILE, for wavefold-report --run
 
 -Rpass=wavefold shows what was rewritten, and -Rpass-missed=wavefold why something was not.
 

@@ -18,6 +18,8 @@ struct Options {
   CheckSet Checks = checksNamed("bugs");
   /// The one GPU whose pass runs the checks; empty for all.
   std::string CheckedGpu;
+  /// Where to write the types of kernels' parameters; empty for nowhere.
+  std::string SignatureFile;
 
   static llvm::Expected<Options> parse(llvm::ArrayRef<std::string> Arguments);
   static void printHelp(llvm::raw_ostream &Out);

@@ -1,6 +1,7 @@
 // The entry point for -fplugin.
 #include "backend-passes/pipeline/Pipeline.h"
 #include "clang-plugin/Options.h"
+#include "clang-plugin/Signatures.h"
 #include "clang-plugin/checks/CheckConsumer.h"
 #include "clang-plugin/shapes/ShapeConsumer.h"
 #include "clang-plugin/source/Compat.h"
@@ -42,6 +43,8 @@ class Plugin : public PluginASTAction {
       Consumers.push_back(createShapeConsumer(Compiler, Chosen.InferShapes && !Chosen.ChecksOnly));
     if (Language.HIP)
       Consumers.push_back(createWarningConsumer(Compiler, checksFor(Compiler)));
+    if (Language.CUDAIsDevice && !Chosen.SignatureFile.empty())
+      Consumers.push_back(createSignatureWriter(Chosen.SignatureFile));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 

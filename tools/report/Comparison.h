@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/report/Listing.h"
+#include "tools/report/run/Verdict.h"
 
 namespace wavefold::report {
 
@@ -26,6 +27,9 @@ struct Comparison {
   std::string File, Target, Symbol;
   FunctionCode Stock, Ours;
   std::vector<Remark> Remarks;
+  /// These are set for a kernel under --run, which runs it if it or a function that it calls changed.
+  bool NeedsRun = false;
+  std::optional<run::Verdict> Run = std::nullopt;
 
   std::string name() const;
   /// The name, with "..." for its parameters if it is long.
@@ -36,6 +40,7 @@ struct Comparison {
   bool isNamed(llvm::StringRef Part) const;
 
   bool isChanged() const { return Stock.Lines != Ours.Lines; }
+  bool differs() const { return Run && Run->Kind == run::Verdict::Differs; }
   bool hasInnerLoops() const;
   /// 0 if either build lacks the figure.
   int64_t growth(Metric Which, Scope In = &FunctionCode::Whole) const;

@@ -2,6 +2,7 @@
 
 #include "tools/report/Escaped.h"
 #include "tools/report/HtmlAssembly.h"
+#include "tools/report/RunSummary.h"
 #include "tools/report/Totals.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Path.h"
@@ -94,10 +95,24 @@ void writeLists(const Report &Found, raw_ostream &Out) {
   writeFoldedList("Shapes inferred from launches", Lines(Found.ShapeRemarks), Out);
 }
 
+void writeRunTotals(const Report &Found, raw_ostream &Out) {
+  Out << "<h2>Runs of changed kernels</h2><div class=wide><table class=runs>";
+  for (auto [Index, Cells] : enumerate(runTotals(Found.Functions))) {
+    Out << "\n<tr>";
+    for (const std::string &Cell : Cells)
+      Out << (Index == 0 ? "<th>" : "<td>") << Escaped{Cell};
+  }
+  Out << "</table></div>\n";
+  for (const Comparison &C : Found.Functions)
+    if (C.differs())
+      Out << "<p class=worse>" << Escaped{C.Target + " " + C.title() + " in " + C.File} << "<pre>"
+          << Escaped{join(describeRun(*C.Run), "\n")} << "</pre>\n";
+}
+
 /// Each function is a <tbody> with a row of figures and a hidden row of details.
 class Table {
 public:
-  Table(const Report &Found, bool ShowAll, raw_ostream &Out) : Out(Out) {
+  Table(const Report &Found, bool ShowAll, raw_ostream &Out) : Out(Out), HasRuns(Found.HasRuns) {
     std::vector<Function> Functions = groupByFunction(Found.Functions);
     sortByChange(Functions);
     Assembly = renderAssembly(Functions, ShowAll);
@@ -108,12 +123,13 @@ public:
   }
 
   void write() {
-    Out << "<div class=wide><table><thead><tr><th><button>function</button>"
+    Out << "<div class=wide><table id=functions><thead><tr><th><button>function</button>"
            "<th><button>target</button>";
     for (auto [Which, In] : Columns)
       Out << "<th><button>" << (In == &FunctionCode::InnerLoops ? "inner loop " : "")
           << Metrics[Which].Heading << "</button>";
-    Out << "</thead>\n";
+    Out << (HasRuns ? "<th><button>executed cost</button><th><button>verdict</button>" : "")
+        << "</thead>\n";
     for (const Comparison *C : Rows) {
       writeFigures(*C);
       writeDetails(*C);
@@ -138,13 +154,22 @@ private:
         Out << "<td>";
       Out << C.change(Which, In, " → ");
     }
+    if (!HasRuns)
+      return;
+    Out << "<td>";
+    if (C.Run && C.Run->Launches != 0)
+      Out << C.Run->Stock.cost() << " → " << C.Run->Ours.cost();
+    Out << (C.differs() ? "<td class=worse>" : "<td>") << (C.NeedsRun ? C.Run->name() : "");
   }
 
   void writeDetails(const Comparison &C) {
-    Out << "<tr hidden><td colspan=" << 2 + std::size(Columns) << "><div class=details><p>"
-        << Escaped{C.File};
+    Out << "<tr hidden><td colspan=" << 2 + std::size(Columns) + 2 * HasRuns
+        << "><div class=details><p>" << Escaped{C.File};
     if (C.isRegressed())
       Out << "<p class=worse>Regression: " << Escaped{C.describeRegressions()};
+    if (C.NeedsRun)
+      for (const std::string &Line : describeRun(*C.Run))
+        Out << "<p>" << Escaped{Line};
     if (C.hasInnerLoops()) {
       Out << "<p>In innermost loops: ";
       interleaveComma(InstructionCounts, Out, [&](Metric Which) {
@@ -170,6 +195,7 @@ private:
   }
 
   raw_ostream &Out;
+  bool HasRuns;
   std::vector<const Comparison *> Rows;
   DenseMap<const Comparison *, std::string> Assembly;
   MapVector<std::string, size_t, std::map<std::string, unsigned>> RemarkNumbers;
@@ -183,6 +209,8 @@ void writeHtml(const Report &Found, bool ShowAll, raw_ostream &Out) {
     Out << "<h2 class=worse>Missing from this report</h2>\n";
   for (const std::string &Failure : Found.Failures)
     Out << "<pre>" << Escaped{Failure} << "</pre>\n";
+  if (Found.HasRuns)
+    writeRunTotals(Found, Out);
   for (const Totals &Total : totalsByTarget(Found.Functions))
     writeChart(Total, Out);
   writeLists(Found, Out);

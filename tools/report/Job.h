@@ -1,11 +1,25 @@
-// Builds one file for one GPU, without and with the plugin.
+// Builds one file for one GPU, without and with the plugin, and compares the builds.
 #pragma once
 
 #include "tools/report/Comparison.h"
 #include "tools/report/Messages.h"
+#include "tools/report/Progress.h"
 #include "llvm/Support/Error.h"
 
 namespace wavefold::report {
+
+struct Settings {
+  std::string Clang;
+  /// Parts of the names of the functions to report on; none for all.
+  std::vector<std::string> Kernels;
+  /// Set if the kernels are to be run.
+  std::optional<uint64_t> Seed;
+
+  bool chooses(const Comparison &C) const {
+    return Kernels.empty() ||
+           llvm::any_of(Kernels, [&](llvm::StringRef Part) { return C.isNamed(Part); });
+  }
+};
 
 struct Outcome {
   std::vector<Comparison> Functions;
@@ -19,7 +33,8 @@ struct Job {
 
   bool isOptimised() const;
   /// Adds each file that a compile includes to \p Headers, even if that compile fails.
-  llvm::Expected<Outcome> run(llvm::StringRef Clang, std::vector<std::string> &Headers) const;
+  llvm::Expected<Outcome> run(const Settings &Chosen, Progress &Status,
+                              std::vector<std::string> &Headers) const;
 };
 
 } // namespace wavefold::report

@@ -1,5 +1,6 @@
 #include "tools/report/Output.h"
 
+#include "tools/report/RunSummary.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -25,6 +26,27 @@ static json::Array toJson(const std::set<Message> &Messages) {
   return List;
 }
 
+static json::Object toJson(const run::Verdict &Run) {
+  json::Object Stock, Ours;
+  for (const ExecutedCount &Count : executedCounts()) {
+    Stock[Count.Key] = Count.Of(Run.Stock);
+    Ours[Count.Key] = Count.Of(Run.Ours);
+  }
+  json::Object Result{{"verdict", Run.name()},
+                      {"reason", fixUTF8(Run.Reason)},
+                      {"launches", Run.Launches},
+                      {"rewritten_instructions", Run.Rewritten},
+                      {"reached_instructions", Run.Reached},
+                      {"left_open", json::Array(Run.Open)},
+                      {"stock", std::move(Stock)},
+                      {"wavefold", std::move(Ours)}};
+  if (Run.Kind == run::Verdict::Differs) {
+    Result["rules"] = json::Array(Run.Rules);
+    Result["repeat"] = fixUTF8(Run.Repeat);
+  }
+  return Result;
+}
+
 static json::Value toJson(const Comparison &C) {
   json::Array Remarks, Regressions;
   for (const Remark &R : C.Remarks) {
@@ -38,11 +60,14 @@ static json::Value toJson(const Comparison &C) {
   }
   for (const Regression &Worse : C.regressions())
     Regressions.push_back(Worse.Name);
-  return json::Object{{"file", fixUTF8(C.File)},       {"target", fixUTF8(C.Target)},
+  json::Object Result{{"file", fixUTF8(C.File)},       {"target", fixUTF8(C.Target)},
                       {"symbol", fixUTF8(C.Symbol)},   {"name", fixUTF8(C.name())},
                       {"kernel", C.Ours.IsKernel},     {"stock", figuresOf(C.Stock)},
                       {"wavefold", figuresOf(C.Ours)}, {"regressions", std::move(Regressions)},
                       {"remarks", std::move(Remarks)}};
+  if (C.Run)
+    Result["run"] = toJson(*C.Run);
+  return Result;
 }
 
 void writeJson(const Report &Found, raw_ostream &Out) {

@@ -1,8 +1,10 @@
 // wavefold-report: builds HIP files without and with the plugin, and compares each kernel's code.
+#include "executor/CodeObject.h"
 #include "tools/OutputFile.h"
 #include "tools/report/Output.h"
 #include "tools/report/Plan.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
@@ -13,10 +15,11 @@
 using namespace llvm;
 using namespace wavefold::report;
 using clang::tooling::CompileCommand;
+namespace executor = wavefold::executor;
 
 namespace {
 
-enum ExitStatus { Fine, Regressed, Failed };
+enum ExitStatus { Fine, FoundWorse, Failed };
 
 cl::OptionCategory Category("wavefold-report options");
 cl::list<std::string> Files(cl::Positional, cl::desc("FILE... [-- FLAGS]"), cl::cat(Category));
@@ -28,9 +31,9 @@ cl::list<std::string> Targets("offload-arch", cl::CommaSeparated, cl::value_desc
                               cl::desc("Build for these GPUs instead of those in the flags"),
                               cl::cat(Category));
 cl::opt<std::string>
-    Compiler("clang", cl::init(WAVEFOLD_CLANG), cl::value_desc("PROGRAM"),
-             cl::desc("The Clang to run; by default the one that wavefold was built for"),
-             cl::cat(Category));
+    ClangName("clang", cl::init(WAVEFOLD_CLANG), cl::value_desc("PROGRAM"),
+              cl::desc("The Clang to run; by default the one that wavefold was built for"),
+              cl::cat(Category));
 cl::opt<std::string> JsonPath("json", cl::value_desc("FILE"),
                               cl::desc("Also write JSON; with -, print it instead of the table"),
                               cl::cat(Category));
@@ -45,6 +48,14 @@ cl::opt<bool> WithAssembly("assembly", cl::desc("Print the assembly side by side
 cl::opt<bool> FailOnRegression(
     "fail-on-regression", cl::cat(Category),
     cl::desc("Exit with 1 if a function loses occupancy, gains scratch, or costs more"));
+cl::opt<bool>
+    RunKernels("run", cl::cat(Category),
+               cl::desc("Also run both builds of each changed kernel; exit with 1 if any differs"));
+cl::opt<uint64_t> Seed("seed", cl::init(1), cl::value_desc("N"), cl::cat(Category),
+                       cl::desc("Make up other inputs for --run"));
+cl::opt<unsigned>
+    Threads("j", cl::Prefix, cl::value_desc("N"), cl::cat(Category),
+            cl::desc("Work on N files or GPUs at once; by default one for each core"));
 
 const ExitOnError Check("wavefold-report: error: ", Failed);
 
@@ -86,9 +97,9 @@ Expected<std::vector<CompileCommand>> commandsFromFlags(ArrayRef<char *> Flags) 
 }
 
 std::string findClang() {
-  ErrorOr<std::string> Clang = sys::findProgramByName(Compiler);
+  ErrorOr<std::string> Clang = sys::findProgramByName(ClangName);
   if (!Clang || !sys::fs::can_execute(*Clang))
-    Check(createStringError("cannot run " + Compiler + "; name a Clang with --clang"));
+    Check(createStringError("cannot run " + ClangName + "; name a Clang with --clang"));
   return *Clang;
 }
 
@@ -103,8 +114,30 @@ void checkOutputsAgainst(ArrayRef<std::string> Inputs) {
   Check(wavefold::checkNotAnInput("--html", HtmlPath, Inputs));
 }
 
-Report compare(ArrayRef<CompileCommand> Commands, StringRef Clang) {
+std::string quotedForShell(StringRef Word) {
+  if (!Word.empty() &&
+      all_of(Word, [](char C) { return isAlnum(C) || StringRef("+,-./:=@_").contains(C); }))
+    return Word.str();
+  return "'" + join(split(Word, '\''), "'\\''") + "'";
+}
+
+std::string commandToRepeat(const Job &Done, const Comparison &Kernel, ArrayRef<char *> Flags) {
+  std::vector<std::string> Words = {
+      wavefold::installPrefix() + "/bin/wavefold-report", "--run", "--seed=" + utostr(Seed),
+      "--kernel=" + executor::stemOf(Kernel.Symbol), "--offload-arch=" + Done.Target};
+  if (ClangName.getNumOccurrences())
+    Words.push_back("--clang=" + ClangName);
+  if (BuildFolder.empty())
+    Words.insert(Words.end(), {Done.File, "--"});
+  else
+    Words.insert(Words.end(), {"-p", BuildFolder, wavefold::pathFrom(Done.Directory, Done.File)});
+  append_range(Words, Flags);
+  return join(map_range(Words, quotedForShell), " ");
+}
+
+Report compare(ArrayRef<CompileCommand> Commands, ArrayRef<char *> Flags, const Settings &Chosen) {
   Report Found;
+  Found.HasRuns = RunKernels;
   std::vector<Job> Jobs;
   for (const CompileCommand &Command : Commands)
     if (auto Planned = planJobs(Command, Targets))
@@ -119,16 +152,24 @@ Report compare(ArrayRef<CompileCommand> Commands, StringRef Clang) {
 
   std::vector<std::optional<Expected<Outcome>>> Outcomes(Jobs.size());
   std::vector<std::vector<std::string>> Headers(Jobs.size());
-  DefaultThreadPool Pool;
+  Progress Status(Jobs.size(), /*ListsEachJob=*/RunKernels);
+  DefaultThreadPool Pool(hardware_concurrency(Threads));
   for (size_t Index = 0; Index < Jobs.size(); ++Index)
-    Pool.async([&, Index] { Outcomes[Index].emplace(Jobs[Index].run(Clang, Headers[Index])); });
+    Pool.async([&, Index] {
+      Outcomes[Index].emplace(Jobs[Index].run(Chosen, Status, Headers[Index]));
+      Status.finish("finished " + Jobs[Index].File + " for " + Jobs[Index].Target);
+    });
   Pool.wait();
   for_each(Headers, checkOutputsAgainst);
-  for (Expected<Outcome> &Done : make_pointee_range(Outcomes)) {
+  for (size_t Index = 0; Index < Jobs.size(); ++Index) {
+    Expected<Outcome> &Done = *Outcomes[Index];
     if (!Done) {
       noteFailure(Done.takeError(), Found);
       continue;
     }
+    for (Comparison &C : Done->Functions)
+      if (C.differs())
+        C.Run->Repeat = commandToRepeat(Jobs[Index], C, Flags);
     llvm::move(Done->Functions, std::back_inserter(Found.Functions));
     for (Message &Said : Done->Messages)
       (Said.IsWarning ? Found.Warnings : Found.ShapeRemarks).insert(std::move(Said));
@@ -136,13 +177,11 @@ Report compare(ArrayRef<CompileCommand> Commands, StringRef Clang) {
   return Found;
 }
 
-void keepChosenKernels(Report &Found) {
+void keepChosenKernels(Report &Found, const Settings &Chosen) {
   for (const std::string &Part : Kernels)
     if (none_of(Found.Functions, [&](const Comparison &C) { return C.isNamed(Part); }))
       Check(createStringError("no kernel or function has '" + Part + "' in its name"));
-  erase_if(Found.Functions, [](const Comparison &C) {
-    return none_of(Kernels, [&](StringRef Part) { return C.isNamed(Part); });
-  });
+  erase_if(Found.Functions, [&](const Comparison &C) { return !Chosen.chooses(C); });
 }
 
 void checkOptions(bool HasFlags) {
@@ -150,6 +189,8 @@ void checkOptions(bool HasFlags) {
     Check(createStringError("give either -p or flags after --, not both"));
   if (!JsonPath.empty() && JsonPath == HtmlPath.getValue())
     Check(createStringError("--json and --html cannot both write to '" + JsonPath + "'"));
+  if (Seed.getNumOccurrences() && !RunKernels)
+    Check(createStringError("--seed needs --run"));
   Check(wavefold::checkOutputPath(JsonPath));
   Check(wavefold::checkOutputPath(HtmlPath));
 }
@@ -172,18 +213,19 @@ int main(int Count, char **Arguments) {
     return Failed;
   checkOptions(Dashes != End);
 
+  ArrayRef<char *> Flags(std::min(Dashes + 1, End), End);
   std::vector<CompileCommand> Commands =
-      Check(BuildFolder.empty() ? commandsFromFlags({std::min(Dashes + 1, End), End})
-                                : commandsFromDatabase());
+      Check(BuildFolder.empty() ? commandsFromFlags(Flags) : commandsFromDatabase());
   if (!BuildFolder.empty())
     checkOutputsAgainst({BuildFolder, BuildFolder + "/compile_commands.json"});
   for (const CompileCommand &Command : Commands)
     checkOutputsAgainst(wavefold::filesNamedBy(Command));
-  Report Found = compare(Commands, findClang());
+  const Settings Chosen = {findClang(), Kernels,
+                           RunKernels ? std::optional<uint64_t>(Seed) : std::nullopt};
+  Report Found = compare(Commands, Flags, Chosen);
   if (Found.Functions.empty() && !Found.Failures.empty())
     return Failed;
-  if (!Kernels.empty())
-    keepChosenKernels(Found);
+  keepChosenKernels(Found, Chosen);
   if (JsonPath != "-" && HtmlPath != "-")
     writeText(Found, {ShowAll, WithAssembly}, outs());
   outs().flush();
@@ -191,6 +233,8 @@ int main(int Count, char **Arguments) {
   save(HtmlPath, [&](raw_ostream &Out) { writeHtml(Found, ShowAll, Out); });
   if (!Found.Failures.empty())
     return Failed;
-  bool AnyWorse = any_of(Found.Functions, std::mem_fn(&Comparison::isRegressed));
-  return FailOnRegression && AnyWorse ? Regressed : Fine;
+  auto Fails = [](const Comparison &C) {
+    return C.differs() || (FailOnRegression && C.isRegressed());
+  };
+  return any_of(Found.Functions, Fails) ? FoundWorse : Fine;
 }

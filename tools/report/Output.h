@@ -14,6 +14,8 @@ struct Report {
   std::set<Message> Warnings, ShapeRemarks;
   /// Why each file and GPU that is missing could not be compared.
   std::vector<std::string> Failures;
+  /// Whether --run was given.
+  bool HasRuns = false;
 };
 
 struct TextOptions {

@@ -2,6 +2,7 @@
 
 #include "tools/report/Alignment.h"
 #include "tools/report/Ranking.h"
+#include "tools/report/RunSummary.h"
 #include "tools/report/Totals.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -33,11 +34,15 @@ public:
     writeMessages("warnings", Found.Warnings, MaxWarnings);
     if (Functions.size() > 1)
       writeTotals();
+    if (Found.HasRuns)
+      writeRuns();
     if (IsSummary)
       Out << "Shown in detail: the " << Shown.size() << " of " << Functions.size()
           << " functions that changed most. Choose others with --kernel=NAME, or give --all.\n";
     Out << (Functions.empty() ? "No device code was generated.\n"
-                              : "Static counts, stock -> with wavefold. They are not timings.\n");
+            : Found.HasRuns
+                ? "Static and executed counts, stock -> with wavefold. They are not timings.\n"
+                : "Static counts, stock -> with wavefold. They are not timings.\n");
   }
 
 private:
@@ -74,6 +79,8 @@ private:
       writeList(C->Remarks, MaxRemarks, C->Target + " ", "remarks");
       if (C->isRegressed())
         Out << "  " << C->Target << " regression: " << C->describeRegressions() << "\n";
+      if (C->NeedsRun)
+        Out << "  " << C->Target << " " << join(describeRun(*C->Run), "\n    ") << "\n";
     }
     if (Options.WithAssembly)
       for (const Comparison *C : F)
@@ -161,6 +168,30 @@ private:
     }
     Out << "total\n";
     writeAligned(Rows);
+    Out << "\n";
+  }
+
+  void writeRuns() {
+    for (auto [Kind, Heading] :
+         {std::pair(run::Verdict::NotRun, "changed kernels that were not run"),
+          std::pair(run::Verdict::Differs, "kernels whose builds differ")}) {
+      std::vector<Message> Listed;
+      for (const Comparison &C : Found.Functions)
+        if (IsSummary && C.NeedsRun && C.Run->Kind == Kind)
+          Listed.push_back({"", 0, false,
+                            C.Target + " " + C.title() + " in " + C.File + "\n    " +
+                                join(describeRun(*C.Run), "\n    ")});
+      if (Listed.empty())
+        continue;
+      Out << Heading << "\n";
+      writeList(Listed, Kind == run::Verdict::Differs ? Listed.size() : MaxWarnings, "", "kernels");
+      Out << "\n";
+    }
+    std::vector<Row> Rows = runTotals(Found.Functions);
+    Out << (Rows.size() == 1 ? "No kernel changed, so none was run.\n"
+                             : "runs of changed kernels\n");
+    if (Rows.size() > 1)
+      writeAligned(Rows);
     Out << "\n";
   }
 

@@ -1,6 +1,6 @@
 // Sorts and filters the table, in which each function is a <tbody>, and unfolds a function's details.
 "use strict";
-const table = document.querySelector("table");
+const table = document.getElementById("functions");
 const headings = [...table.tHead.rows[0].cells];
 const functions = [...table.tBodies];
 const [words, state, count, remarks] =
@@ -37,8 +37,8 @@ function sortBy(heading) {
   for (const other of headings)
     other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
-  const compare =
-      column < TEXT_COLUMNS ? new Intl.Collator("en", {numeric: true}).compare : compareFigures;
+  const isText = column < TEXT_COLUMNS || heading.textContent === "verdict";
+  const compare = isText ? new Intl.Collator("en", {numeric: true}).compare : compareFigures;
   functions.sort((a, b) => compare(textOf(a, column), textOf(b, column)) * (descending ? -1 : 1));
   for (const body of functions)
     table.append(body);
