@@ -22,9 +22,13 @@ constexpr StringLiteral FenceAttribute = "wavefold-fence", HidesProduct = "produ
 /// Enough for a double that is taken apart into words and put together again.
 constexpr unsigned MaxCarriers = 16;
 
-/// A quotient may become a product with a reciprocal.
+/// A quotient that need not be rounded correctly becomes a product with a reciprocal.
 bool isFloatProduct(const Value *V) {
-  return match(V, m_CombineOr(m_FMul(m_Value(), m_Value()), m_FDiv(m_Value(), m_Value())));
+  const auto *I = dyn_cast<Instruction>(V);
+  return I &&
+         (I->getOpcode() == Instruction::FMul ||
+          (I->getOpcode() == Instruction::FDiv && (I->hasAllowReciprocal() || I->hasApproxFunc() ||
+                                                   I->hasMetadata(LLVMContext::MD_fpmath))));
 }
 
 /// One that may be reordered has no bits to keep.
@@ -51,6 +55,13 @@ bool mayBecomeConstant(const Value *V, unsigned Depth = 0) {
   if (isa<PHINode, SelectInst>(I))
     return any_of(drop_begin(I->operand_values(), isa<SelectInst>(I)), May);
   return isa<BinaryOperator, UnaryOperator, CastInst>(I) && all_of(I->operand_values(), May);
+}
+
+/// Any quotient does once its divisor turns out to be a power of two.
+bool mayBecomeProduct(const Instruction &I) {
+  return isFloatProduct(&I) ||
+         (I.getOpcode() == Instruction::FDiv && !isa<Constant>(I.getOperand(1)) &&
+          mayBecomeConstant(I.getOperand(1)));
 }
 
 SmallVector<CallInst *> fencesIn(Function &F) {
@@ -164,7 +175,7 @@ private:
 bool mayFuse(const Function &F) {
   bool HasSum = any_of(instructions(F), isFusingSum);
   bool HasProduct = any_of(instructions(F), [](const Instruction &I) {
-    return isFloatProduct(&I) && !I.hasAllowReassoc();
+    return mayBecomeProduct(I) && !I.hasAllowReassoc();
   });
   // The linker may yet bring the other half.
   return F.hasFnAttribute(LinkTimeAttribute) ? HasSum || HasProduct : HasSum && HasProduct;
@@ -186,7 +197,7 @@ FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses)
   SmallVector<Instruction *> Products;
   SmallVector<Use *> Foldable;
   for (Instruction &I : instructions(F)) {
-    if (isFloatProduct(&I))
+    if (mayBecomeProduct(I))
       Products.push_back(&I);
     std::optional<unsigned> Index = isFusingSum(I) ? Now.fusedOperand(I) : std::nullopt;
     if (!Index)
@@ -199,7 +210,7 @@ FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses)
         Foldable.push_back(Operand);
   }
   for (Instruction *Product : Products)
-    fenceOtherUses(*Product, Now.homeOf(*Product), Now);
+    fenceOtherUses(*Product, isFloatProduct(Product) ? Now.homeOf(*Product) : nullptr, Now);
   for (Use *Operand : Foldable)
     if (!behindFence(*Operand))
       fence(*cast<Instruction>(*Operand), Operand, /*IsOperand=*/true);

@@ -20,7 +20,7 @@ struct RunOptions {
   // These change what HIP leaves open, to show whether a result depends on it.
   /// Runs the last block first, and the last wave of each.
   bool Backwards = false;
-  /// What ds_bpermute gives for an inactive source lane. The hardware gives 0.
+  /// If not 0, what ds_bpermute and v_readlane give for an inactive source lane.
   uint32_t FromInactiveLane = 0;
 };
 

@@ -12,13 +12,15 @@ struct Counts {
   uint64_t WaitStates = 0;
   /// How often a wave waited for LDS. Requests that are under way together make one trip.
   uint64_t LdsRoundTrips = 0;
+  /// How often v_readlane took a value from an inactive lane, other than a spilled scalar.
+  uint64_t InactiveLaneReads = 0;
 
   uint64_t cost() const { return executor::cost(Vector, Lds, Memory); }
 
   Counts &operator+=(const Counts &More) {
     for (auto Field :
          {&Counts::Vector, &Counts::Scalar, &Counts::Lds, &Counts::Memory, &Counts::Branch,
-          &Counts::Other, &Counts::WaitStates, &Counts::LdsRoundTrips})
+          &Counts::Other, &Counts::WaitStates, &Counts::LdsRoundTrips, &Counts::InactiveLaneReads})
       this->*Field += More.*Field;
     return *this;
   }

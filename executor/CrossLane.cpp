@@ -130,10 +130,15 @@ void readFirstLane(Wave &W, const Instruction &I) {
 }
 
 void readLane(Wave &W, const Instruction &I) {
-  W.write(I.Operands[0], W.read(I.Operands[1], W.read(I.Operands[2]) % W.size()));
+  unsigned Lane = W.read(I.Operands[2]) % W.size();
+  bool IsOpen = !(W.exec() >> Lane & 1) && !W.HoldsScalars[I.Operands[1].Register];
+  W.InactiveLaneReads += IsOpen;
+  W.write(I.Operands[0],
+          IsOpen && W.FromInactiveLane ? W.FromInactiveLane : W.read(I.Operands[1], Lane));
 }
 
 void writeLane(Wave &W, const Instruction &I) {
+  W.HoldsScalars.set(I.Operands[0].Register);
   W.write(I.Operands[0], W.read(I.Operands[1]), W.read(I.Operands[2]) % W.size());
 }
 

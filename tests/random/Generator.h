@@ -35,6 +35,9 @@ public:
   unsigned reach() const { return Kernel.From.Target.permuteSource(0, WaveSize - 1) + 1; }
   Dim3 block() const { return Kernel.Block; }
 
+  bool fusesProducts() const { return Kernel.From.IsOptimised; }
+  void noteProduct() { Kernel.HasProducts = true; }
+
   unsigned below(unsigned Limit) { return Random() % Limit; }
   bool oneIn(unsigned Count) { return below(Count) == 0; }
   uint32_t bits() { return Random(); }

@@ -80,6 +80,8 @@ struct Recipe {
   Gpu Target;
   /// The names of the idioms to draw from.
   llvm::ArrayRef<llvm::StringRef> Idioms;
+  /// Only then does LLVM fuse products.
+  bool IsOptimised;
   /// One bit for each assignment to leave out. The others stay as they were.
   uint64_t Omitted = 0;
 };
@@ -100,6 +102,8 @@ struct RandomKernel {
   Dim3 Block;
   std::string Text;
   std::vector<Statement> Body;
+  /// Whether it multiplies floats.
+  bool HasProducts = false;
   unsigned VariableCount = FirstTemporary, AssignmentCount = 0;
 };
 

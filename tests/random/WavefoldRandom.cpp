@@ -38,7 +38,7 @@ cl::list<std::string> Flags("flag", cl::desc("One more compiler flag"), cl::cat(
 cl::opt<bool> PrintOnly("print", cl::desc("Print the kernels and stop"), cl::cat(Category));
 
 struct Tally {
-  uint64_t Failed = 0, Compared = 0;
+  uint64_t Failed = 0, Compared = 0, Open = 0;
 };
 
 std::string sourceOf(ArrayRef<RandomKernel> Kernels) {
@@ -69,6 +69,20 @@ std::vector<uint32_t> inputs(const RandomKernel &Kernel, Activity Active) {
   return In;
 }
 
+/// From LLVM 21, stock Clang reads some shuffles' source lane even if it is inactive, which HIP allows.
+/// In a kernel with products the plugin leaves that as it is, and the host cannot know the value.
+bool readsInactiveLaneAsStockDoes(const RandomKernel &Kernel, const Gpu &Target,
+                                  const std::vector<uint32_t> &In, std::vector<uint32_t> Out) {
+  if (!Kernel.HasProducts || OptLevel == 0)
+    return false;
+  std::optional<CodeObject> Code = expectedToOptional(
+      compile(Source::hip(sourceOf(Kernel)), {Target, Stock, OptLevel, GlobalISel}));
+  return Code && expectedToOptional(executor::run(*Code, Kernel.name(),
+                                                  {RandomKernel::Blocks, Kernel.Block}, {Out, In}))
+                         .value_or(executor::Counts())
+                         .InactiveLaneReads != 0;
+}
+
 /// Runs with a full exec mask, two random ones, and one of whole groups of lanes.
 Error check(const CodeObject &Code, const RandomKernel &Kernel, const Gpu &Target, Tally &Total) {
   for (Activity Active : {Activity{8, 1}, {7, 1}, {3, 1}, {5, 8u << Kernel.From.Seed % 3}}) {
@@ -79,6 +93,10 @@ Error check(const CodeObject &Code, const RandomKernel &Kernel, const Gpu &Targe
             executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block}, {Out, In})
                 .takeError())
       return Failure;
+    if (Out != Expected && readsInactiveLaneAsStockDoes(Kernel, Target, In, Out)) {
+      ++Total.Open;
+      continue;
+    }
     for (auto [Index, Right, Actual] : enumerate(Expected, Out)) {
       ++Total.Compared;
       if (Right != Actual)
@@ -184,7 +202,8 @@ int main(int ArgumentCount, char **Arguments) {
                  GlobalISel, Flags};
     std::vector<RandomKernel> Kernels;
     for (uint64_t Index = First; Index < std::min<uint64_t>(Count, First + BatchSize); ++Index)
-      Kernels.push_back(generateKernel({unsigned(FirstSeed + Index), How.Target, Idioms}));
+      Kernels.push_back(
+          generateKernel({unsigned(FirstSeed + Index), How.Target, Idioms, OptLevel != 0}));
     if (PrintOnly)
       outs() << sourceOf(Kernels);
     else
@@ -192,6 +211,6 @@ int main(int ArgumentCount, char **Arguments) {
   }
   if (!PrintOnly)
     outs() << Total.Failed << " of " << Count << " kernels failed; " << Total.Compared
-           << " words compared\n";
+           << " words compared; " << Total.Open << " launches left open\n";
   return Total.Failed != 0;
 }

@@ -6,16 +6,19 @@
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"
 
-define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
-  %thread = call i32 @llvm.amdgcn.workitem.id.x()
-  %own = getelementptr <4 x i16>, ptr addrspace(1) %in, i32 %thread
-  %shorts = load <4 x i16>, ptr addrspace(1) %own
+define internal i32 @byte(<4 x i16> %shorts, i32 %other) noinline {
   %shifted = shl <4 x i16> %shorts, <i16 255, i16 255, i16 8, i16 255>
   %frozen = freeze <4 x i16> %shifted
   %words = bitcast <4 x i16> %frozen to <2 x i32>
   %high = extractelement <2 x i32> %words, i64 1
   %byte = and i32 %high, 65280
-  %joined = or i32 %byte, %thread
-  store i32 %joined, ptr addrspace(1) %out
+  %joined = or i32 %byte, %other
+  ret i32 %joined
+}
+
+define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %shorts = load <4 x i16>, ptr addrspace(1) %in
+  %result = call i32 @byte(<4 x i16> %shorts, i32 0)
+  store i32 %result, ptr addrspace(1) %out
   ret void
 }

@@ -65,7 +65,9 @@ Expected<std::vector<CompileCommand>> commandsFromDatabase() {
     return Database.takeError();
   std::vector<CompileCommand> Commands = (*Database)->getAllCompileCommands();
   if (Files.empty()) {
-    erase_if(Commands, std::not_fn(buildsForGpu));
+    erase_if(Commands, [](const CompileCommand &C) {
+      return !buildsForGpu(C) && !(wavefold::usesHipcc(C) && !Targets.empty());
+    });
     if (Commands.empty())
       return createStringError("the compile database in " + BuildFolder + " has no HIP file");
     return Commands;

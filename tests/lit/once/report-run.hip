@@ -14,7 +14,7 @@ INLINE u32 swapped(u32 x) { return __shfl_xor(x, 1); }
 #if !defined(DIFFERS) && !defined(OPEN) && !defined(FLOATS)
 // SAME-LABEL: kernel plain in
 // SAME: gfx942 same: 14 launches wrote the same
-// SAME-NEXT: reached [[#ALL:]] of [[#ALL]] rewritten instructions
+// SAME-NEXT: reached 1 of 1 rewritten instructions
 // SAME-NEXT: executed vector {{[0-9]+ -> [0-9]+}}, scalar {{.*}}, LDS {{[0-9]+}} -> 0, memory
 // SAME: gfx1201 same: 14 launches
 KERNEL(plain) { out[threadIdx.x] = swapped(in[threadIdx.x]); }
@@ -149,7 +149,7 @@ KERNEL(always) { out[threadIdx.x] = swapped(in[threadIdx.x]) + (changed && threa
 
 // DIFFERS-LABEL: kernel in_partial_wave in
 // DIFFERS: differs: launch {{.*}} block 100,1,1
-KERNEL(in_partial_wave) { out[0] = changed ? 64 : __popcll(__ballot(1)); }
+KERNEL(in_partial_wave) { out[threadIdx.x] = changed ? 64 : __popcll(__ballot(1)); }
 
 // DIFFERS-LABEL: kernel in_second_row in
 // DIFFERS: differs: launch {{.*}} block 64,16,1

@@ -1,7 +1,7 @@
 ; opt refuses to run a rule alone if it could only do nothing.
 ; RUN: not %opt %mcpu -passes=wavefold-dpp-fold -S %s 2>&1 | FileCheck %s -DRULE=dpp-fold
 ; RUN: not %opt %mcpu -passes='function(wavefold-sdwa)' -S %s 2>&1 | FileCheck %s -DRULE=sdwa
-; RUN: not %opt %mcpu -passes=wavefold-perm-shield -S %s 2>&1 | FileCheck %s -DRULE=perm-shield
+; RUN: not %opt %mcpu -passes=wavefold-sdwa-shield -S %s 2>&1 | FileCheck %s -DRULE=sdwa-shield
 ; RUN: not %opt %mcpu -passes=wavefold-shape-guess -S %s 2>&1 | FileCheck %s -DRULE=shape-guess
 ; CHECK: wavefold: -passes cannot run [[RULE]], which needs the code generator. {{.*}}.so
 ; CHECK-NOT: {{.}}

@@ -25,6 +25,8 @@ Value withAnySign(Generator &G, const Value &X, const char *Type) {
 IDIOM(shuffleIntoArithmetic) {
   const char *Type = G.pick({"float", "float", "f16", "f16", "double", "short", "short", "int"});
   bool IsWord = !llvm::is_contained({"f16", "short"}, llvm::StringRef(Type));
+  if (Type[0] == 'f' || Type[0] == 'd')
+    G.noteProduct();
   auto Shuffled = [&] {
     return G.let(anyShuffle(G, smallNumber(G, G.varying(), Type), IsWord), Type);
   };

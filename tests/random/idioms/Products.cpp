@@ -25,19 +25,23 @@ Value anyFloat(Generator &G) {
 }
 
 struct Product {
-  explicit Product(Generator &G)
-      : A(anyFloat(G)), B(anyFloat(G)), Other(anyFloat(G)),
-        Rounded(G.let({fill("$0 * $1", {A, B}),
-                       [A = A, B = B](Thread T) { return bitsOf(real(A, T) * real(B, T)); }},
-                      "float")) {}
+  explicit Product(Generator &G) : IsFused(G.fusesProducts()) {
+    G.noteProduct();
+    Value X = A = anyFloat(G), Y = B = anyFloat(G);
+    Other = anyFloat(G);
+    Rounded = G.let({fill("$0 * $1", {X, Y}), MEANS(bitsOf(real(X, T) * real(Y, T)))}, "float");
+  }
 
-  /// The product plus or minus X, with one rounding.
+  /// The product plus or minus X, which optimised code rounds once.
   Value fusedWith(const Value &X, bool Subtracts) const {
-    return {fill(Subtracts ? "$0 - $1" : "$0 + $1", {Rounded, X}), [=, A = A, B = B](Thread T) {
-              return bitsOf(std::fma(real(A, T), real(B, T), Subtracts ? -real(X, T) : real(X, T)));
+    return {fill(Subtracts ? "$0 - $1" : "$0 + $1", {Rounded, X}), [=, *this](Thread T) {
+              float Addend = Subtracts ? -real(X, T) : real(X, T);
+              return bitsOf(IsFused ? std::fma(real(A, T), real(B, T), Addend)
+                                    : real(Rounded, T) + Addend);
             }};
   }
 
+  bool IsFused;
   Value A, B, Other, Rounded;
 };
 

@@ -70,11 +70,15 @@ public:
       if (First.Stopped && Second.Stopped)
         return;
       bool ChangesAll = First.Stopped || Second.Stopped;
-      std::set<Place> Changing;
+      std::map<Place, uint64_t> Changing;
       for (const Difference &Each : differencesBetween(First, Second, FirstCode, Code, Data))
-        Changing.insert(Each.At);
-      SetAside(Cause,
-               [&](const Difference &Each) { return ChangesAll || Changing.count(Each.At); });
+        Changing[Each.At] = Each.Other;
+      // Both builds' waves run in one order, so a race excuses only what stock's build can write too.
+      SetAside(Cause, [&](const Difference &Each) {
+        auto Also = Changing.find(Each.At);
+        return ChangesAll ||
+               (Also != Changing.end() && (!Options.Backwards || Also->second == Each.Other));
+      });
       if (Ours.Stopped && (ChangesAll || !Changing.empty())) {
         Ours.Stopped.reset();
         Causes.insert(Cause);
