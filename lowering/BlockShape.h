@@ -20,8 +20,6 @@ inline constexpr unsigned MaxBlockThreads = 1024;
 inline constexpr llvm::StringLiteral BlockAttribute = "wavefold-block";
 /// A shape that nothing may rely on until it is tested. Empty if no launch could be read.
 inline constexpr llvm::StringLiteral GuessAttribute = "wavefold-guess";
-/// In -fgpu-rdc objects of version 0.1: marks a stated shape that came from launches.
-inline constexpr llvm::StringLiteral InferredAttribute = "wavefold-inferred";
 /// Marks a kernel that starts with a test of its launch, and has an exit for each outcome.
 inline constexpr llvm::StringLiteral ForkAttribute = "wavefold-fork";
 /// Marks a kernel that has its guard. Folding its block size to a constant would now disarm that.

@@ -1,5 +1,5 @@
 wavefold_sources(sources .)
 add_library(wavefold-lowering STATIC ${sources})
 wavefold_compile_by_folder(wavefold-lowering)
-target_link_libraries(wavefold-lowering PUBLIC wavefold-options)
+target_link_libraries(wavefold-lowering PUBLIC wavefold-isa)
 target_precompile_headers(wavefold-lowering PRIVATE Precompiled.h)

@@ -1,6 +1,5 @@
 // exec-mask: every way to read exec or to vote becomes a ballot at the wave's width, which both
 // instruction selectors handle, followed by a truncation, a shift or an extension.
-#include "lowering/Lowerings.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 

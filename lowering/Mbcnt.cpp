@@ -1,6 +1,5 @@
 // mbcnt: mbcnt.hi(-1, mbcnt.lo(-1, 0)) --> workitem.id.x & (W - 1), where waves follow x.
 #include "lowering/LaneId.h"
-#include "lowering/Lowerings.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/CFG.h"
@@ -83,8 +82,8 @@ void lowerMbcnt(RuleContext &Context) {
     Value *Lane = Builder.workItemId(0);
     if (Shape.idLimit(0) > WaveSize)
       Lane = Builder.CreateAnd(Lane, WaveSize - 1);
-    Context.rewritten(*Call, "taking the lane id from threadIdx.x");
-    Context.replace(*Call, Lane);
+    if (Context.mayRewrite(*Call, "taking the lane id from threadIdx.x"))
+      Context.replace(*Call, Lane);
   }
 }
 

@@ -1,7 +1,7 @@
 // Hides a value from LLVM's optimisers.
 #pragma once
 
-#include "lowering/AssemblyTags.h"
+#include "isa/AssemblyTags.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 

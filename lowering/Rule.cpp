@@ -1,6 +1,5 @@
 #include "lowering/Rule.h"
 
-#include "lowering/BlockShape.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/CommandLine.h"
@@ -47,9 +46,6 @@ bool isEnabled(Rule Id, const Function &F) {
     return true;
   if (listsAsDisabled(F, AllRules))
     return false;
-  // Nobody vouches for an inferred shape.
-  if (Id == Rule::ShapeGuard && F.hasFnAttribute(InferredAttribute))
-    return true;
   // GlobalISel gives every lane the last value of a scalar that leaves a divergent loop, and in
   // LLVM 19 it misjudges inverse ballots and the range of mbcnt.
   if (is_contained({Rule::Shuffle, Rule::Reduce, Rule::Rank, Rule::LaneMask, Rule::MbcntBase,

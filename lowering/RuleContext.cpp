@@ -57,10 +57,10 @@ void RuleContext::replace(Instruction &Old, Value *New) {
 
 void RuleContext::eraseIfUnused(Value *I) { MaybeUnused.emplace_back(I); }
 
-bool runRule(Rule Id, RuleFunction Run, Function &F, const Target &GPU,
+bool runRule(const StepInfo &Step, RuleFunction Run, Function &F, const Target &GPU,
              FunctionAnalysisManager *Analyses) {
-  TimeTraceScope Timer("wavefold", infoOf(Id).Name);
-  RuleContext Context(Id, F, GPU, Analyses);
+  TimeTraceScope Timer("wavefold", infoOf(Step.Id).Name);
+  RuleContext Context(Step, F, GPU, Analyses);
 #ifndef NDEBUG
   unsigned InstructionsBefore = F.getInstructionCount();
 #endif

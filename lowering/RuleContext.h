@@ -3,7 +3,7 @@
 
 #include "lowering/BlockShape.h"
 #include "lowering/Remarks.h"
-#include "lowering/Target.h"
+#include "lowering/Step.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -17,21 +17,20 @@ using RuleFunction = void (*)(RuleContext &);
 
 /// Runs a rule on \p F, and returns whether the function changed.
 /// \p Analyses may be null for the rules in this folder, which need none.
-bool runRule(Rule Id, RuleFunction Run, llvm::Function &F, const Target &GPU,
+bool runRule(const StepInfo &Step, RuleFunction Run, llvm::Function &F, const Target &GPU,
              llvm::FunctionAnalysisManager *Analyses);
 
 /// The register that llvm.read_register or llvm.write_register names.
 llvm::StringRef registerName(const llvm::IntrinsicInst &Access);
 
-class RuleContext {
+class RuleContext : public StepContext {
 public:
   llvm::Function &F;
-  const Target &GPU;
   const BlockShape Shape;
 
   /// The result describes the function as it was when first asked for.
   template <class Analysis> typename Analysis::Result &analysis() {
-    assert(Analyses && "the stage CodeGen has no analyses");
+    assert(Analyses && "this stage has no analyses");
     return Analyses->getResult<Analysis>(F);
   }
 
@@ -53,28 +52,29 @@ public:
   void replace(llvm::Instruction &Old, llvm::Value *New);
   /// Erases \p I when the rule returns, if nothing uses it by then.
   void eraseIfUnused(llvm::Value *I);
-  /// For a change that neither replace() nor rewritten() reports.
-  void markChanged() { Changed = true; }
 
-  void rewritten(const llvm::Instruction &At, const llvm::Twine &What) {
-    Changed = true;
-    remarkRewritten(Id, F, At.getDebugLoc(), What);
+  /// An optional rule asks this before each rewrite. It gives the remark.
+  [[nodiscard]] bool mayRewrite(const llvm::Instruction &At, const llvm::Twine &What) {
+    return announce(At.getDebugLoc(), What);
   }
+  /// The remark of a rule that must run. A shield's is in its row of Faults.def.
+  void rewritten(const llvm::Instruction &At, const llvm::Twine &What) {
+    announce(At.getDebugLoc(), What);
+  }
+  void mended(const llvm::Instruction &At) { rewritten(At, Step.Remark); }
   void missed(const llvm::Instruction &At, const llvm::Twine &Why) const {
-    remarkMissed(Id, F, At.getDebugLoc(), Why);
+    remarkMissed(Step.Id, F, At.getDebugLoc(), Why);
   }
 
 private:
-  friend bool runRule(Rule, RuleFunction, llvm::Function &, const Target &,
+  friend bool runRule(const StepInfo &, RuleFunction, llvm::Function &, const Target &,
                       llvm::FunctionAnalysisManager *);
-  RuleContext(Rule Id, llvm::Function &F, const Target &GPU,
+  RuleContext(const StepInfo &Step, llvm::Function &F, const Target &GPU,
               llvm::FunctionAnalysisManager *Analyses)
-      : F(F), GPU(GPU), Shape(BlockShape::of(F)), Id(Id), Analyses(Analyses) {}
+      : StepContext(Step, F, GPU), F(F), Shape(BlockShape::of(F)), Analyses(Analyses) {}
 
-  Rule Id;
   llvm::FunctionAnalysisManager *Analyses;
   llvm::SmallVector<llvm::WeakVH> MaybeUnused;
-  bool Changed = false;
 };
 
 } // namespace wavefold

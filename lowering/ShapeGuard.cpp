@@ -4,7 +4,6 @@
 #include "lowering/ShapeGuard.h"
 #include "lowering/Compat.h"
 
-#include "lowering/Lowerings.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/MDBuilder.h"

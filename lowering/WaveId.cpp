@@ -1,7 +1,6 @@
 // wave-id: llvm.amdgcn.wave.id --> readfirstlane(x + X * (y + Y * z)) >> log2(W).
 // Every lane of a wave gives the same quotient, so it does not matter which ones are active.
 #include "lowering/Compat.h"
-#include "lowering/Lowerings.h"
 #include "lowering/WaveBuilder.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 // byte-lookup: bytes picked from one or two words by run-time indices --> v_perm_b32.
-#include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/BitSources.h"
 #include "lowering/Compat.h"
+#include "lowering/RuleContext.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -112,8 +112,9 @@ private:
     }
     Value *Result = permuteTable(Table, Selector, Builder);
     Result = Builder.CreateTrunc(Result, Builder.getIntNTy(Word.size()));
-    Context.rewritten(Root, "looked up " + Twine(Distinct.size()) + " bytes in one v_perm_b32");
-    Context.replace(Root, Builder.CreateBitCast(Result, Root.getType()));
+    if (Context.mayRewrite(Root,
+                           "looked up " + Twine(Distinct.size()) + " bytes in one v_perm_b32"))
+      Context.replace(Root, Builder.CreateBitCast(Result, Root.getType()));
   }
 
   RuleContext &Context;
@@ -153,8 +154,8 @@ void foldByteLookups(RuleContext &Context) {
     for (User *U : Lookup->users())
       if (Lookup->isShift())
         cast<Instruction>(U)->dropPoisonGeneratingFlags();
-    Context.rewritten(*Lookup, "looked up a byte with v_perm_b32");
-    Context.replace(*Lookup, Builder.CreateZExtOrTrunc(Word, Lookup->getType()));
+    if (Context.mayRewrite(*Lookup, "looked up a byte with v_perm_b32"))
+      Context.replace(*Lookup, Builder.CreateZExtOrTrunc(Word, Lookup->getType()));
   }
 }
 

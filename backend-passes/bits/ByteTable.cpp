@@ -1,5 +1,5 @@
 // byte-table: up to eight bytes in memory, read at a run-time index --> table >> 8 * index.
-#include "backend-passes/bits/BitRules.h"
+#include "lowering/RuleContext.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/TargetFolder.h"
 #include "llvm/Analysis/Utils/Local.h"
@@ -48,8 +48,8 @@ public:
         ConstantFoldLoadFromConst(Table.getInitializer(), Builder.getIntNTy(Size * 8), Layout));
     if (!Contents)
       return;
-    Context.rewritten(Load, "read a constant table from registers");
-    read(Load, ConstantInt::get(registersFor(Size), Contents->getZExtValue()));
+    if (Context.mayRewrite(Load, "read a constant table from registers"))
+      read(Load, ConstantInt::get(registersFor(Size), Contents->getZExtValue()));
   }
 
   /// Replaces \p Table with one integer that is only read and written whole.
@@ -62,7 +62,8 @@ public:
       Context.missed(Lookup, "the table is used other than by plain loads and stores");
       return nullptr;
     }
-    Context.rewritten(Lookup, "kept a local table in registers");
+    if (!Context.mayRewrite(Lookup, "kept a local table in registers"))
+      return nullptr;
 
     IntegerType *Ty = registersFor(*Size);
     Builder.SetInsertPoint(&Table);

@@ -2,19 +2,12 @@
 #pragma once
 
 #include "backend-passes/bits/Wiring.h"
+#include "isa/Cost.h"
 #include "lowering/Target.h"
 
 namespace wavefold {
 
-struct Cost {
-  unsigned Vector = 0, Scalar = 0;
-
-  unsigned total() const { return Vector + Scalar; }
-  friend Cost operator+(Cost A, Cost B) { return {A.Vector + B.Vector, A.Scalar + B.Scalar}; }
-  friend bool operator<(Cost A, Cost B) {
-    return std::pair(A.Vector, A.Scalar) < std::pair(B.Vector, B.Scalar);
-  }
-};
+using assembly::Cost;
 
 struct CostQuery {
   const Target &GPU;

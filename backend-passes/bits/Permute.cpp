@@ -1,8 +1,8 @@
 // The rules permute and bit-reverse: an expression that only moves bits --> the shortest code for
 // the same bits. They differ only in whether that code holds a reversal.
-#include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/Gather.h"
 #include "lowering/Compat.h"
+#include "lowering/RuleContext.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -57,7 +57,7 @@ private:
   /// The root's bits in terms of some of its inputs, and the scalar instructions that those need.
   struct View {
     Bits Wanted;
-    unsigned KeptScalar;
+    uint64_t KeptScalar;
   };
 
   void visit(Instruction &Root) {
@@ -122,10 +122,10 @@ private:
     if (!Best)
       return std::nullopt;
     if (isShorter(After, Before, Scalar, Mixed)) {
-      Context.rewritten(Root, Twine(Reversals ? "reversed" : "moved") + " these bits in " +
-                                  Twine(Scalar ? After.Scalar : After.Vector) +
-                                  (Scalar ? " scalar" : " vector") + " instruction(s)");
-      Context.replace(Root, Best);
+      if (Context.mayRewrite(Root, Twine(Reversals ? "reversed" : "moved") + " these bits in " +
+                                       Twine(Scalar ? After.Scalar : After.Vector) +
+                                       (Scalar ? " scalar" : " vector") + " instruction(s)"))
+        Context.replace(Root, Best);
     }
     return After;
   }

@@ -1,7 +1,7 @@
 // reverse-loop: for (i = 0; i < n; ++i) r = r << 1 | x >> i & 1 --> a shift of bitreverse(x).
-#include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/PowerLoop.h"
 #include "lowering/Compat.h"
+#include "lowering/RuleContext.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -220,7 +220,8 @@ private:
       }
     }
 
-    Context.rewritten(Next, "replaced the loop with a bit reversal and a shift");
+    if (!Context.mayRewrite(Next, "replaced the loop with a bit reversal and a shift"))
+      return;
     for (Use &U : make_early_inc_range(Next.uses())) {
       auto *Merge = dyn_cast<PHINode>(U.getUser());
       if (Merge == &Sum)

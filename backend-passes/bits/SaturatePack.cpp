@@ -1,7 +1,7 @@
 // saturate-pack: clamp16(a) & 0xffff | clamp16(b) << 16 --> v_cvt_pk_i16_i32 or _u16_u32.
-#include "backend-passes/bits/BitRules.h"
 #include "backend-passes/bits/BitSources.h"
 #include "lowering/Compat.h"
+#include "lowering/RuleContext.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -71,8 +71,8 @@ void foldSaturatingPacks(RuleContext &Context) {
                                           Low->Signed ? Intrinsic::amdgcn_cvt_pk_i16
                                                       : Intrinsic::amdgcn_cvt_pk_u16,
                                           {InputOf(*Low), InputOf(*High)});
-    Context.rewritten(Root, "clamped and packed in one instruction");
-    Context.replace(Root, Builder.CreateBitCast(Pair, Root.getType()));
+    if (Context.mayRewrite(Root, "clamped and packed in one instruction"))
+      Context.replace(Root, Builder.CreateBitCast(Pair, Root.getType()));
     RecursivelyDeleteTriviallyDeadInstructions(&Root);
   });
 }

@@ -1,6 +1,5 @@
 // arg-max: branches that only compare a shuffled value and choose --> selects. Lanes disagree on such
 // a comparison, so the wave runs every side anyway, and pays for the exec masks on top.
-#include "backend-passes/lanes/LaneRules.h"
 #include "backend-passes/lanes/ShuffleCall.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -143,7 +142,8 @@ void selectInsteadOfBranching(RuleContext &Context) {
     std::optional<Region> Found = Region::from(*Head);
     if (!Found)
       continue;
-    Context.rewritten(*Branch, "choosing between the lanes' values with selects");
+    if (!Context.mayRewrite(*Branch, "choosing between the lanes' values with selects"))
+      continue;
     BranchFlattener(*Found).run(Context);
     Joins.emplace_back(Found->Join);
   }

@@ -1,7 +1,7 @@
 #include "backend-passes/lanes/FullWave.h"
 
-#include "backend-passes/KnownBitsTransfer.h"
-#include "backend-passes/Uniformity.h"
+#include "backend-passes/common/KnownBitsTransfer.h"
+#include "backend-passes/common/Uniformity.h"
 #include "backend-passes/machine/Fallback.h"
 #include "lowering/OpaqueCopy.h"
 #include "llvm/ADT/PostOrderIterator.h"

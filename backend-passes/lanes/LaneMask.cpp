@@ -2,8 +2,7 @@
 //   condition on the lane id alone --> inverse_ballot(constant)
 //   own bit of a uniform mask      --> inverse_ballot(mask)
 //   own bit of ballot(c)           --> c
-#include "backend-passes/Uniformity.h"
-#include "backend-passes/lanes/LaneRules.h"
+#include "backend-passes/common/Uniformity.h"
 #include "backend-passes/lanes/MaskBits.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -64,9 +63,9 @@ public:
     Value *Mask = View->emitMask(Builder, *Bits);
     Value *Voted = votedCondition(Mask, *I.getParent());
     Value *Bit = Voted ? Voted : Builder.inverseBallot(Mask);
-    Context.rewritten(I, Voted ? "a lane's own bit of a ballot is its vote"
-                               : "reading the lane's own bit from the scalar mask");
-    replace(I, Builder.CreateZExt(Test->Inverted ? Builder.CreateNot(Bit) : Bit, I.getType()));
+    if (Context.mayRewrite(I, Voted ? "a lane's own bit of a ballot is its vote"
+                                    : "reading the lane's own bit from the scalar mask"))
+      replace(I, Builder.CreateZExt(Test->Inverted ? Builder.CreateNot(Bit) : Bit, I.getType()));
   }
 
   void rewriteConstantMask(Instruction &I) {
@@ -84,8 +83,9 @@ public:
         replace(*cast<Instruction>(U), Builder.CreateAnd(Builder.ballot(Builder.getTrue()), Lanes));
       }
     WaveBuilder Builder(Context, &I);
-    Context.rewritten(I, "this condition is the constant lane mask 0x" + Twine::utohexstr(Lanes));
-    replace(I, Builder.isLaneIn(Lanes));
+    if (Context.mayRewrite(I,
+                           "this condition is the constant lane mask 0x" + Twine::utohexstr(Lanes)))
+      replace(I, Builder.isLaneIn(Lanes));
   }
 
 private:

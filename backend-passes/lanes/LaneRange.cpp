@@ -1,6 +1,5 @@
 // lane-range: tells the optimiser the wave size, and that mbcnt from 0 stays below it, which removes
 // the bounds arithmetic in HIP's shuffles. Later it folds what the lane tables show to be constant.
-#include "backend-passes/lanes/LaneRules.h"
 #include "backend-passes/lanes/LaneTable.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -12,8 +11,8 @@ namespace wavefold {
 // LLVM 19 leaves this to instruction selection, so a loop from warpSize / 2 would not be unrolled.
 void foldWaveSize(RuleContext &Context) {
   for (IntrinsicInst *Size : Context.callsOf(Intrinsic::amdgcn_wavefrontsize)) {
-    Context.rewritten(*Size, "the wave size is " + Twine(Context.GPU.waveSize()));
-    Context.replace(*Size, ConstantInt::get(Size->getType(), Context.GPU.waveSize()));
+    if (Context.mayRewrite(*Size, "the wave size is " + Twine(Context.GPU.waveSize())))
+      Context.replace(*Size, ConstantInt::get(Size->getType(), Context.GPU.waveSize()));
   }
 }
 
@@ -34,17 +33,6 @@ void boundLaneIds(RuleContext &Context) {
   }
 }
 
-// A function waits until inlining is over: its constant would reach its callers' shuffles unhidden.
-void boundLaneIdsInKernel(RuleContext &Context) {
-  if (isKernel(Context.F))
-    boundLaneIds(Context);
-}
-
-void foldWaveSizeInKernel(RuleContext &Context) {
-  if (isKernel(Context.F))
-    foldWaveSize(Context);
-}
-
 void foldLaneConstants(RuleContext &Context) {
   LaneTables Tables(Context);
   // Users first, so that only the outermost value of an expression is reported.
@@ -56,8 +44,8 @@ void foldLaneConstants(RuleContext &Context) {
     Folded.insert(I);
     if (all_of(I->users(), [&](const User *U) { return Folded.contains(U); }))
       continue;
-    Context.rewritten(*I, "this is " + Twine(Values->front()) + " in every lane");
-    Context.replace(*I, ConstantInt::get(I->getType(), Values->front()));
+    if (Context.mayRewrite(*I, "this is " + Twine(Values->front()) + " in every lane"))
+      Context.replace(*I, ConstantInt::get(I->getType(), Values->front()));
   }
 }
 

@@ -1,6 +1,6 @@
 #include "backend-passes/lanes/LaneTable.h"
 
-#include "backend-passes/KnownBitsTransfer.h"
+#include "backend-passes/common/KnownBitsTransfer.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -1,6 +1,6 @@
 #include "backend-passes/lanes/MaskBits.h"
 
-#include "backend-passes/KnownBitsTransfer.h"
+#include "backend-passes/common/KnownBitsTransfer.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;

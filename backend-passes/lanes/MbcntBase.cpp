@@ -1,5 +1,4 @@
 // mbcnt-base: mbcnt(mask, 0) + value --> mbcnt(mask, value), if nothing else uses the count.
-#include "backend-passes/lanes/LaneRules.h"
 #include "lowering/RuleContext.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -31,8 +30,8 @@ void foldIntoMbcntBase(RuleContext &Context) {
     if (Count != Low)
       Total =
           Builder.CreateIntrinsic(Sum->getType(), Intrinsic::amdgcn_mbcnt_hi, {HighMask, Total});
-    Context.rewritten(*Sum, "letting mbcnt do the addition");
-    Context.replace(*Sum, Total);
+    if (Context.mayRewrite(*Sum, "letting mbcnt do the addition"))
+      Context.replace(*Sum, Total);
   }
 }
 

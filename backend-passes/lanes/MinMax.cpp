@@ -1,6 +1,5 @@
 // min-max: max(x, shuffle(x)) --> max(q, shuffle(q)), where q is x with any signalling NaN made quiet.
 // LLVM would quiet both operands. machine/QuietMove.cpp shows it that the moved q needs no more.
-#include "backend-passes/lanes/LaneRules.h"
 #include "backend-passes/lanes/ShuffleCall.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -27,14 +26,14 @@ void quietBeforeShuffling(RuleContext &Context) {
     Value *Word = Shuffle->word();
     bool IsOwn = Own == Word || match(Word, m_BitCast(m_Specific(Own))) ||
                  match(Own.get(), m_BitCast(m_Specific(Word)));
-    if (!IsOwn || quietsItsOperands(Own))
+    if (!IsOwn || quietsItsOperands(Own) ||
+        !Context.mayRewrite(*Step, "quieting the value once, before it is shuffled"))
       continue;
     IRBuilder<> Builder(Shuffle);
     Value *Quiet = Builder.CreateUnaryIntrinsic(Intrinsic::canonicalize,
                                                 Builder.CreateBitCast(Word, Moved->getType()));
     Shuffle->setWord(Builder.CreateBitCast(Quiet, Word->getType()));
     Own.set(Quiet);
-    Context.rewritten(*Step, "quieting the value once, before it is shuffled");
   }
 }
 

@@ -1,6 +1,7 @@
 // The one measure by which the lane rules compare code, on the path that a full wave takes.
 #pragma once
 
+#include "isa/Cost.h"
 #include <tuple>
 
 namespace wavefold {
@@ -9,8 +10,8 @@ namespace wavefold {
 struct Price {
   float Vector = 0, Lds = 0;
 
-  /// Issue time when other waves hide all latency. No rule may raise it above stock's.
-  float cost() const { return Vector + 2 * Lds; }
+  /// No rule may raise it above stock's.
+  float cost() const { return assembly::costOf(Vector, Lds); }
   /// Below that bound, fewer round trips to LDS are better, and then fewer instructions.
   bool operator<(const Price &Other) const {
     return std::tie(Lds, Vector) < std::tie(Other.Lds, Other.Vector);

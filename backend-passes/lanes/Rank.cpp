@@ -1,6 +1,5 @@
 // rank: popcount(mask & lanes below this one) --> mbcnt(mask), and its three relatives.
-#include "backend-passes/Uniformity.h"
-#include "backend-passes/lanes/LaneRules.h"
+#include "backend-passes/common/Uniformity.h"
 #include "backend-passes/lanes/MaskBits.h"
 
 using namespace llvm;
@@ -70,7 +69,8 @@ void rewriteRanks(RuleContext &Context) {
     WaveBuilder Builder(Context, Count);
     bool OnlyLowHalf = all_of(View->Picked, [](uint64_t Picked) { return isUInt<32>(Picked); });
     Value *Rank = emitRank(Builder, View->emitMask(Builder, *Bits), *Form, OnlyLowHalf);
-    Context.rewritten(*Count, "counting the lanes with mbcnt");
+    if (!Context.mayRewrite(*Count, "counting the lanes with mbcnt"))
+      continue;
     // Going straight to a truncated use lets mbcnt-base see an addition behind it.
     for (User *U : Count->users())
       if (isa<TruncInst>(U) && U->getType() == Rank->getType())

@@ -1,8 +1,7 @@
 // shuffle: shuffle(address, word) --> DPP, permlane or readlane moves, where the address is known in
 // each lane whose result is read, and the moves cost no more.
-#include "backend-passes/Toolchain.h"
+#include "backend-passes/common/Toolchain.h"
 #include "backend-passes/lanes/FullWave.h"
-#include "backend-passes/lanes/LaneRules.h"
 #include "backend-passes/lanes/ShuffleChoices.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -41,11 +40,11 @@ public:
         ZeroLanes[Moved] |= Source == ReadsZero ? laneBit(Lane) : 0;
     if (!IsFull && Plan->isOnly(MoveKind::ReadLane))
       Broadcasts[Shuffle.getParent()].push_back(cast<SelectInst>(Moved));
-    Context.rewritten(Shuffle, "using " + Plan->describe() + " in place of ds_bpermute" +
-                                   (Plan->isOnly(MoveKind::Swizzle)
-                                        ? "; it stays in the LDS pipe, but needs no address"
-                                        : ""));
-    Context.replace(Shuffle, Builder.CreateBitCast(Moved, Shuffle.getType()));
+    if (Context.mayRewrite(Shuffle, "using " + Plan->describe() + " in place of ds_bpermute" +
+                                        (Plan->isOnly(MoveKind::Swizzle)
+                                             ? "; it stays in the LDS pipe, but needs no address"
+                                             : "")))
+      Context.replace(Shuffle, Builder.CreateBitCast(Moved, Shuffle.getType()));
   }
 
   /// select(lanes, moved, 0) --> moved, where the moves give 0 in all other lanes.

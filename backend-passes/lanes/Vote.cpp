@@ -1,7 +1,6 @@
 // vote: ballot(opaque(x) != 0) --> ballot(x != 0), in __any and __all. Older device libraries pass
 // the operand through volatile assembly, from before LLVM knew that it must not move a ballot.
 // Without that, LLVM deletes the loop in which each of HIP's _sync functions goes through the masks.
-#include "backend-passes/lanes/LaneRules.h"
 #include "lowering/RuleContext.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -32,16 +31,11 @@ void simplifyVotes(RuleContext &Context) {
     return;
   for (Instruction &I : make_early_inc_range(instructions(Context.F)))
     if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->hasFnAttr(VoteAttribute)) {
-      Context.rewritten(I, "voting with a plain ballot");
+      if (!Context.mayRewrite(I, "voting with a plain ballot"))
+        continue;
       I.replaceAllUsesWith(Call->getArgOperand(0));
       I.eraseFromParent();
     }
-}
-
-// A function waits until inlining is over, as one of its callers may have the rules off.
-void simplifyVotesInKernel(RuleContext &Context) {
-  if (isKernel(Context.F))
-    simplifyVotes(Context);
 }
 
 } // namespace wavefold

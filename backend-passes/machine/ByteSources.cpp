@@ -21,7 +21,7 @@ uint64_t maxOf(Part Bytes) { return maskTrailingOnes<uint64_t>(Bytes.Size * 8); 
 uint64_t upperBound(const VectorOp &Op, const SdwaEditor &Editor, unsigned Depth);
 
 std::optional<VectorOp> definitionOf(const MachineOperand &Value, const SdwaEditor &Editor) {
-  MachineInstr *MI = Editor.Registers.getUniqueVRegDef(Value.getReg());
+  MachineInstr *MI = Editor.Context.definitionOf(Value);
   return MI && !Value.getSubReg() ? Editor.decode(*MI) : std::nullopt;
 }
 
@@ -168,7 +168,7 @@ std::optional<Bytes> movedBytes(const VectorOp &Op, const MachineInstr &At,
                                 SmallVectorImpl<MachineInstr *> &Inner) {
   auto BytesOfSource = [&](unsigned Index) -> MaybeBytes {
     const Source &S = Op.Sources[Index];
-    if (S.Modifiers || Editor.Table.constantOf(S.Value, Editor.Registers))
+    if (S.Modifiers || Editor.Context.constantOf(S.Value))
       return std::nullopt;
     MachineInstr *Definition = Depth ? Editor.movableDefinition(S.Value, At) : nullptr;
     std::optional<VectorOp> Earlier = Definition ? Editor.decode(*Definition) : std::nullopt;

@@ -1,11 +1,6 @@
 #include "backend-passes/machine/Fallback.h"
 
-#include "backend-passes/Toolchain.h"
-#include "backend-passes/machine/TaggedAssembly.h"
-#include "lowering/Target.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/Target/TargetMachine.h"
+#include "backend-passes/machine/MachineContext.h"
 
 using namespace llvm;
 
@@ -15,9 +10,8 @@ namespace {
 /// Turns one choice into a test, a cold block with all that only the fallback needs, and phis.
 class FallbackOutliner {
 public:
-  FallbackOutliner(MachineInstr &Choice, const Target &GPU)
-      : Choice(Choice), Head(*Choice.getParent()), MF(*Head.getParent()),
-        Registers(MF.getRegInfo()), Info(*MF.getSubtarget().getInstrInfo()), GPU(GPU) {
+  FallbackOutliner(MachineInstr &Choice, const MachineContext &Context)
+      : Context(Context), Choice(Choice), Head(*Choice.getParent()) {
     for (MachineOperand &Operand : Choice.operands())
       if (Operand.isReg() && Operand.getReg().isVirtual())
         (Operand.isDef() ? Results : Sources).push_back(&Operand);
@@ -33,12 +27,12 @@ public:
     ArrayRef<MachineOperand *> Slow = ArrayRef(Sources).take_front(Results.size());
     ArrayRef<MachineOperand *> Fast = ArrayRef(Sources).drop_front(Results.size());
     for (auto [Result, IfPartial, IfFull] : zip_equal(Results, Slow, Fast))
-      if (!isVector(*Result))
+      if (!Context.isVector(Result->getReg()))
         makeScalar(*IfPartial), makeScalar(*IfFull);
     MachineBasicBlock &Tail = *Head.splitAt(Choice, /*UpdateLiveIns=*/false);
     MachineBasicBlock *Hot = nullptr;
     // A swap may run only in a full wave, so it waits for the test.
-    if (GPU.hasPermlaneSwap()) {
+    if (Context.GPU.hasPermlaneSwap()) {
       Hot = &addBlockBefore(Tail, AssemblyTag);
       moveWhatOnlyTheseUse(Fast, *Hot);
       Hot->addSuccessor(&Tail, BranchProbability::getOne());
@@ -49,7 +43,7 @@ public:
     moveWhatOnlyTheseUse(Slow, Cold);
     Cold.addSuccessor(&Tail, BranchProbability::getOne());
     if (Hot)
-      BuildMI(&Cold, Choice.getDebugLoc(), form(Opcode::Branch)).addMBB(&Tail);
+      BuildMI(&Cold, Choice.getDebugLoc(), Context.form(Opcode::Branch)).addMBB(&Tail);
 
     MachineBasicBlock *GroupTest = PartialGroups ? &addBlockBefore(Cold, FallbackTag) : nullptr;
     if (GroupTest) {
@@ -58,13 +52,13 @@ public:
                     BranchProbability(1, 2));
     }
     Head.removeSuccessor(&Tail);
-    branchIfEqual(Head, MachineOperand::CreateReg(exec(), /*isDef=*/false),
+    branchIfEqual(Head, MachineOperand::CreateReg(Exec, /*isDef=*/false),
                   Expected ? useOf(*Expected) : MachineOperand::CreateImm(-1), IfWhole,
                   GroupTest ? *GroupTest : Cold, BranchProbability(1999, 2000));
 
     for (auto [Result, IfPartial, IfFull] : zip_equal(Results, Slow, Fast)) {
-      auto Phi = BuildMI(Tail, Tail.begin(), Choice.getDebugLoc(), Info.get(TargetOpcode::PHI),
-                         Result->getReg());
+      auto Phi = BuildMI(Tail, Tail.begin(), Choice.getDebugLoc(),
+                         Context.Info.get(TargetOpcode::PHI), Result->getReg());
       for (MachineBasicBlock *From : Tail.predecessors())
         Phi.add(useOf(From == &Cold ? *IfPartial : *IfFull)).addMBB(From);
     }
@@ -80,35 +74,21 @@ private:
     return Use;
   }
 
-  const MCInstrDesc &form(Opcode Id) const { return Info.get(Toolchain::get().numberOf(Id)); }
-
-  MCRegister exec() const {
-    MCRegister Whole = form(Opcode::VectorMove).implicit_uses().front();
-    return GPU.waveSize() == 64
-               ? Whole
-               : MCRegister(*Registers.getTargetRegisterInfo()->subregs(Whole).begin());
-  }
-
-  bool isVector(const MachineOperand &Operand) const {
-    return Registers.getTargetRegisterInfo()->isDivergentRegClass(
-        Registers.getRegClass(Operand.getReg()));
-  }
-
   /// LLVM computes some uniform values on the vector unit, whatever the assembly asks for.
   void makeScalar(MachineOperand &Source) {
-    if (!isVector(Source))
+    if (!Context.isVector(Source.getReg()))
       return;
-    Register Scalar = Registers.createVirtualRegister(registerClassNamed("SGPR_32", MF));
-    BuildMI(Head, Choice, Choice.getDebugLoc(), form(Opcode::ReadFirstLane), Scalar)
+    Register Scalar = Registers.createVirtualRegister(Context.registerClass("SGPR_32"));
+    BuildMI(Head, Choice, Choice.getDebugLoc(), Context.form(Opcode::ReadFirstLane), Scalar)
         .add(useOf(Source));
     Source.setReg(Scalar);
     Source.setSubReg(0);
   }
 
   MachineBasicBlock &addBlockBefore(MachineBasicBlock &Next, StringLiteral Tag) {
-    MachineBasicBlock &Block = *MF.CreateMachineBasicBlock();
-    MF.insert(Next.getIterator(), &Block);
-    insertTag(Block, Block.end(), Tag);
+    MachineBasicBlock &Block = *Context.MF.CreateMachineBasicBlock();
+    Context.MF.insert(Next.getIterator(), &Block);
+    Context.insertTag(Block, Block.end(), Tag);
     return Block;
   }
 
@@ -118,9 +98,8 @@ private:
       return false;
     // Exec and the float mode are as they were, but SCC may not be.
     for (const MachineOperand &Use : MI.all_uses())
-      if (Use.getReg().isPhysical() &&
-          !Registers.getTargetRegisterInfo()->regsOverlap(Use.getReg(), exec()) &&
-          StringRef(Registers.getTargetRegisterInfo()->getName(Use.getReg())) != "MODE")
+      if (Use.getReg().isPhysical() && !Context.RegisterInfo.regsOverlap(Use.getReg(), Exec) &&
+          Use.getReg() != Context.Mode)
         return false;
     bool IsUsed = false;
     for (const MachineOperand &Definition : MI.all_defs()) {
@@ -138,7 +117,7 @@ private:
     MovedUses.insert(Uses.begin(), Uses.end());
     for (MachineInstr &MI : make_early_inc_range(
              make_range(std::next(Choice.getReverseIterator()), Head.instr_rend()))) {
-      if (MI.modifiesRegister(exec(), Registers.getTargetRegisterInfo()) || MI.isCall())
+      if (MI.modifiesRegister(Exec, &Context.RegisterInfo) || MI.isCall())
         break;
       if (!isOnlyForMovedCode(MI))
         continue;
@@ -155,52 +134,40 @@ private:
   void branchIfEqual(MachineBasicBlock &From, const MachineOperand &A, const MachineOperand &B,
                      MachineBasicBlock &Equal, MachineBasicBlock &Next, BranchProbability Often) {
     const DebugLoc &Where = Choice.getDebugLoc();
-    BuildMI(&From, Where, form(GPU.waveSize() == 64 ? Opcode::ScalarEqual64 : Opcode::ScalarEqual))
+    BuildMI(&From, Where,
+            Context.form(Exec == Context.Exec ? Opcode::ScalarEqual64 : Opcode::ScalarEqual))
         .add(A)
         .add(B);
-    BuildMI(&From, Where, form(Opcode::BranchIfSet)).addMBB(&Equal);
+    BuildMI(&From, Where, Context.form(Opcode::BranchIfSet)).addMBB(&Equal);
     From.addSuccessor(&Equal, Often);
     From.addSuccessor(&Next, Often.getCompl());
   }
 
+  const MachineContext &Context;
   MachineInstr &Choice;
   MachineBasicBlock &Head;
-  MachineFunction &MF;
-  MachineRegisterInfo &Registers;
-  const TargetInstrInfo &Info;
-  const Target &GPU;
+  MachineRegisterInfo &Registers = Context.Registers;
+  const MCRegister Exec = Context.GPU.waveSize() == 64 ? Context.Exec : Context.ExecLow;
   SmallVector<MachineOperand *, 8> Results, Sources;
   MachineOperand *Expected = nullptr, *PartialGroups = nullptr;
   SmallPtrSet<const MachineOperand *, 32> MovedUses;
 };
 
-struct FallbackPass : MachineFunctionPass {
-  static inline char ID;
-  FallbackPass() : MachineFunctionPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    const Target *GPU = Target::of(MF.getFunction(), &MF.getTarget());
-    SmallVector<MachineInstr *> Choices;
-    for (MachineBasicBlock &Block : MF)
-      for (MachineInstr &MI : Block)
-        if (assemblyText(MI).starts_with(ChoiceTag))
-          Choices.push_back(&MI);
-    if (Choices.empty() || !GPU || !Toolchain::get().lacksNothingFor(Rule::Reduce))
-      return false;
-    for (MachineInstr *Choice : Choices) {
-      // A block cannot be split at its very end.
-      if (MachineBasicBlock &Block = *Choice->getParent(); Choice == &Block.back())
-        BuildMI(&Block, DebugLoc(),
-                MF.getSubtarget().getInstrInfo()->get(Toolchain::get().numberOf(Opcode::Branch)))
-            .addMBB(*Block.succ_begin());
-      FallbackOutliner(*Choice, *GPU).run();
-    }
-    return true;
-  }
-};
-
 } // namespace
 
-Pass *createFallbackPass() { return new FallbackPass(); }
+void outlineFallbacks(MachineContext &Context) {
+  SmallVector<MachineInstr *> Choices;
+  for (MachineBasicBlock &Block : Context.MF)
+    for (MachineInstr &MI : Block)
+      if (assemblyText(MI).starts_with(ChoiceTag))
+        Choices.push_back(&MI);
+  for (MachineInstr *Choice : Choices) {
+    // A block cannot be split at its very end.
+    if (MachineBasicBlock &Block = *Choice->getParent(); Choice == &Block.back())
+      BuildMI(&Block, DebugLoc(), Context.form(Opcode::Branch)).addMBB(*Block.succ_begin());
+    FallbackOutliner(*Choice, Context).run();
+    Context.markChanged();
+  }
+}
 
 } // namespace wavefold

@@ -5,10 +5,6 @@
 
 #include "llvm/ADT/StringRef.h"
 
-namespace llvm {
-class Pass;
-} // namespace llvm
-
 namespace wavefold {
 
 /// The assembly's operands are N results, N fallback words tied to them, N words for a full wave, and
@@ -19,7 +15,5 @@ inline constexpr llvm::StringLiteral ExpectedOperand = " expected";
 /// A mask that is 0 if a wave that fails the test needs no fallback after all. Objects
 /// built with -fgpu-rdc hold this text, so it must not change.
 inline constexpr llvm::StringLiteral PartialGroupsOperand = " ragged";
-
-llvm::Pass *createFallbackPass();
 
 } // namespace wavefold

@@ -1,7 +1,6 @@
 // The part of min-max on machine code: v_max x, x --> x, where x is the result of float arithmetic
 // in another lane. That is never a signalling NaN, but LLVM does not look through the move.
-#include "backend-passes/machine/MachinePasses.h"
-#include "backend-passes/machine/MachineRule.h"
+#include "backend-passes/machine/MachineContext.h"
 
 using namespace llvm;
 
@@ -19,8 +18,8 @@ struct Format {
 
 class QuietnessTracer {
 public:
-  QuietnessTracer(const MachineRegisterInfo &Registers, const Format &Kind)
-      : Registers(Registers), Kind(Kind) {}
+  QuietnessTracer(const MachineContext &Context, const Format &Kind)
+      : Context(Context), Kind(Kind) {}
 
   bool isQuiet(const MachineOperand &Value) const {
     if (!Kind.IsPair)
@@ -33,9 +32,7 @@ public:
 
 private:
   const MachineInstr *definitionOf(const MachineOperand &Value) const {
-    return Value.isReg() && Value.getReg().isVirtual() && !Value.getSubReg()
-               ? Registers.getUniqueVRegDef(Value.getReg())
-               : nullptr;
+    return Value.isReg() && !Value.getSubReg() ? Context.definitionOf(Value) : nullptr;
   }
 
   bool isResult(const MachineInstr *MI) const {
@@ -77,7 +74,7 @@ private:
     if (!A.isReg() || !B.isReg() || Depth == MaxDepth)
       return false;
     if (A.getSubReg() == HalfA && B.getSubReg() == HalfB && A.getReg() == B.getReg())
-      return A.getReg().isVirtual() && isResult(Registers.getUniqueVRegDef(A.getReg()));
+      return isResult(Context.definitionOf(A));
     const MachineInstr *First = definitionOf(A), *Second = definitionOf(B);
     const MachineOperand *FromA = First ? movedBy(*First) : nullptr;
     if (!FromA || !Second || First->getOpcode() != Second->getOpcode() ||
@@ -89,7 +86,7 @@ private:
     return movedAlike(*FromA, HalfA, *movedBy(*Second), HalfB, Depth + 1);
   }
 
-  const MachineRegisterInfo &Registers;
+  const MachineContext &Context;
   const Format &Kind;
 };
 
@@ -103,35 +100,31 @@ const MachineOperand *quietedBy(const MachineInstr &MI) {
   return IsPlain ? &MI.getOperand(2) : nullptr;
 }
 
-bool dropQuieting(MachineFunction &MF, const Target &) {
+} // namespace
+
+void dropQuieting(MachineContext &Context) {
   static const Format Formats[] = {{Opcode::MaxF32,
                                     {Opcode::MinF32, Opcode::AddF32, Opcode::SubF32, Opcode::MulF32,
                                      Opcode::FmaF32, Opcode::FmacF32}},
                                    {Opcode::MaxF16, {Opcode::MinF16}},
                                    {Opcode::MaxF64, {Opcode::MinF64}, true},
                                    {Opcode::MaxNumF64, {Opcode::MinNumF64}, true}};
-  MachineRegisterInfo &Registers = MF.getRegInfo();
-  bool Changed = false;
-  for (MachineBasicBlock &Block : MF)
+  MachineRegisterInfo &Registers = Context.Registers;
+  for (MachineBasicBlock &Block : Context.MF)
     for (MachineInstr &MI : make_early_inc_range(Block))
       for (const Format &Kind : Formats) {
         const MachineOperand *Value = is(MI, Kind.Maximum) ? quietedBy(MI) : nullptr;
-        if (!Value || !QuietnessTracer(Registers, Kind).isQuiet(*Value) ||
+        if (!Value || !QuietnessTracer(Context, Kind).isQuiet(*Value) ||
             !Registers.constrainRegClass(Value->getReg(),
-                                         Registers.getRegClass(MI.getOperand(0).getReg())))
+                                         Registers.getRegClass(MI.getOperand(0).getReg())) ||
+            !Context.mayRewrite(MI, "this value from another lane needs no quieting"))
           continue;
         Register Quiet = Value->getReg(), Result = MI.getOperand(0).getReg();
         MI.eraseFromParent();
         Registers.replaceRegWith(Result, Quiet);
         Registers.clearKillFlags(Quiet);
-        Changed = true;
         break;
       }
-  return Changed;
 }
-
-} // namespace
-
-Pass *createQuietMovePass() { return new MachineRule<Rule::MinMax, dropQuieting>(); }
 
 } // namespace wavefold

@@ -1,7 +1,5 @@
 // sdwa: the byte and word selects that LLVM's SDWA peephole leaves.
 #include "backend-passes/machine/ByteSources.h"
-#include "backend-passes/machine/MachinePasses.h"
-#include "backend-passes/machine/MachineRule.h"
 #include "lowering/Remarks.h"
 
 using namespace llvm;
@@ -80,19 +78,20 @@ void writeFieldsInPlace(MachineInstr &Root, const VectorOp &Op, SdwaEditor &Edit
     } else if (!Rest && ReadOnce && canHoldTheRest(*Word, Start, Root, Editor)) {
       Rest = Field.Value;
     } else {
-      Writes.push_back({&Editor.Table.named("V_MOV_B32"), {Field}, {Start, Size}});
+      Writes.push_back({&operationNamed("V_MOV_B32"), {Field}, {Start, Size}});
       ++Moves;
     }
   }
   // Where each partial write must wait for the one before, a chain of them saves nothing.
   bool Chains = Rest || Writes.size() > 1;
   if (Moves == Writes.size() || Moves + Editor.movesNeededFor(Writes) >= Movers ||
-      (Chains && Editor.GPU.waitsAfterPartialWrite()) ||
-      !all_of(Writes, [&](const VectorOp &Write) { return Editor.fitsSdwa(Write); }))
+      (Chains && Editor.Context.GPU.waitsAfterPartialWrite()) ||
+      !all_of(Writes, [&](const VectorOp &Write) { return Editor.fitsSdwa(Write); }) ||
+      !Editor.Context.mayRewrite(Root, "computed each field of the word in its place"))
     return;
   for (const VectorOp &Write : Writes)
     Rest = Editor.writeSdwa(Root, Write, Rest ? &*Rest : nullptr);
-  Editor.replace(Root, *Rest, Dead, "computed each field of the word in its place");
+  Editor.replace(Root, *Rest, Dead);
 }
 
 bool needsSdwa(const VectorOp &Op) {
@@ -117,12 +116,13 @@ void readSelectsDirectly(MachineInstr &Root, const VectorOp &Original, SdwaEdito
       std::partition(Op.Sources.begin(), Op.Sources.end(),
                      [](const Source &S) { return !S.isPlain(); });
     // Until the first step is written, the root's result stands for its own.
-    Steps = {{&Editor.Table.named(Op.Op->First), {Op.Sources[0], Op.Sources[1]}},
-             {&Editor.Table.named(Op.Op->Second), {Op.Sources[2], {Root.getOperand(0)}}}};
+    Steps = {{&operationNamed(Op.Op->First), {Op.Sources[0], Op.Sources[1]}},
+             {&operationNamed(Op.Op->Second), {Op.Sources[2], {Root.getOperand(0)}}}};
   }
   SmallVector<VectorOp, 2> InSdwa(make_filter_range(Steps, needsSdwa));
   if (Dead.size() <= Splits + Editor.movesNeededFor(InSdwa) ||
-      !all_of(InSdwa, [&](const VectorOp &Step) { return Editor.fitsSdwa(Step); }))
+      !all_of(InSdwa, [&](const VectorOp &Step) { return Editor.fitsSdwa(Step); }) ||
+      !Editor.Context.mayRewrite(Root, "read bytes or words in place"))
     return;
   std::optional<MachineOperand> Result;
   for (VectorOp &Step : Steps) {
@@ -130,7 +130,7 @@ void readSelectsDirectly(MachineInstr &Root, const VectorOp &Original, SdwaEdito
       Step.Sources[1].Value = *Result;
     Result = needsSdwa(Step) ? Editor.writeSdwa(Root, Step) : Editor.writePlain(Root, Step);
   }
-  Editor.replace(Root, *Result, Dead, "read bytes or words in place");
+  Editor.replace(Root, *Result, Dead);
 }
 
 /// The other operand of an and with 0xffff, as a select.
@@ -147,20 +147,21 @@ void splitShiftOr(MachineInstr &Root, const VectorOp &Op, SdwaEditor &Editor) {
   const MachineOperand &Masked = Op.Sources[2].Value;
   if (Editor.constantOf(Op.Sources[1]) != 16u || !Masked.isReg())
     return;
-  MachineInstr *Mask = Editor.Registers.getUniqueVRegDef(Masked.getReg());
+  MachineInstr *Mask = Editor.Context.definitionOf(Masked);
   std::optional<VectorOp> And = Mask ? Editor.decode(*Mask) : std::nullopt;
   std::optional<Source> Low = And && And->Op->Does == Kind::And && And->Written.isWhole()
                                   ? lowWordOf(*And, Editor)
                                   : std::nullopt;
-  if (!Low || !Editor.Table.sdwaForm(Editor.Table.named("V_OR_B32")))
+  if (!Low || !sdwaFormOf(operationNamed("V_OR_B32"), Editor.Context.Info))
     return;
   if (!Editor.movableDefinition(Masked, Root))
     return remarkMissed(Rule::Sdwa, Root.getMF()->getFunction(), Root.getDebugLoc(),
                         "the masked half has other users, or is computed elsewhere");
-  MachineOperand High = Editor.writePlain(Root, {&Editor.Table.named("V_LSHLREV_B32"),
-                                                 {{MachineOperand::CreateImm(16)}, Op.Sources[0]}});
-  Editor.replace(Root, Editor.writeSdwa(Root, {&Editor.Table.named("V_OR_B32"), {{High}, *Low}}),
-                 Mask, "packed two halves without a mask");
+  if (!Editor.Context.mayRewrite(Root, "packed two halves without a mask"))
+    return;
+  MachineOperand High = Editor.writePlain(
+      Root, {&operationNamed("V_LSHLREV_B32"), {{MachineOperand::CreateImm(16)}, Op.Sources[0]}});
+  Editor.replace(Root, Editor.writeSdwa(Root, {&operationNamed("V_OR_B32"), {{High}, *Low}}), Mask);
 }
 
 std::optional<VectorOp> withoutMask(const VectorOp &AndOr, const SdwaEditor &Editor) {
@@ -168,7 +169,7 @@ std::optional<VectorOp> withoutMask(const VectorOp &AndOr, const SdwaEditor &Edi
       AndOr.Op->Does == Kind::AndOr ? lowWordOf(AndOr, Editor) : std::nullopt;
   if (!Low || !AndOr.Sources[2].Value.isReg())
     return std::nullopt;
-  VectorOp Or{&Editor.Table.named("V_OR_B32"), {AndOr.Sources[2], *Low}};
+  VectorOp Or{&operationNamed("V_OR_B32"), {AndOr.Sources[2], *Low}};
   return Editor.fitsSdwa(Or) ? std::optional(Or) : std::nullopt;
 }
 
@@ -181,14 +182,15 @@ void dropMaskOfAndOr(MachineInstr &Root, const VectorOp &Op, SdwaEditor &Editor)
   constexpr unsigned MaxUsers = 64;
   const MachineOperand &Mask =
       Op.Sources[Editor.constantOf(Op.Sources[0]) == 0xffffu ? 0 : 1].Value;
-  if (Mask.isReg() && (!Editor.Registers.hasAtMostUserInstrs(Mask.getReg(), MaxUsers) ||
-                       !all_of(Editor.Registers.use_nodbg_instructions(Mask.getReg()),
+  if (Mask.isReg() && (!Editor.Context.Registers.hasAtMostUserInstrs(Mask.getReg(), MaxUsers) ||
+                       !all_of(Editor.Context.Registers.use_nodbg_instructions(Mask.getReg()),
                                [&](const MachineInstr &User) {
                                  std::optional<VectorOp> Other = Editor.decode(User);
                                  return Other && withoutMask(*Other, Editor);
                                })))
     return;
-  Editor.replace(Root, Editor.writeSdwa(Root, *Or), {}, "packed two halves without a mask");
+  if (Editor.Context.mayRewrite(Root, "packed two halves without a mask"))
+    Editor.replace(Root, Editor.writeSdwa(Root, *Or), {});
 }
 
 void shortenPack(MachineInstr &Root, const VectorOp &Op, SdwaEditor &Editor) {
@@ -198,21 +200,21 @@ void shortenPack(MachineInstr &Root, const VectorOp &Op, SdwaEditor &Editor) {
     dropMaskOfAndOr(Root, Op, Editor);
 }
 
-bool foldSdwa(MachineFunction &MF, const Target &GPU) {
-  if (!mayUseSdwa(MF, GPU))
-    return false;
-  assert(MF.getRegInfo().isSSA() && "the folds take each register to have one definition");
-  bool Changed = false;
-  for (MachineBasicBlock &Block : MF) {
-    SdwaEditor Editor(Block, GPU);
-    for (auto Rewrite : {writeFieldsInPlace, readSelectsDirectly, shortenPack})
-      Editor.forEachOp([&](MachineInstr &MI, const VectorOp &Op) { Rewrite(MI, Op, Editor); });
-    Changed |= Editor.changed();
-  }
-  return Changed;
-}
-
 } // namespace
 } // namespace wavefold::machine
 
-Pass *wavefold::createSdwaPass() { return new MachineRule<Rule::Sdwa, machine::foldSdwa>(); }
+namespace wavefold {
+
+void foldSdwa(MachineContext &Context) {
+  using namespace machine;
+  // The folds take each register to have one definition.
+  if (!Context.GPU.hasSDWA() || Context.MF.getFunction().hasOptNone() || !Context.Registers.isSSA())
+    return;
+  for (MachineBasicBlock &Block : Context.MF) {
+    SdwaEditor Editor(Block, Context);
+    for (auto Rewrite : {writeFieldsInPlace, readSelectsDirectly, shortenPack})
+      Editor.forEachOp([&](MachineInstr &MI, const VectorOp &Op) { Rewrite(MI, Op, Editor); });
+  }
+}
+
+} // namespace wavefold

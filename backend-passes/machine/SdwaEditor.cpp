@@ -1,30 +1,25 @@
 #include "backend-passes/machine/SdwaEditor.h"
 
-#include "lowering/Remarks.h"
 #include "llvm/ADT/SmallSet.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
 
 using namespace llvm;
 
 namespace wavefold::machine {
 
-static bool mayChangeExecOrMode(const MachineInstr &MI, const TargetRegisterInfo &Names) {
+static bool mayChangeExecOrMode(const MachineInstr &MI, const MachineContext &Context) {
   return MI.isCall() || MI.isInlineAsm() || any_of(MI.all_defs(), [&](const MachineOperand &Def) {
-           StringRef Name = Def.getReg().isPhysical() ? Names.getName(Def.getReg()) : "";
-           return Name.starts_with("EXEC") || Name == "MODE";
+           return Context.isExec(Def.getReg()) || Def.getReg() == Context.Mode;
          });
 }
 
-SdwaEditor::SdwaEditor(MachineBasicBlock &Block, const Target &GPU)
-    : GPU(GPU), Table(Opcodes::get(*Block.getParent()->getSubtarget().getInstrInfo())),
-      Registers(Block.getParent()->getRegInfo()), Block(Block),
-      Info(*Block.getParent()->getSubtarget().getInstrInfo()) {
+SdwaEditor::SdwaEditor(MachineBasicBlock &Block, MachineContext &Context)
+    : Context(Context), Block(Block) {
   unsigned Number = 1;
   for (MachineInstr &MI : Block) {
-    Number += mayChangeExecOrMode(MI, *Registers.getTargetRegisterInfo());
+    Number += mayChangeExecOrMode(MI, Context);
     Stretch[&MI] = Number;
-    if (MI.getOpcode() == Table.scalarMove())
-      if (std::optional<uint32_t> Constant = Table.constantOf(MI.getOperand(0), Registers))
+    if (is(MI, Opcode::ScalarMove))
+      if (std::optional<uint32_t> Constant = Context.constantOf(MI.getOperand(0)))
         ScalarConstants.try_emplace(*Constant, &MI);
   }
 }
@@ -42,19 +37,18 @@ void SdwaEditor::forEachOp(function_ref<void(MachineInstr &, const VectorOp &)> 
 }
 
 std::optional<VectorOp> SdwaEditor::decode(const MachineInstr &MI) const {
-  std::optional<VectorOp> Op = Table.decode(MI);
-  return Op && (Op->Op->Width == 32 || GPU.zeroesHighHalf()) ? Op : std::nullopt;
+  std::optional<VectorOp> Op = decodeVectorOp(MI);
+  return Op && (Op->Op->Width == 32 || Context.GPU.zeroesHighHalf()) ? Op : std::nullopt;
 }
 
 std::optional<uint32_t> SdwaEditor::constantOf(const Source &S) const {
-  return S.isPlain() ? Table.constantOf(S.Value, Registers) : std::nullopt;
+  return S.isPlain() ? Context.constantOf(S.Value) : std::nullopt;
 }
 
 bool SdwaEditor::isVector(const MachineOperand &Value) const {
   if (!Value.isReg())
     return false;
-  StringRef Class =
-      Registers.getTargetRegisterInfo()->getRegClassName(Registers.getRegClass(Value.getReg()));
+  StringRef Class = Context.RegisterInfo.getRegClassName(Registers.getRegClass(Value.getReg()));
   return Class.starts_with("VGPR") || Class.starts_with("VReg");
 }
 
@@ -68,7 +62,7 @@ MachineInstr *SdwaEditor::movableDefinition(const MachineOperand &Value,
 
 bool SdwaEditor::fitsSdwa(const VectorOp &Op) const {
   unsigned OnBus = count_if(Op.Sources, [&](const Source &S) { return !isVector(S.Value); });
-  return Table.sdwaForm(*Op.Op) && OnBus <= GPU.constantBusLimit();
+  return sdwaFormOf(*Op.Op, Context.Info) && OnBus <= Context.GPU.constantBusLimit();
 }
 
 unsigned SdwaEditor::movesNeededFor(ArrayRef<VectorOp> Ops) const {
@@ -84,10 +78,9 @@ Register SdwaEditor::scalarHolding(uint32_t Constant) {
   MachineInstr *&Move = ScalarConstants[Constant];
   MachineBasicBlock::iterator Top = Block.SkipPHIsLabelsAndDebug(Block.begin());
   if (!Move)
-    Move =
-        BuildMI(Block, Top, DebugLoc(), Info.get(Table.scalarMove()),
-                Registers.createVirtualRegister(registerClassNamed("SReg_32", *Block.getParent())))
-            .addImm(int32_t(Constant));
+    Move = BuildMI(Block, Top, DebugLoc(), Context.form(Opcode::ScalarMove),
+                   Registers.createVirtualRegister(Context.registerClass("SReg_32")))
+               .addImm(int32_t(Constant));
   else
     Block.splice(Top, &Block, Move);
   return Move->getOperand(0).getReg();
@@ -95,8 +88,8 @@ Register SdwaEditor::scalarHolding(uint32_t Constant) {
 
 MachineInstrBuilder SdwaEditor::start(MachineInstr &At, unsigned Opcode) {
   MachineInstrBuilder New =
-      BuildMI(Block, At, At.getDebugLoc(), Info.get(Opcode),
-              Registers.createVirtualRegister(registerClassNamed("VGPR_32", *Block.getParent())));
+      BuildMI(Block, At, At.getDebugLoc(), Context.Info.get(Opcode),
+              Registers.createVirtualRegister(Context.registerClass("VGPR_32")));
   unsigned Number = Stretch.lookup(&At);
   Stretch[New] = Number;
   return New;
@@ -115,7 +108,7 @@ static MachineOperand useOf(Register Value) { return MachineOperand::CreateReg(V
 
 MachineOperand SdwaEditor::writeSdwa(MachineInstr &At, const VectorOp &Op,
                                      const MachineOperand *Rest) {
-  MachineInstrBuilder New = start(At, Table.sdwaForm(*Op.Op));
+  MachineInstrBuilder New = start(At, sdwaFormOf(*Op.Op, Context.Info));
   for (const Source &S : Op.Sources) {
     New.addImm(S.Modifiers);
     addSource(New, S.Value.isImm() ? useOf(scalarHolding(S.Value.getImm())) : S.Value);
@@ -133,7 +126,7 @@ MachineOperand SdwaEditor::writeSdwa(MachineInstr &At, const VectorOp &Op,
 }
 
 MachineOperand SdwaEditor::writePlain(MachineInstr &At, const VectorOp &Op) {
-  MachineInstrBuilder New = start(At, Table.longForm(*Op.Op));
+  MachineInstrBuilder New = start(At, Toolchain::get().encodingsOf(Op.Op->Name).Long);
   for (const Source &S : Op.Sources)
     addSource(New, S.Value);
   if (New->getDesc().getNumOperands() > 1 + Op.Sources.size())
@@ -147,8 +140,7 @@ void SdwaEditor::erase(MachineInstr &MI) {
 }
 
 void SdwaEditor::replace(MachineInstr &Root, const MachineOperand &New,
-                         ArrayRef<MachineInstr *> Dead, const Twine &Remark) {
-  remarkRewritten(Rule::Sdwa, Block.getParent()->getFunction(), Root.getDebugLoc(), Remark);
+                         ArrayRef<MachineInstr *> Dead) {
   Register Result = Root.getOperand(0).getReg();
   erase(Root);
   Registers.getUniqueVRegDef(New.getReg())->getOperand(0).setReg(Result);
@@ -157,7 +149,6 @@ void SdwaEditor::replace(MachineInstr &Root, const MachineOperand &New,
     Registers.markUsesInDebugValueAsUndef(MI->getOperand(0).getReg());
     erase(*MI);
   }
-  Changed = true;
 }
 
 } // namespace wavefold::machine

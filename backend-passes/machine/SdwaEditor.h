@@ -7,11 +7,9 @@ namespace wavefold::machine {
 
 class SdwaEditor {
 public:
-  SdwaEditor(llvm::MachineBasicBlock &Block, const Target &GPU);
+  SdwaEditor(llvm::MachineBasicBlock &Block, MachineContext &Context);
 
-  const Target &GPU;
-  const Opcodes &Table;
-  llvm::MachineRegisterInfo &Registers;
+  MachineContext &Context;
 
   /// Visits the block's instructions from the last, skipping those erased on the way.
   void forEachOp(llvm::function_ref<void(llvm::MachineInstr &, const VectorOp &)> Visit);
@@ -37,8 +35,7 @@ public:
   /// Makes the instruction written for \p New define the result of \p Root. Erases \p Root, and
   /// then \p Dead in order.
   void replace(llvm::MachineInstr &Root, const llvm::MachineOperand &New,
-               llvm::ArrayRef<llvm::MachineInstr *> Dead, const llvm::Twine &Remark);
-  bool changed() const { return Changed; }
+               llvm::ArrayRef<llvm::MachineInstr *> Dead);
 
 private:
   llvm::MachineInstrBuilder start(llvm::MachineInstr &At, unsigned Opcode);
@@ -47,12 +44,11 @@ private:
   void erase(llvm::MachineInstr &MI);
 
   llvm::MachineBasicBlock &Block;
-  const llvm::TargetInstrInfo &Info;
+  llvm::MachineRegisterInfo &Registers = Context.Registers;
   /// Instructions with the same number run under the same exec mask and float mode.
   llvm::DenseMap<const llvm::MachineInstr *, unsigned> Stretch;
   /// The key is wide because the map reserves its two highest values.
   llvm::DenseMap<uint64_t, llvm::MachineInstr *> ScalarConstants;
-  bool Changed = false;
 };
 
 } // namespace wavefold::machine

@@ -1,7 +1,5 @@
 #include "backend-passes/machine/VectorOp.h"
 
-#include "llvm/IR/Function.h"
-
 using namespace llvm;
 
 namespace wavefold::machine {
@@ -56,10 +54,6 @@ static constexpr Operation AllOperations[] = {
 /// each source.
 static unsigned sdwaOperandCount(const Operation &Op) { return 4 + 3 * Op.Sources; }
 
-bool mayUseSdwa(const MachineFunction &MF, const Target &GPU) {
-  return GPU.hasSDWA() && !MF.getFunction().hasOptNone() && MF.getRegInfo().isSSA();
-}
-
 unsigned encodeSelect(Part Select) {
   return Select.Size == 1 ? Select.Offset : Select.Size == 2 ? 4 + Select.Offset / 2 : 6;
 }
@@ -68,44 +62,36 @@ static Part decodeSelect(unsigned Code) {
   return Code < 4 ? Part{Code, 1} : Code < 6 ? Part{(Code - 4) * 2, 2} : Part();
 }
 
-const Opcodes &Opcodes::get(const TargetInstrInfo &Info) {
-  static const Opcodes Table(Info);
-  return Table;
+static const Operation *findOperation(StringRef Name) {
+  static const auto ByName = [] {
+    StringMap<const Operation *> Rows;
+    for (const Operation &Row : AllOperations)
+      Rows[Row.Name] = &Row;
+    return Rows;
+  }();
+  return ByName.lookup(Name);
 }
 
-Opcodes::Opcodes(const TargetInstrInfo &Info) {
-  for (unsigned Opcode = 0; Opcode < Info.getNumOpcodes(); ++Opcode) {
-    StringRef Name = Info.getName(Opcode);
-    bool Long = Name.consume_back("_e64"), Sdwa = !Long && Name.consume_back("_sdwa");
-    if (!Long && !Sdwa && !Name.consume_back("_e32"))
-      continue;
-    if (Sdwa)
-      WithSdwa.insert(Name);
-    auto *Op = find_if(AllOperations, [&](const Operation &Row) { return Row.Name == Name; });
-    if (Op == std::end(AllOperations))
-      continue;
-    // A form whose operands are not those expected stays unknown. A long one may end in a clamp.
-    unsigned Count = Info.get(Opcode).getNumOperands();
-    if (Sdwa ? Count != sdwaOperandCount(*Op) : Count - 1 - Op->Sources > unsigned(Long))
-      continue;
-    Operations[Opcode] = Op;
-    if (Long || Sdwa)
-      (Long ? Forms[Op].Long : Forms[Op].Sdwa) = Opcode;
-  }
+const Operation &operationNamed(StringRef Name) { return *findOperation(Name); }
+
+unsigned sdwaFormOf(const Operation &Op, const TargetInstrInfo &Info) {
+  unsigned Form = Toolchain::get().encodingsOf(Op.Name).Sdwa;
+  return Form && Info.get(Form).getNumOperands() == sdwaOperandCount(Op) ? Form : 0;
 }
 
-const Operation &Opcodes::named(StringRef Name) const {
-  return *find_if(AllOperations, [&](const Operation &Row) { return Row.Name == Name; });
-}
-
-std::optional<VectorOp> Opcodes::decode(const MachineInstr &MI) const {
-  VectorOp Result{Operations.lookup(MI.getOpcode()), {}};
+std::optional<VectorOp> decodeVectorOp(const MachineInstr &MI) {
+  VectorOp Result{findOperation(Toolchain::get().stemOf(MI.getOpcode())), {}};
   if (!Result.Op || !MI.getOperand(0).getReg().isVirtual() || MI.getOperand(0).getSubReg() ||
       MI.getNumImplicitOperands() != MI.getDesc().implicit_uses().size())
     return std::nullopt;
+  // A long form may end in a clamp.
+  if (unsigned Operands = MI.getDesc().getNumOperands();
+      is(MI, Opcode::SubWord) ? Operands != sdwaOperandCount(*Result.Op)
+                              : Operands - 1 - Result.Op->Sources > 1)
+    return std::nullopt;
   unsigned Count = Result.Op->Sources;
   auto Immediate = [&](unsigned Index) { return MI.getOperand(Index).getImm(); };
-  if (MI.getOpcode() == sdwaForm(*Result.Op)) {
+  if (is(MI, Opcode::SubWord)) {
     unsigned Clamp = 1 + 2 * Count;
     if (Immediate(Clamp) || Immediate(Clamp + 2) != UnusedPad)
       return std::nullopt;
@@ -124,20 +110,6 @@ std::optional<VectorOp> Opcodes::decode(const MachineInstr &MI) const {
         (!S.Value.isReg() || !S.Value.getReg().isVirtual() || S.Value.isUndef()))
       return std::nullopt;
   return Result;
-}
-
-std::optional<uint32_t> Opcodes::constantOf(const MachineOperand &Value,
-                                            const MachineRegisterInfo &Registers) const {
-  if (Value.isImm())
-    return Value.getImm();
-  if (!Value.isReg() || !Value.getReg().isVirtual() || Value.getSubReg())
-    return std::nullopt;
-  const MachineInstr *Move = Registers.getUniqueVRegDef(Value.getReg());
-  const Operation *Op = Move ? Operations.lookup(Move->getOpcode()) : nullptr;
-  bool IsMove = Op ? Op->Does == Kind::Move : Move && Move->getOpcode() == scalarMove();
-  if (!IsMove || Move->getNumExplicitOperands() != 2 || !Move->getOperand(1).isImm())
-    return std::nullopt;
-  return Move->getOperand(1).getImm();
 }
 
 } // namespace wavefold::machine

@@ -1,10 +1,7 @@
 // Reads and writes integer vector instructions without AMDGPU's private headers, by opcode name.
 #pragma once
 
-#include "backend-passes/Toolchain.h"
-#include "lowering/Target.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "backend-passes/machine/MachineContext.h"
 
 namespace wavefold::machine {
 
@@ -59,39 +56,11 @@ struct VectorOp {
   Part Written = {};
 };
 
-class Opcodes {
-public:
-  /// Opcodes are the same for every AMD GPU.
-  static const Opcodes &get(const llvm::TargetInstrInfo &Info);
-
-  const Operation &named(llvm::StringRef Name) const;
-  std::optional<VectorOp> decode(const llvm::MachineInstr &MI) const;
-
-  unsigned scalarMove() const { return Toolchain::get().numberOf(Opcode::ScalarMove); }
-  /// These give 0 if there is no such form.
-  unsigned longForm(const Operation &Op) const { return Forms.lookup(&Op).Long; }
-  unsigned sdwaForm(const Operation &Op) const { return Forms.lookup(&Op).Sdwa; }
-
-  /// Whether any vector instruction, in the table or not, also exists in an SDWA form.
-  bool hasSdwaTwin(llvm::StringRef Name) const { return WithSdwa.contains(Name); }
-
-  /// The value of an immediate, or of a register that a move gave one.
-  std::optional<uint32_t> constantOf(const llvm::MachineOperand &Value,
-                                     const llvm::MachineRegisterInfo &Registers) const;
-
-private:
-  explicit Opcodes(const llvm::TargetInstrInfo &Info);
-
-  struct Encodings {
-    unsigned Long = 0, Sdwa = 0;
-  };
-  llvm::DenseMap<unsigned, const Operation *> Operations;
-  llvm::DenseMap<const Operation *, Encodings> Forms;
-  llvm::DenseSet<llvm::StringRef> WithSdwa;
-};
-
-/// Whether \p MF is optimised SSA code for a GPU that has SDWA.
-bool mayUseSdwa(const llvm::MachineFunction &MF, const Target &GPU);
+const Operation &operationNamed(llvm::StringRef Name);
+/// Empty for an instruction that is not in the table, or whose operands are not those expected.
+std::optional<VectorOp> decodeVectorOp(const llvm::MachineInstr &MI);
+/// 0 if the operation has no such form.
+unsigned sdwaFormOf(const Operation &Op, const llvm::TargetInstrInfo &Info);
 
 /// The value of SDWA's dst_sel, src0_sel and src1_sel.
 unsigned encodeSelect(Part Select);

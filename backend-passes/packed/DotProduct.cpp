@@ -1,6 +1,6 @@
 // dot-product: dot4(a, b, 0) * scale --> a dot4 with an inline 0, and a 24-bit multiply.
-#include "backend-passes/packed/PackedRules.h"
 #include "lowering/Compat.h"
+#include "lowering/RuleContext.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -61,10 +61,9 @@ void narrowDotProducts(RuleContext &Context) {
     if (Context.GPU.hasAccumulatingDot() &&
         match(Call,
               m_Intrinsic<Intrinsic::amdgcn_sdot4>(m_Value(), m_Value(), m_Zero(), m_Zero())) &&
-        !isa<Constant>(Call->getArgOperand(0)) && !isa<Constant>(Call->getArgOperand(1))) {
+        !isa<Constant>(Call->getArgOperand(0)) && !isa<Constant>(Call->getArgOperand(1)) &&
+        Context.mayRewrite(*Call, "started a dot product from an inline 0"))
       Call->setArgOperand(3, ConstantInt::getTrue(Call->getContext()));
-      Context.rewritten(*Call, "started a dot product from an inline 0");
-    }
 
   DotBounds Bounds;
   const DataLayout &Layout = Context.F.getDataLayout();
@@ -78,9 +77,9 @@ void narrowDotProducts(RuleContext &Context) {
         !IsSmall(A) || !IsSmall(B) ||
         !compat::isDivergent(Context.analysis<UniformityInfoAnalysis>(), &I))
       continue;
-    Context.rewritten(I, "scaled a dot product with a 24-bit multiply");
-    Context.replace(
-        I, IRBuilder<>(&I).CreateIntrinsic(I.getType(), Intrinsic::amdgcn_mul_i24, {A, B}));
+    if (Context.mayRewrite(I, "scaled a dot product with a 24-bit multiply"))
+      Context.replace(
+          I, IRBuilder<>(&I).CreateIntrinsic(I.getType(), Intrinsic::amdgcn_mul_i24, {A, B}));
   }
 }
 

@@ -1,10 +1,10 @@
 // packed-bytes: the same operations on each byte of a word, in any spelling --> code on the word.
 #include "backend-passes/packed/ByteReader.h"
-#include "backend-passes/packed/PackedRules.h"
 #include "backend-passes/packed/Packer.h"
 #include "backend-passes/packed/StockCost.h"
 #include "backend-passes/packed/WordPhis.h"
 #include "lowering/Compat.h"
+#include "lowering/RuleContext.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Support/KnownBits.h"
@@ -127,9 +127,10 @@ private:
       Context.missed(Root, "code on whole words would be no shorter");
       return true;
     }
-    Context.rewritten(Root, "computed on packed bytes in " +
-                                Twine(Uniform ? After.Scalar : After.Vector) +
-                                (Uniform ? " scalar" : " vector") + " instruction(s)");
+    if (!Context.mayRewrite(Root, "computed on packed bytes in " +
+                                      Twine(Uniform ? After.Scalar : After.Vector) +
+                                      (Uniform ? " scalar" : " vector") + " instruction(s)"))
+      return true;
     append_range(Phis, Old.phis());
     Context.replace(Root, New);
     append_range(LocalTables, Pack.LocalTables);

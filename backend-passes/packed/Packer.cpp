@@ -252,7 +252,7 @@ Word Packer::inputFor(Value *V, Cost Price) {
   if (!V->getType()->isIntegerTy(32) || (!V->use_empty() && !Old.isPrivate(*V)) ||
       !match(V, m_And(m_Value(Unmasked), m_ConstantInt(Mask))))
     return Code.input(Out.CreateBitCast(V, Out.getInt32Ty()), Uniform, Price);
-  unsigned &Count = Uniform ? Price.Scalar : Price.Vector;
+  uint64_t &Count = Uniform ? Price.Scalar : Price.Vector;
   Count -= Count != 0;
   return Code.input(Unmasked, Uniform, Price) & uint32_t(Mask);
 }

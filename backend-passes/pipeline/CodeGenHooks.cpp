@@ -1,16 +1,17 @@
 #include "backend-passes/pipeline/CodeGenHooks.h"
 
-#include "backend-passes/Rewritten.h"
-#include "backend-passes/machine/Fallback.h"
-#include "backend-passes/machine/MachinePasses.h"
+#include "backend-passes/common/Rewritten.h"
 #include "backend-passes/pipeline/Stages.h"
-#include "backend-passes/shields/Shields.h"
-#include "backend-passes/waves/WaveRules.h"
 #include "lowering/Compat.h"
-#include "lowering/Lowerings.h"
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/LegacyPassManagers.h"
+#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/InitializePasses.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
@@ -27,26 +28,55 @@ namespace {
 
 bool allHooksAreScheduled(const TargetMachine &Machine);
 
-struct CodeGenStagePass : FunctionPass {
+template <Stage When> struct IRStagePass : FunctionPass {
   static inline char ID;
-  CodeGenStagePass() : FunctionPass(ID) {}
-  void getAnalysisUsage(AnalysisUsage &Usage) const override { Usage.setPreservesCFG(); }
+  IRStagePass() : FunctionPass(ID) {}
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    if (When == Stage::CodeGen)
+      Usage.setPreservesCFG();
+  }
 
   bool runOnFunction(Function &F) override {
     auto *Config = getAnalysisIfAvailable<TargetPassConfig>();
-    const TargetMachine *Machine = Config ? &Config->getTM<TargetMachine>() : nullptr;
+    const TargetMachine *Machine = Config ? &Config->template getTM<TargetMachine>() : nullptr;
     const Target *GPU = Target::ofAnyGeneration(F, Machine);
     if (!GPU)
       return false;
-    bool Changed = Machine && allHooksAreScheduled(*Machine) && withdrawDemand(F);
-    Changed |= runStage(CodeGen, F, *GPU, nullptr);
-    if (compat::GlobalISelMistypesExec && Machine && Machine->Options.EnableGlobalISel)
-      Changed |= runStep({CodeGen, Rule::ExecMask, compareForExec}, F, *GPU, nullptr);
+    FunctionAnalysisManager Analyses;
+    Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+    Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+    Analyses.registerPass([] { return CycleAnalysis(); });
+    Analyses.registerPass([] { return UniformityInfoAnalysis(); });
+    Analyses.registerPass(
+        [&] { return Machine ? Machine->getTargetIRAnalysis() : TargetIRAnalysis(); });
+    bool IsFirst = When == Stage::CodeGen && Machine;
+    bool Changed = IsFirst && allHooksAreScheduled(*Machine) && withdrawDemand(F);
+    Changed |= runStage(When, F, *GPU, &Analyses);
+    if (compat::GlobalISelMistypesExec && IsFirst && Machine->Options.EnableGlobalISel)
+      Changed |= runStage(Stage::ForGlobalISel, F, *GPU, &Analyses);
     return Changed;
   }
 };
 
-Pass *createCodeGenStagePass() { return new CodeGenStagePass(); }
+template <Stage When> struct MachineStagePass : MachineFunctionPass {
+  static inline char ID;
+  MachineStagePass() : MachineFunctionPass(ID) {}
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    if (When != Stage::Fallbacks)
+      Usage.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    const Target *GPU = Target::of(MF.getFunction(), &MF.getTarget());
+    return GPU && runStage(When, MF, *GPU);
+  }
+};
+
+template <Stage When> Pass *createStagePass() {
+  return new std::conditional_t<(When < Stage::AfterSelection), IRStagePass<When>,
+                                MachineStagePass<When>>();
+}
 
 /// When LLVM runs a pass.
 enum Presence { Always, Optimising, Sometimes };
@@ -59,11 +89,12 @@ struct Hook {
 };
 
 constexpr Hook Hooks[] = {
-#define WAVEFOLD_CODEGEN_PASS(Name, Owner, Create, After, AnchorRuns)                              \
-  {Name, Create, After, AnchorRuns},
+#define WAVEFOLD_PASS(When, Name, After, AnchorRuns)                                               \
+  {Name, createStagePass<Stage::When>, After, AnchorRuns},
 #include "backend-passes/PassOrder.def"
 };
-static_assert(Hooks[0].Create == createCodeGenStagePass, "the code below treats the first apart");
+static_assert(Hooks[0].Create == createStagePass<Stage::CodeGen>,
+              "the code below treats the first apart");
 constexpr auto HookIndices = std::make_index_sequence<std::size(Hooks)>();
 
 /// The hooks in the code generator that this thread built last, which is the one that it runs.

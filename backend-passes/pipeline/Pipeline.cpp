@@ -1,14 +1,14 @@
 #include "backend-passes/pipeline/Pipeline.h"
 
-#include "backend-passes/Fusion.h"
-#include "backend-passes/Rewritten.h"
-#include "backend-passes/pipeline/PassGuards.h"
+#include "backend-passes/common/Fusion.h"
+#include "backend-passes/common/Rewritten.h"
 #include "backend-passes/pipeline/Stages.h"
 #include "backend-passes/pipeline/TidyUp.h"
 #include "backend-passes/waves/ShapeGuess.h"
 #include "lowering/Annotations.h"
 #include "lowering/CalleeFacts.h"
 #include "lowering/Compat.h"
+#include "lowering/RuleContext.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -54,7 +54,7 @@ struct LastPass : compat::RequiredPass<LastPass> {
     auto Finish = [&](Function &F, bool HasNewShape) {
       const Target *GPU = F.isDeclaration() ? nullptr : Target::ofAnyGeneration(F);
       Changed |= GPU && Optimises && runLateRules(F, *GPU, Analyses, HasNewShape);
-      Changed |= GPU && runStage(Final, F, *GPU, &Analyses);
+      Changed |= GPU && runStage(Stage::Final, F, *GPU, &Analyses);
     };
     // These go last, as their trial needs what they call in its final form.
     SmallVector<Function *> Guessed;
@@ -77,8 +77,8 @@ struct DeadCalleesPass : compat::RequiredPass<DeadCalleesPass> {
 };
 
 struct SingleRulePass : compat::RequiredPass<SingleRulePass> {
-  Step Chosen;
-  explicit SingleRulePass(const Step &Chosen) : Chosen(Chosen) {}
+  const PipelineStep &Chosen;
+  explicit SingleRulePass(const PipelineStep &Chosen) : Chosen(Chosen) {}
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     const Target *GPU = Target::ofAnyGeneration(F);
@@ -105,7 +105,7 @@ void addStage(ModulePassManager &Passes, Stage When, bool TidiesUp = false) {
 // The trailing parameters take the LTO phase that LLVM passes from version 20 on.
 constexpr auto AddStart = [](ModulePassManager &Passes, OptimizationLevel, auto...) {
   Passes.addPass(FactsPass(readAnnotations));
-  addStage(Passes, Start);
+  addStage(Passes, Stage::Start);
 };
 
 constexpr auto AddCalleeFacts = [](ModulePassManager &Passes, OptimizationLevel, auto...) {
@@ -115,7 +115,7 @@ constexpr auto AddCalleeFacts = [](ModulePassManager &Passes, OptimizationLevel,
 constexpr auto AddBeforeAttributor = [](ModulePassManager &Passes, OptimizationLevel, auto...) {
   // Inlining has removed callers, so more callees may have a shape now.
   Passes.addPass(FactsPass(propagateToCallees));
-  addStage(Passes, BeforeAttributor);
+  addStage(Passes, Stage::BeforeAttributor);
 };
 
 constexpr auto AddLast = [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
@@ -124,11 +124,34 @@ constexpr auto AddLast = [](ModulePassManager &Passes, OptimizationLevel Level, 
 
 void addLastInLinker(ModulePassManager &Passes, OptimizationLevel Level) {
   bool Optimises = Level != OptimizationLevel::O0;
-  Passes.addPass(FactsPass(propagateToCallees));
-  addStage(Passes, BeforeAttributor, /*TidiesUp=*/Optimises);
-  Passes.addPass(LastPass(Level));
+  AddCalleeFacts(Passes, Level);
+  addStage(Passes, Stage::BeforeAttributor, /*TidiesUp=*/Optimises);
+  AddLast(Passes, Level);
   if (Optimises)
     Passes.addPass(DeadCalleesPass());
+}
+
+/// Whether the stage changed \p Unit. Only a function with shuffles, votes or barriers needs these.
+bool runAroundPass(Stage When, const Any &Unit) {
+  const auto *const *F = any_cast<const Function *>(&Unit);
+  const Target *GPU = F && (*F)->isConvergent() ? Target::of(**F) : nullptr;
+  return GPU && runStage(When, const_cast<Function &>(**F), *GPU, nullptr);
+}
+
+void guardPasses(PassInstrumentationCallbacks &Callbacks) {
+  Callbacks.registerShouldRunOptionalPassCallback([](StringRef Pass, const Any &Unit) {
+    return Pass != "AMDGPUUniformIntrinsicCombinePass" ||
+           !runAroundPass(Stage::BeforeVoteFolding, Unit);
+  });
+  auto HasChanged = std::make_shared<bool>();
+  Callbacks.registerBeforeNonSkippedPassCallback([HasChanged](StringRef Pass, const Any &Unit) {
+    *HasChanged = Pass == "SimplifyCFGPass" && runAroundPass(Stage::BeforeSimplifyCFG, Unit);
+  });
+  Callbacks.registerAfterPassCallback(
+      [HasChanged](StringRef, const Any &Unit, const PreservedAnalyses &) {
+        if (std::exchange(*HasChanged, false))
+          runAroundPass(Stage::AfterSimplifyCFG, Unit);
+      });
 }
 
 bool parseRuleName(StringRef Name, FunctionPassManager &Passes,
@@ -138,10 +161,12 @@ bool parseRuleName(StringRef Name, FunctionPassManager &Passes,
   const RuleInfo *Named = findRule(Name);
   if (!Named)
     return false;
-  SmallVector<RuleFunction> Added;
-  for (const Step &S : allSteps())
-    if (S.Id == Named->Id && !is_contained(Added, S.Run)) {
-      Added.push_back(S.Run);
+  SmallVector<void (*)(RuleContext &)> Added;
+  for (const PipelineStep &S : allSteps())
+    // A shield may undo in one stage what it did in another.
+    if (S.Id == Named->Id && (S.When <= Stage::Final || S.When == Stage::CodeGen) &&
+        (S.Mends || !is_contained(Added, S.Does.OnIR))) {
+      Added.push_back(S.Does.OnIR);
       Passes.addPass(SingleRulePass(S));
     }
   // The callback has no way to return an error, and `false` would call the name unknown.
@@ -162,7 +187,7 @@ void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineEarlySimplificationEPCallback(AddCalleeFacts);
   Builder.registerCGSCCOptimizerLateEPCallback([](CGSCCPassManager &Passes, OptimizationLevel L) {
     if (L != OptimizationLevel::O0)
-      Passes.addPass(createCGSCCToFunctionPassAdaptor(StagePass(Inlined)));
+      Passes.addPass(createCGSCCToFunctionPassAdaptor(StagePass(Stage::Inlined)));
   });
   Builder.registerOptimizerEarlyEPCallback(AddBeforeAttributor);
   Builder.registerOptimizerLastEPCallback(AddLast);
@@ -171,7 +196,7 @@ void registerPasses(PassBuilder &Builder) {
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(AddStart);
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
-        addStage(Passes, Link);
+        addStage(Passes, Stage::Link);
         Passes.addPass(FactsPass(stopWaitingForLinker));
       });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(addLastInLinker);

@@ -1,63 +1,74 @@
 #include "backend-passes/pipeline/Stages.h"
 
-#include "backend-passes/Fusion.h"
-#include "backend-passes/Rewritten.h"
-#include "backend-passes/Toolchain.h"
-#include "backend-passes/bits/BitRules.h"
-#include "backend-passes/lanes/LaneRules.h"
-#include "backend-passes/packed/PackedRules.h"
+#include "backend-passes/common/Fusion.h"
+#include "backend-passes/common/Rewritten.h"
+#include "backend-passes/common/Toolchain.h"
+#include "backend-passes/machine/MachineContext.h"
 #include "backend-passes/pipeline/TidyUp.h"
-#include "backend-passes/shields/Shields.h"
-#include "backend-passes/waves/WaveRules.h"
-#include "lowering/Lowerings.h"
+#include "lowering/RuleContext.h"
 
 using namespace llvm;
 
 namespace wavefold {
 
-ArrayRef<Step> allSteps() {
-  static constexpr Step Steps[] = {
-#define WAVEFOLD_STEP(When, Id, Run) {When, Rule::Id, Run},
-#include "backend-passes/PassOrder.def"
-  };
-  return Steps;
-}
-
-bool runStep(const Step &S, Function &F, const Target &GPU, FunctionAnalysisManager *Analyses) {
+bool runStep(const PipelineStep &S, Function &F, const Target &GPU,
+             FunctionAnalysisManager *Analyses) {
   RuleKind Kind = infoOf(S.Id).Kind;
-  if ((!GPU.isSupported() && Kind != RuleKind::Essential) || !Toolchain::get().mayRun(S.Id, F) ||
-      !runRule(S.Id, S.Run, F, GPU, Analyses))
+  if ((!GPU.isSupported() && Kind != RuleKind::Essential) || !Toolchain::get().mayRun(S, F) ||
+      !runRule(S, S.Does.OnIR, F, GPU, Analyses))
     return false;
-  // What runs at -O0 too needs no shield.
-  if (Kind == RuleKind::Optional && S.When != Final) {
-    assert(S.When != CodeGen && "it is too late to ask for the shields");
+  // What runs at -O0 too needs no shield, and after that it is too late to ask for one.
+  if (Kind == RuleKind::Optional && S.When < Stage::Final)
     noteRewrite(F, S.Id);
-  }
   return true;
 }
 
-/// Whether CatchUp stands in for the step, in a function whose products LLVM may fuse.
-static bool canWait(const Step &S, const Function &F) {
-  // A linker may inline the shuffles into a kernel that did not wait.
-  return infoOf(S.Id).Kind == RuleKind::Optional ||
-         (S.Id == Rule::ShuffleShield && !F.hasFnAttribute(LinkTimeAttribute));
+bool runStage(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager *Analyses) {
+  if (F.hasOptNone() && When == Stage::Inlined)
+    return false;
+  bool Waits = When & (Stage::Inlined | Stage::BeforeAttributor) && !F.hasOptNone() && mayFuse(F);
+  bool Changed = false;
+  for (const PipelineStep &S : stepsOf(When)) {
+    bool IsLater =
+        infoOf(S.Id).Kind == RuleKind::Optional
+            ? Waits || (When == Stage::Inlined && !isKernel(F))
+            // A linker may inline the shuffles into a kernel that did not wait.
+            : Waits && S.Id == Rule::ShuffleShield && !F.hasFnAttribute(LinkTimeAttribute);
+    Changed |= !IsLater && runStep(S, F, GPU, Analyses);
+  }
+  return Changed;
 }
 
-bool runStage(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager *Analyses) {
-  if (F.hasOptNone() && When == Inlined)
-    return false;
-  bool Waits = (When == Inlined || When == BeforeAttributor) && !F.hasOptNone() && mayFuse(F);
+/// What \p When must leave as it is.
+[[maybe_unused]] static size_t invariantOf(Stage When, const MachineFunction &MF) {
+  size_t Count = When == Stage::Fallbacks ? 0 : MF.getNumBlockIDs();
+  for (const MachineBasicBlock &Block : MF)
+    if (When == Stage::AfterWaits)
+      Count += count_if(Block.instrs(), [](const MachineInstr &MI) {
+        return !isAnyOf(MI, {Opcode::Nop, Opcode::WaitForAlu});
+      });
+  return Count;
+}
+
+bool runStage(Stage When, MachineFunction &MF, const Target &GPU) {
+#ifndef NDEBUG
+  size_t Before = invariantOf(When, MF);
+#endif
   bool Changed = false;
-  for (const Step &S : allSteps())
-    if (S.When == When && !(Waits && canWait(S, F)))
-      Changed |= runStep(S, F, GPU, Analyses);
+  for (const PipelineStep &S : stepsOf(When))
+    if (Toolchain::get().mayRun(S, MF.getFunction())) {
+      MachineContext Context(S, MF, GPU);
+      S.Does.OnMachineCode(Context);
+      Changed |= Context.hasChanged();
+    }
+  assert(invariantOf(When, MF) == Before && "this stage may add no block, or nothing but waits");
   return Changed;
 }
 
 static bool catchUp(Function &F, const Target &GPU, FunctionAnalysisManager &Analyses) {
   bool Changed = false, HasNewFacts = false;
-  for (const Step &S : allSteps())
-    if (S.When == CatchUp && runStep(S, F, GPU, &Analyses)) {
+  for (const PipelineStep &S : stepsOf(Stage::CatchUp))
+    if (runStep(S, F, GPU, &Analyses)) {
       Changed = true;
       HasNewFacts |= infoOf(S.Id).Kind == RuleKind::Optional;
     }
@@ -77,7 +88,7 @@ bool runLateRules(Function &F, const Target &GPU, FunctionAnalysisManager &Analy
   bool IsBehind = HasNewShape || mayFuse(F);
   FusionGuard Fusion(F, Analyses);
   bool Changed = IsBehind && catchUp(F, GPU, Analyses);
-  Changed |= runStage(Late, F, GPU, &Analyses);
+  Changed |= runStage(Stage::Late, F, GPU, &Analyses);
   Changed |= demandShields(F);
   // A function that no rule touched stays as it is.
   if (Changed)

@@ -1,26 +1,21 @@
-// Runs the steps on IR that PassOrder.def lists.
+// Runs the steps that PassOrder.def lists.
 #pragma once
 
-#include "lowering/RuleContext.h"
+#include "backend-passes/common/Steps.h"
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class MachineFunction;
+} // namespace llvm
 
 namespace wavefold {
 
-/// PassOrder.def says when each runs. CodeGen has no analyses.
-enum Stage { Start, Link, Inlined, BeforeAttributor, CatchUp, Late, Final, CodeGen };
-
-struct Step {
-  Stage When;
-  Rule Id;
-  RuleFunction Run;
-};
-
-llvm::ArrayRef<Step> allSteps();
-
-/// Runs the step if its rule may run in \p F. Both return whether the function changed.
-bool runStep(const Step &S, llvm::Function &F, const Target &GPU,
+/// Runs the step if it may run in \p F. All return whether the function changed.
+bool runStep(const PipelineStep &S, llvm::Function &F, const Target &GPU,
              llvm::FunctionAnalysisManager *Analyses);
 bool runStage(Stage When, llvm::Function &F, const Target &GPU,
               llvm::FunctionAnalysisManager *Analyses);
+bool runStage(Stage When, llvm::MachineFunction &MF, const Target &GPU);
 
 /// Runs the stages CatchUp and Late, and tidies up. \p HasNewShape if no earlier stage saw the shape.
 bool runLateRules(llvm::Function &F, const Target &GPU, llvm::FunctionAnalysisManager &Analyses,

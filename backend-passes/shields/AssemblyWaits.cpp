@@ -1,10 +1,8 @@
-// The part of lane-shield for the user's inline assembly, whose instructions LLVM cannot see. A value
+// Shields for the user's inline assembly, whose instructions LLVM cannot see. A value
 // that came through LDS or memory had its wait states for free; one that a rule computes has not.
-#include "backend-passes/Rewritten.h"
-#include "backend-passes/machine/MachineRule.h"
-#include "backend-passes/machine/TaggedAssembly.h"
-#include "backend-passes/shields/Shields.h"
+#include "backend-passes/common/Rewritten.h"
 #include "backend-passes/shields/WaitStates.h"
+#include "isa/InstructionKind.h"
 
 using namespace llvm;
 
@@ -24,80 +22,73 @@ bool mentions(StringRef Text, ArrayRef<StringRef> Words) {
   return any_of(Words, [&](StringRef Word) { return Text.contains(Word); });
 }
 
-/// For an operand of assembly that reads \p Text.
-unsigned missingStatesFor(const MachineOperand &Use, StringRef Text, const Target &GPU) {
-  const TargetRegisterInfo &Registers = *Use.getParent()->getMF()->getSubtarget().getRegisterInfo();
-  bool IsScalar = !Registers.isDivergentRegClass(Registers.getMinimalPhysRegClass(Use.getReg()));
-  bool ReadsEarly = mentions(Text, {"dpp", "row_", "wave_", "quad_perm", "lane", "mfma"});
-  return missingStatesBefore(Use, IsScalar ? SgprWaitStates : VgprWaitStates,
-                             [&](const MachineInstr &MI) {
-                               if (IsScalar || ReadsEarly)
-                                 return is(MI, Opcode::Vector) || !userText(MI).empty();
-                               return GPU.waitsAfterPartialWrite() && is(MI, Opcode::SubWord);
-                             });
+/// Assembly of one vector instruction has no waits of its own. Only that is padded in a function
+/// that no rule has rewritten.
+bool isLone(StringRef Text) {
+  return Text.starts_with("v_") && Text.find_first_of("\n;") == StringRef::npos;
 }
 
-/// For an operand of a vector instruction. Before gfx942 only DPP waits, and LLVM sees to that.
-unsigned missingStatesAfterAssembly(const MachineOperand &Use, const Target &GPU) {
-  if (!GPU.waitsAfterPartialWrite())
-    return 0;
-  unsigned Needed = is(*Use.getParent(), Opcode::Permlane) ? VgprWaitStates : 1;
-  return missingStatesBefore(Use, Needed,
-                             [](const MachineInstr &MI) { return !userText(MI).empty(); });
-}
-
-bool padAround(MachineInstr &MI, const Target &GPU) {
-  std::string Text = userText(MI);
-  if (GPU.hasTranscendentalHazard() && namesTranscendental(Text)) {
-    insertWait(*MI.getParent(), std::next(MI.getIterator()), Opcode::WaitForAlu,
-               WaitForVectorResults);
-    return true;
-  }
-  if (!GPU.needsWaitStates() || (Text.empty() && !is(MI, Opcode::Vector)))
-    return false;
+/// \p Missing gives the wait states that one operand lacks.
+bool padFor(MachineInstr &MI, const MachineContext &Context,
+            function_ref<unsigned(const MachineOperand &)> Missing) {
   unsigned Lacking = 0;
   for (const MachineOperand &Use : MI.all_uses())
     if (!Use.isImplicit() && Use.getReg())
-      Lacking = std::max(Lacking, Text.empty() ? missingStatesAfterAssembly(Use, GPU)
-                                               : missingStatesFor(Use, Text, GPU));
-  return addWaitStates(MI, Lacking);
+      Lacking = std::max(Lacking, Missing(Use));
+  return addWaitStates(MI, Lacking, Context);
 }
 
-/// Assembly of one vector instruction has no waits of its own, so these two cases are wrong for sure.
-bool padLoneInstruction(MachineInstr &MI, const Target &GPU) {
-  auto IsLone = [](StringRef Text) {
-    return Text.starts_with("v_") && Text.find_first_of("\n;") == StringRef::npos;
-  };
-  std::string Text = userText(MI);
-  bool IsDpp = IsLone(Text) && mentions(Text, {"row_", "wave_", "quad_perm"});
-  bool ReadsLane =
-      GPU.waitsAfterPartialWrite() && isAnyOf(MI, {Opcode::ReadLane, Opcode::ReadFirstLane});
-  if (!GPU.needsWaitStates() || (!IsDpp && !ReadsLane))
-    return false;
-  unsigned Lacking = 0;
-  for (const MachineOperand &Use : MI.all_uses())
-    if (!Use.isImplicit() && Use.getReg())
-      Lacking = std::max(Lacking, missingStatesBefore(Use, IsDpp ? VgprWaitStates : 1,
-                                                      [&](const MachineInstr &By) {
-                                                        return IsLone(userText(By)) ||
-                                                               (IsDpp && is(By, Opcode::Vector));
-                                                      }));
-  return addWaitStates(MI, Lacking);
-}
-
-bool padAssembly(MachineFunction &MF, const Target &GPU) {
-  if (!MF.hasInlineAsm())
-    return false;
-  auto *Pad = isRewritten(MF.getFunction()) ? padAround : padLoneInstruction;
-  bool Changed = false;
-  for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &MI : Block.instrs())
-      Changed |= Pad(MI, GPU);
-  return Changed;
+void mendAroundAssembly(MachineContext &Context, function_ref<bool(MachineInstr &)> Mend) {
+  if (Context.MF.hasInlineAsm())
+    for (MachineBasicBlock &Block : Context.MF)
+      for (MachineInstr &MI : Block.instrs())
+        if (Mend(MI))
+          Context.mended(MI);
 }
 
 } // namespace
 
-Pass *createAssemblyWaitPass() { return new WaitRule<Rule::LaneShield, padAssembly>(); }
+void padBeforeAssembly(MachineContext &Context) {
+  bool PadsAll = isRewritten(Context.MF.getFunction());
+  mendAroundAssembly(Context, [&](MachineInstr &MI) {
+    std::string Text = userText(MI);
+    bool IsDpp = mentions(Text, {"row_", "wave_", "quad_perm"});
+    if (!Context.GPU.needsWaitStates() || Text.empty() || !(PadsAll || (IsDpp && isLone(Text))))
+      return false;
+    return padFor(MI, Context, [&](const MachineOperand &Use) {
+      bool IsScalar = PadsAll && !Context.isVector(Use.getReg());
+      bool ReadsEarly = IsScalar || IsDpp || mentions(Text, {"dpp", "lane", "mfma"});
+      return missingStatesBefore(
+          Use, IsScalar ? SgprWaitStates : VgprWaitStates, [&](const MachineInstr &By) {
+            if (ReadsEarly)
+              return is(By, Opcode::Vector) ||
+                     (PadsAll ? !userText(By).empty() : isLone(userText(By)));
+            return Context.GPU.waitsAfterPartialWrite() && is(By, Opcode::SubWord);
+          });
+    });
+  });
+}
+
+void padAfterAssembly(MachineContext &Context) {
+  bool PadsAll = isRewritten(Context.MF.getFunction());
+  mendAroundAssembly(Context, [&](MachineInstr &MI) {
+    if (PadsAll && Context.GPU.hasTranscendentalHazard() &&
+        assembly::namesTranscendental(userText(MI))) {
+      addAluWait(*MI.getParent(), std::next(MI.getIterator()), Context);
+      return true;
+    }
+    // Before gfx942 only DPP waits, and LLVM sees to that.
+    if (!Context.GPU.waitsAfterPartialWrite() ||
+        !(PadsAll ? is(MI, Opcode::Vector)
+                  : isAnyOf(MI, {Opcode::ReadLane, Opcode::ReadFirstLane})))
+      return false;
+    return padFor(MI, Context, [&](const MachineOperand &Use) {
+      return missingStatesBefore(Use, is(MI, Opcode::Permlane) ? VgprWaitStates : 1,
+                                 [&](const MachineInstr &By) {
+                                   return PadsAll ? !userText(By).empty() : isLone(userText(By));
+                                 });
+    });
+  });
+}
 
 } // namespace wavefold

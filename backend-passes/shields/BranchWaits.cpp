@@ -1,13 +1,8 @@
-// The part of lane-shield for waits after a branch. LLVM looks back for the instruction that another
+// Shields for waits after a branch. LLVM looks back for the instruction that another
 // must wait for, but enters each block only once, and so may measure the longer of two paths to it.
 // This asks LLVM again, and shows it one path at a time.
-#include "backend-passes/Faults.h"
-#include "backend-passes/machine/MachineRule.h"
-#include "backend-passes/shields/Shields.h"
 #include "backend-passes/shields/WaitStates.h"
 #include "llvm/CodeGen/ScheduleHazardRecognizer.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
 
@@ -21,15 +16,20 @@ constexpr unsigned MostBlocks = 24;
 
 class PathSearch {
 public:
-  PathSearch(MachineFunction &MF, bool CountsStates)
-      : CountsStates(CountsStates), Reach(CountsStates ? MostWaitStates : MostVectorInstructions),
-        Info(*MF.getSubtarget().getInstrInfo()),
-        Hazards(Info.CreateTargetPostRAHazardRecognizer(MF)) {}
+  PathSearch(MachineContext &Context, bool CountsStates)
+      : Context(Context), CountsStates(CountsStates),
+        Reach(CountsStates ? MostWaitStates : MostVectorInstructions),
+        Hazards(Context.Info.CreateTargetPostRAHazardRecognizer(Context.MF)) {}
 
-  void padStartOf(MachineBasicBlock &Block) {
-    Start = &Block;
-    Nearest.clear();
-    lookBehind(Block, 0, /*MayBeMissed=*/false, 0);
+  void run() {
+    for (MachineBasicBlock &Block : Context.MF) {
+      size_t SizeBefore = Block.size();
+      Start = &Block;
+      Nearest.clear();
+      lookBehind(Block, 0, /*MayBeMissed=*/false, 0);
+      if (Block.size() != SizeBefore)
+        Context.mended(Block.back());
+    }
   }
 
 private:
@@ -71,34 +71,30 @@ private:
         return;
       // On GFX11 LLVM inserts the wait itself, and would repeat those of scalar instructions.
       if (CountsStates || is(MI, Opcode::Vector))
-        if (unsigned Lacking = Hazards->PreEmitNoops(&MI))
-          Info.insertNoops(*Start, *getBundleStart(MI.getIterator()), Lacking);
+        addWaitStates(MI, Hazards->PreEmitNoops(&MI), Context);
       Distance += lengthOf(MI);
     }
   }
 
+  MachineContext &Context;
   const bool CountsStates;
   const unsigned Reach;
-  const TargetInstrInfo &Info;
   std::unique_ptr<ScheduleHazardRecognizer> Hazards;
   MachineBasicBlock *Start = nullptr;
   /// The least distance so far between the end of each block and Start.
   SmallDenseMap<const MachineBasicBlock *, unsigned> Nearest;
 };
 
-bool padAfterBranches(MachineFunction &MF, const Target &GPU) {
-  bool MissesTranscendentals = GPU.hasTranscendentalHazard() && hasFault(Fault::RootAcrossBranch);
-  if (!GPU.needsWaitStates() && !MissesTranscendentals)
-    return false;
-  unsigned SizeBefore = MF.getInstructionCount();
-  PathSearch Search(MF, GPU.needsWaitStates());
-  for (MachineBasicBlock &Block : MF)
-    Search.padStartOf(Block);
-  return MF.getInstructionCount() != SizeBefore;
-}
-
 } // namespace
 
-Pass *createBranchWaitPass() { return new WaitRule<Rule::LaneShield, padAfterBranches>(); }
+void padAfterBranches(MachineContext &Context) {
+  if (Context.GPU.needsWaitStates())
+    PathSearch(Context, /*CountsStates=*/true).run();
+}
+
+void awaitRootsAfterBranches(MachineContext &Context) {
+  if (Context.GPU.hasTranscendentalHazard())
+    PathSearch(Context, /*CountsStates=*/false).run();
+}
 
 } // namespace wavefold

@@ -1,12 +1,8 @@
-// The part of lane-shield for calls. A permlane needs another vector instruction between it and a
+// The shield for calls. A permlane needs another vector instruction between it and a
 // v_cmpx, and LLVM does not look for that v_cmpx on the other side of a call.
-#include "backend-passes/machine/MachineRule.h"
-#include "backend-passes/shields/Shields.h"
+#include "backend-passes/machine/MachineContext.h"
 #include "lowering/BlockShape.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
 
@@ -47,27 +43,23 @@ bool hasPermlaneOutsideKernels(const Module &M) {
   });
 }
 
-bool separateFromCmpx(MachineFunction &MF, const Target &GPU) {
-  if (!GPU.hasCmpxPermlaneHazard() ||
-      !(MF.getFrameInfo().hasCalls() || MF.getFrameInfo().hasTailCall()))
-    return false;
-  const TargetInstrInfo &Info = *MF.getSubtarget().getInstrInfo();
-  const MCInstrDesc &Move = Info.get(Toolchain::get().numberOf(Opcode::VectorMove));
-  MCRegister First = registerClassNamed("VGPR_32", MF)->getRegister(0);
-  bool MayCallPermlane = hasPermlaneOutsideKernels(*MF.getFunction().getParent()), Changed = false;
-  for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &MI : Block)
-      if (MI.isCall() ? MayCallPermlane && mayFollowCmpx(MI, false)
-                      : is(MI, Opcode::Permlane) && mayFollowCmpx(MI, true)) {
-        // The hardware drops a v_nop too early for it to count.
-        BuildMI(Block, MI, MI.getDebugLoc(), Move, First).addReg(First, RegState::Undef);
-        Changed = true;
-      }
-  return Changed;
-}
-
 } // namespace
 
-Pass *createCallHazardPass() { return new MachineRule<Rule::LaneShield, separateFromCmpx>(); }
+void separateFromCmpx(MachineContext &Context) {
+  const MachineFrameInfo &Frame = Context.MF.getFrameInfo();
+  if (!Context.GPU.hasCmpxPermlaneHazard() || !(Frame.hasCalls() || Frame.hasTailCall()))
+    return;
+  MCRegister First = Context.registerClass("VGPR_32")->getRegister(0);
+  bool MayCallPermlane = hasPermlaneOutsideKernels(*Context.MF.getFunction().getParent());
+  Context.mendEach([&](MachineInstr &MI) {
+    if (!(MI.isCall() ? MayCallPermlane : is(MI, Opcode::Permlane)) ||
+        !mayFollowCmpx(MI, /*OnlyInCallee=*/!MI.isCall()))
+      return false;
+    // The hardware drops a v_nop too early for it to count.
+    BuildMI(*MI.getParent(), MI, MI.getDebugLoc(), Context.form(Opcode::VectorMove), First)
+        .addReg(First, RegState::Undef);
+    return true;
+  });
+}
 
 } // namespace wavefold

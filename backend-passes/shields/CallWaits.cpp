@@ -1,10 +1,8 @@
-// The part of lane-shield for a result of v_exp or its like that crosses a call or a return. On
+// The shield for a result of v_exp or its like that crosses a call or a return. On
 // GFX11 its reader must wait, and LLVM does not look back beyond the reader's own function.
-#include "backend-passes/shields/Shields.h"
 #include "backend-passes/shields/WaitStates.h"
+#include "isa/InstructionKind.h"
 #include "lowering/BlockShape.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
 
@@ -23,12 +21,12 @@ public:
 private:
   bool search(const MachineBasicBlock &Block, MachineBasicBlock::const_reverse_instr_iterator From,
               unsigned Vectors) {
-    const TargetInstrInfo &Info = *Block.getParent()->getSubtarget().getInstrInfo();
     for (const MachineInstr &MI : make_range(From, Block.instr_rend())) {
       if (Vectors > VectorsUntilReady || MI.isCall() ||
           (is(MI, Opcode::WaitForAlu) && MI.getOperand(0).getImm() >> 12 == 0))
         return false;
-      if (is(MI, Opcode::Vector) && namesTranscendental(Info.getName(MI.getOpcode())))
+      if (is(MI, Opcode::Vector) &&
+          assembly::namesTranscendental(Toolchain::get().stemOf(MI.getOpcode())))
         return true;
       Vectors += is(MI, Opcode::Vector);
     }
@@ -41,18 +39,17 @@ private:
   SmallDenseSet<std::pair<const MachineBasicBlock *, unsigned>> Seen;
 };
 
-bool waitBeforeLeaving(MachineFunction &MF, const Target &GPU) {
-  return GPU.hasTranscendentalHazard() && mendEach(MF, [&](MachineInstr &MI) {
-           bool Leaves = MI.isCall() || (MI.isReturn() && !isKernel(MF.getFunction()));
-           if (!Leaves || !PendingRoots().precede(MI))
-             return false;
-           insertWait(*MI.getParent(), MI.getIterator(), Opcode::WaitForAlu, WaitForVectorResults);
-           return true;
-         });
-}
-
 } // namespace
 
-Pass *createCallWaitPass() { return new WaitRule<Rule::LaneShield, waitBeforeLeaving>(); }
+void awaitRootsBeforeLeaving(MachineContext &Context) {
+  if (Context.GPU.hasTranscendentalHazard())
+    Context.mendEach([&](MachineInstr &MI) {
+      bool Leaves = MI.isCall() || (MI.isReturn() && !isKernel(Context.MF.getFunction()));
+      if (!Leaves || !PendingRoots().precede(MI))
+        return false;
+      addAluWait(*MI.getParent(), MI.getIterator(), Context);
+      return true;
+    });
+}
 
 } // namespace wavefold

@@ -1,7 +1,5 @@
 // dot-shield: when LLVM gathers products of bytes into a v_dot4, it reads both factors from the same
 // word of their sources. This hides a factor that lies in another word than its partner.
-#include "backend-passes/Faults.h"
-#include "backend-passes/shields/Shields.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/RuleContext.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -65,8 +63,8 @@ static bool isProduct(Instruction &I, Value *&A, Value *&B) {
          match(&I, m_Intrinsic<Intrinsic::amdgcn_mul_u24>(m_Value(A), m_Value(B)));
 }
 
-void shieldDotProducts(RuleContext &Context) {
-  if (!hasFault(Fault::Dot4Words) || !Context.GPU.hasDot4() || Context.F.hasOptNone())
+void hideFactorsInOtherWords(RuleContext &Context) {
+  if (!Context.GPU.hasDot4() || Context.F.hasOptNone())
     return;
   const DataLayout &Layout = Context.F.getDataLayout();
   auto IsByte = [&](Value *V) {
@@ -94,7 +92,7 @@ void shieldDotProducts(RuleContext &Context) {
     } else {
       I.setOperand(0, Hide(A));
     }
-    Context.rewritten(I, "kept LLVM from reading the wrong word in a dot product");
+    Context.mended(I);
   }
 }
 

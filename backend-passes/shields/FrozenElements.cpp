@@ -1,7 +1,6 @@
-// The part of perm-shield for a frozen vector that is read as words. Instruction selection drops the
+// The shield for a frozen vector that is read as words. Instruction selection drops the
 // freeze if the elements that are wanted are defined. It then takes a poison neighbour for zeros,
 // and drops the mask that would have cleared it. So no element of such a vector is left poison.
-#include "backend-passes/shields/Shields.h"
 #include "lowering/RuleContext.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -49,7 +48,7 @@ void defineFrozenElements(RuleContext &Context) {
       Context.markChanged();
     }
     if (I.isShift() && I.getType()->isVectorTy() && keepAmountInRange(I))
-      Context.rewritten(I, "kept LLVM from taking an unused element of this shift for zeros");
+      Context.mended(I);
     for (Value *Operand : I.operand_values())
       if (auto *Source = dyn_cast<Instruction>(Operand))
         Feeding.insert(Source);

@@ -1,8 +1,7 @@
 // load-shield: LLVM makes a load scalar if its address is uniform and its own wave has not written
 // there, whatever other waves have. This runs after every rule, and hides each such address.
-#include "backend-passes/Rewritten.h"
-#include "backend-passes/StaleLoads.h"
-#include "backend-passes/shields/Shields.h"
+#include "backend-passes/common/Rewritten.h"
+#include "backend-passes/common/StaleLoads.h"
 #include "lowering/Compat.h"
 #include "lowering/OpaqueCopy.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -34,7 +33,7 @@ void keepLoadsOffScalarCache(RuleContext &Context) {
                        opaqueCopy(Load->getPointerOperand(), Load));
     else
       Load->setVolatile(true);
-    Context.rewritten(*Load, "kept this load off the scalar cache, which no fence refreshes");
+    Context.mended(*Load);
   }
 }
 

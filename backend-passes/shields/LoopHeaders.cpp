@@ -1,9 +1,8 @@
-// The part of lane-shield for a loop that starts with a test. If some lanes come round with the
+// The shield for a loop that starts with a test. If some lanes come round with the
 // answer known, SimplifyCFG lets them jump past the test. That makes an inner loop, in which they
 // shuffle and vote without the others. It does not do so past a convergent call.
-#include "backend-passes/shields/Shields.h"
 #include "lowering/Compat.h"
-#include "lowering/Remarks.h"
+#include "lowering/RuleContext.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -81,7 +80,17 @@ bool testsFlagOfSomePaths(const Instruction &Test, const Loop &L) {
 
 } // namespace
 
-SmallVector<Instruction *, 0> markLoopHeaders(Function &F) {
+void markLoopHeaders(RuleContext &Context) {
+  Function &F = Context.F;
+  // No other pass sees the marks, so they cost nothing.
+  if (Context.When == Stage::AfterSimplifyCFG) {
+    for (IntrinsicInst *Mark : Context.callsOf(Intrinsic::donothing))
+      if (Mark->isConvergent()) {
+        Mark->eraseFromParent();
+        Context.markChanged();
+      }
+    return;
+  }
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
   FindFunctionBackedges(F, BackEdges);
   // Most loops test a comparison of their own, and need no closer look.
@@ -89,8 +98,7 @@ SmallVector<Instruction *, 0> markLoopHeaders(Function &F) {
         const Instruction *Test = openingTest(const_cast<BasicBlock *>(Header));
         return Test && (isa<PHINode>(Test->getOperand(0)) || !Test->getOperand(0)->hasOneUse());
       }))
-    return {};
-  SmallVector<Instruction *, 0> Marks;
+    return;
   const DominatorTree Dominators(F);
   const LoopInfo Loops(Dominators);
   for (const Loop *L : Loops.getLoopsInPreorder()) {
@@ -99,16 +107,13 @@ SmallVector<Instruction *, 0> markLoopHeaders(Function &F) {
         none_of(L->blocks(), hasConvergentCall))
       continue;
     IRBuilder<> Builder(Test);
-    CallInst *Mark =
-        compat::createIntrinsicCall(Builder, Builder.getVoidTy(), Intrinsic::donothing);
-    Mark->setConvergent();
-    Marks.push_back(Mark);
+    compat::createIntrinsicCall(Builder, Builder.getVoidTy(), Intrinsic::donothing)
+        ->setConvergent();
+    Context.markChanged();
     if (!Test->hasMetadata(RemarkedMetadata))
-      remarkRewritten(Rule::LaneShield, F, Test->getDebugLoc(),
-                      "kept LLVM from letting some lanes start the next turn without the others");
+      Context.mended(*Test);
     Test->setMetadata(RemarkedMetadata, MDNode::get(F.getContext(), {}));
   }
-  return Marks;
 }
 
 } // namespace wavefold

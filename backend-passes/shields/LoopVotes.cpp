@@ -1,9 +1,7 @@
-// The part of lane-shield for a vote that leaves a loop. LLVM turns ballot(c) == 0 into !c for a
+// The shield for a vote that leaves a loop. LLVM turns ballot(c) == 0 into !c for a
 // uniform c, and takes that for uniform even after the loop, which lanes may leave in different turns.
 //   ballot(c) == 0 --> !(ballot(c) != 0)
-#include "backend-passes/Faults.h"
-#include "backend-passes/Uniformity.h"
-#include "backend-passes/shields/Shields.h"
+#include "backend-passes/common/Uniformity.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -36,16 +34,13 @@ static SmallVector<ICmpInst *> votesThatLeaveLoops(Function &F) {
   return Votes;
 }
 
-bool hasVoteThatLeavesLoop(Function &F) {
-  return hasFault(Fault::VoteLeavesLoop) && !votesThatLeaveLoops(F).empty();
-}
-
 void negateVotesThatLeaveLoops(RuleContext &Context) {
-  if (!hasFault(Fault::VoteLeavesLoop))
-    return;
   for (ICmpInst *Vote : votesThatLeaveLoops(Context.F)) {
+    // The optimiser's analyses would not follow a change here. The code generator folds votes again.
+    if (Context.When == Stage::BeforeVoteFolding)
+      return Context.markChanged();
     IRBuilder<> Builder(Vote);
-    Context.rewritten(*Vote, "kept LLVM from taking this vote for uniform after its loop");
+    Context.mended(*Vote);
     Context.replace(
         *Vote, Builder.CreateNot(Builder.CreateICmpNE(Vote->getOperand(0), Vote->getOperand(1))));
   }

@@ -1,8 +1,6 @@
-// The part of lane-shield for a variable that only some lanes have set. LLVM takes it for uniform,
+// The shield for a variable that only some lanes have set. LLVM takes it for uniform,
 // and deletes the instruction that would have handed it to the other lanes.
-#include "backend-passes/Faults.h"
-#include "backend-passes/Uniformity.h"
-#include "backend-passes/shields/Shields.h"
+#include "backend-passes/common/Uniformity.h"
 #include "lowering/OpaqueCopy.h"
 
 using namespace llvm;
@@ -10,8 +8,6 @@ using namespace llvm;
 namespace wavefold {
 
 void hidePartlySetValues(RuleContext &Context) {
-  if (!hasFault(Fault::PartlySetValue))
-    return;
   SmallVector<IntrinsicInst *> Reads = Context.callsOf(
       {Intrinsic::amdgcn_readlane, Intrinsic::amdgcn_readfirstlane, Intrinsic::amdgcn_permlane64});
   if (Reads.empty())
@@ -32,7 +28,7 @@ void hidePartlySetValues(RuleContext &Context) {
         opaqueCopy(Builder.CreateZExt(Builder.CreateBitOrPointerCast(Word, Exact), Padded), Read);
     Read->setArgOperand(
         0, Builder.CreateBitOrPointerCast(Builder.CreateTrunc(Hidden, Exact), Word->getType()));
-    Context.rewritten(*Read, "kept LLVM from taking a value that only some lanes set for uniform");
+    Context.mended(*Read);
   }
 }
 

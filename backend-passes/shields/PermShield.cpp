@@ -2,7 +2,6 @@
 // without asking whether the shift filled that byte in. A byte of sign bits then counts as zero, or
 // as some byte of the shifted value. This hides such bytes.
 #include "backend-passes/shields/PermMatch.h"
-#include "backend-passes/shields/Shields.h"
 #include "lowering/Compat.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/RuleContext.h"
@@ -10,10 +9,8 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -31,20 +28,26 @@ unsigned wholeBytes(const APInt &Mask) {
   return Bytes;
 }
 
+void hideOperand(Use &Operand, RuleContext &Context) {
+  auto &User = *cast<Instruction>(Operand.getUser());
+  Operand.set(opaqueCopyOfBits(Operand, &User));
+  Context.mended(User);
+}
+
 class PermShield {
 public:
-  PermShield(Function &F, const UniformityInfo &Uniformity)
-      : F(F), Layout(F.getParent()->getDataLayout()), Uniformity(Uniformity) {}
+  explicit PermShield(RuleContext &Context)
+      : Context(Context), Layout(Context.F.getDataLayout()),
+        Uniformity(Context.analysis<UniformityInfoAnalysis>()) {}
 
-  bool run() {
-    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
+  void run() {
+    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Context.F)) {
       // Instructions are selected a block at a time.
       Filled.clear();
       Varying.clear();
       for (Instruction &I : *Block)
         visit(I);
     }
-    return Changed;
   }
 
 private:
@@ -57,12 +60,9 @@ private:
       Varying.insert(&I);
     if (!I.getType()->isIntOrIntVectorTy() || isa<PHINode>(I))
       return;
-    for (Use &Operand : I.operands()) {
-      if (Varying.count(&I) && readsZeroFill(Operand, I))
-        hide(Operand);
-      else if (Varying.count(&I) && isAtRisk(Operand, I))
+    for (Use &Operand : I.operands())
+      if (Varying.count(&I) && isAtRisk(Operand, I))
         hideFill(Operand, 0);
-    }
     if (Constant *Mask = filledBitsOf(I); Mask && !Mask->isNullValue())
       Filled[&I] = Mask;
   }
@@ -151,21 +151,6 @@ private:
            (Amount && Amount->getZExtValue() % 8);
   }
 
-  /// Whether a permute reads the zeros that a logical shift put into this operand.
-  static bool readsZeroFill(const Use &Operand, const Instruction &Perm) {
-    const APInt *Amount = nullptr, *Selector = nullptr;
-    if (!match(&Perm,
-               m_Intrinsic<Intrinsic::amdgcn_perm>(m_Value(), m_Value(), m_APInt(Selector))) ||
-        !match(Operand.get(), m_TruncOrSelf(m_LShr(m_Value(), m_APInt(Amount)))) || Amount->urem(8))
-      return false;
-    uint64_t Left = (Amount->getBitWidth() - Amount->getLimitedValue(Amount->getBitWidth())) / 8;
-    for (unsigned Start = 0; Start < 32; Start += 8)
-      if (uint64_t Choice = Selector->extractBitsAsZExtValue(8, Start);
-          Choice / 4 == 1 - Operand.getOperandNo() && Choice % 4 >= Left)
-        return true;
-    return false;
-  }
-
   bool isAtRisk(const Use &Operand, Instruction &I) const {
     if (!filledBytes(Operand))
       return false;
@@ -200,51 +185,50 @@ private:
     // Other users have been judged by what LLVM knows of it now.
     if (Depth == MaxHidingDepth || signFillOf(*I) || !Varying.count(I) || !I->hasOneUse() ||
         !all_of(I->operands(), IsCheapToHide))
-      return hide(Operand);
+      return hideOperand(Operand, Context);
     for (Use &Inner : I->operands())
       if (Filled.count(Inner))
         hideFill(Inner, Depth + 1);
     Filled.erase(I);
   }
 
-  void hide(Use &Operand) {
-    auto &User = *cast<Instruction>(Operand.getUser());
-    Operand.set(opaqueCopyOfBits(Operand, &User));
-    remarkRewritten(Rule::PermShield, F, User.getDebugLoc(),
-                    "kept LLVM from putting a shift's fill bytes into a permute");
-    Changed = true;
-  }
-
-  Function &F;
+  RuleContext &Context;
   const DataLayout &Layout;
   const UniformityInfo &Uniformity;
   /// For a value of the current block, a mask of the bits that a shift filled in.
   DenseMap<const Value *, Constant *> Filled;
   DenseSet<const Value *> Varying;
-  bool Changed = false;
 };
 
-struct PermShieldPass : FunctionPass {
-  static inline char ID;
-  PermShieldPass() : FunctionPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<TargetPassConfig>();
-    Usage.addRequired<UniformityInfoWrapperPass>();
-    Usage.setPreservesCFG();
-  }
-
-  bool runOnFunction(Function &F) override {
-    // Without optimisation LLVM forms no permutes.
-    auto &Machine = getAnalysis<TargetPassConfig>().getTM<TargetMachine>();
-    return Machine.getOptLevel() != CodeGenOptLevel::None && !F.hasOptNone() &&
-           Target::of(F, &Machine) && isEnabled(Rule::PermShield, F) &&
-           PermShield(F, getAnalysis<UniformityInfoWrapperPass>().getUniformityInfo()).run();
-  }
-};
+/// Whether a permute reads the zeros that a logical shift put into this operand.
+bool readsZeroFill(const Use &Operand, const Instruction &Perm) {
+  const APInt *Amount = nullptr, *Selector = nullptr;
+  if (!match(&Perm, m_Intrinsic<Intrinsic::amdgcn_perm>(m_Value(), m_Value(), m_APInt(Selector))) ||
+      !match(Operand.get(), m_TruncOrSelf(m_LShr(m_Value(), m_APInt(Amount)))) || Amount->urem(8))
+    return false;
+  uint64_t Left = (Amount->getBitWidth() - Amount->getLimitedValue(Amount->getBitWidth())) / 8;
+  for (unsigned Start = 0; Start < 32; Start += 8)
+    if (uint64_t Choice = Selector->extractBitsAsZExtValue(8, Start);
+        Choice / 4 == 1 - Operand.getOperandNo() && Choice % 4 >= Left)
+      return true;
+  return false;
+}
 
 } // namespace
 
-Pass *createPermShieldPass() { return new PermShieldPass(); }
+// Without optimisation LLVM forms no permutes.
+
+void hideSignFills(RuleContext &Context) {
+  if (!Context.F.hasOptNone())
+    PermShield(Context).run();
+}
+
+void hideZeroFills(RuleContext &Context) {
+  for (IntrinsicInst *Perm : Context.callsOf(Intrinsic::amdgcn_perm))
+    for (Use &Operand : Perm->args())
+      if (!Context.F.hasOptNone() && readsZeroFill(Operand, *Perm) &&
+          compat::isDivergent(Context.analysis<UniformityInfoAnalysis>(), Perm))
+        hideOperand(Operand, Context);
+}
 
 } // namespace wavefold

@@ -1,17 +1,14 @@
-// The part of lane-shield for scalar loads. They ignore exec, and LLVM drops the branch that skips a
+// The shield for scalar loads. They ignore exec, and LLVM drops the branch that skips a
 // short block when no lane is active. A scalar load there could then run, and fault,
 // although no lane asked for it.
-#include "backend-passes/machine/MachineRule.h"
-#include "backend-passes/machine/TaggedAssembly.h"
-#include "backend-passes/shields/Shields.h"
+#include "backend-passes/machine/MachineContext.h"
 
 using namespace llvm;
 
 namespace wavefold {
-namespace {
 
 /// A use in the same block needs a wait, for which LLVM keeps the branch.
-bool mayLoadWithoutLanes(const MachineInstr &MI) {
+static bool mayLoadWithoutLanes(const MachineInstr &MI) {
   if (!MI.mayLoad() || !is(MI, Opcode::ScalarLoad) || MI.isDereferenceableInvariantLoad())
     return false;
   return none_of(MI.getMF()->getRegInfo().use_nodbg_instructions(MI.getOperand(0).getReg()),
@@ -20,23 +17,18 @@ bool mayLoadWithoutLanes(const MachineInstr &MI) {
                  });
 }
 
-bool keepSkipBranches(MachineFunction &MF, const Target &) {
+void keepSkipBranches(MachineContext &Context) {
   auto MayTurnLanesOff = [](const MachineBasicBlock *Block) {
     return any_of(Block->terminators(),
                   [](const MachineInstr &MI) { return isAnyOf(MI, {Opcode::If, Opcode::Else}); });
   };
-  bool Changed = false;
-  for (MachineBasicBlock &Block : MF)
-    if (any_of(Block.predecessors(), MayTurnLanesOff) && any_of(Block, mayLoadWithoutLanes)) {
+  for (MachineBasicBlock &Block : Context.MF)
+    if (auto Load = find_if(Block, mayLoadWithoutLanes);
+        Load != Block.end() && any_of(Block.predecessors(), MayTurnLanesOff)) {
       // LLVM never runs inline assembly without an active lane.
-      insertTag(Block, Block.getFirstTerminator(), AssemblyTag);
-      Changed = true;
+      Context.insertTag(Block, Block.getFirstTerminator());
+      Context.mended(*Load);
     }
-  return Changed;
 }
-
-} // namespace
-
-Pass *createScalarLoadGuardPass() { return new MachineRule<Rule::LaneShield, keepSkipBranches>(); }
 
 } // namespace wavefold

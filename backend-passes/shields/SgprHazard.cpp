@@ -1,13 +1,7 @@
-// The part of lane-shield for GFX12's SGPRs. Once a vector instruction has read a pair of them, a
+// The shield for GFX12's SGPRs. Once a vector instruction has read a pair of them, a
 // later write to it may go unseen by the next reader, unless s_wait_alu stands between the two.
-#include "backend-passes/Faults.h"
-#include "backend-passes/machine/MachineRule.h"
-#include "backend-passes/shields/Shields.h"
 #include "backend-passes/shields/WaitStates.h"
 #include "lowering/BlockShape.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include <bitset>
 
 using namespace llvm;
@@ -74,9 +68,12 @@ struct PendingWrites {
   }
 };
 
-bool waitForSgprWrites(MachineFunction &MF, const Target &GPU) {
-  if (!hasFault(Fault::SgprHazard) || !GPU.hasSgprReadHazard())
-    return false;
+} // namespace
+
+void waitForSgprWrites(MachineContext &Context) {
+  if (!Context.GPU.hasSgprReadHazard())
+    return;
+  MachineFunction &MF = Context.MF;
   std::vector<PendingWrites> AtStart(MF.getNumBlockIDs());
   if (!isKernel(MF.getFunction()))
     AtStart[MF.front().getNumber()].Watched.set();
@@ -89,18 +86,14 @@ bool waitForSgprWrites(MachineFunction &MF, const Target &GPU) {
       for (MachineBasicBlock *Next : Block.successors())
         Grew |= AtStart[Next->getNumber()].join(Now);
     }
-  return mendEach(MF, [&](MachineInstr &MI) {
+  Context.mendEach([&](MachineInstr &MI) {
     unsigned Wait = Waits.lookup(&MI);
     if (Wait != WaitForNothing)
-      insertWait(*MI.getParent(),
+      addAluWait(*MI.getParent(),
                  MI.isTerminator() ? MI.getParent()->getFirstInstrTerminator() : MI.getIterator(),
-                 Opcode::WaitForAlu, Wait);
+                 Context, Wait);
     return Wait != WaitForNothing;
   });
 }
-
-} // namespace
-
-Pass *createSgprHazardPass() { return new WaitRule<Rule::LaneShield, waitForSgprWrites>(); }
 
 } // namespace wavefold

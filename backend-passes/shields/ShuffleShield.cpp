@@ -2,8 +2,6 @@
 // constant lane with v_readlane, although an inactive source reads as 0. block-size and lane-range
 // make more values constant, so from when those rules run until LLVM is done, each ds_bpermute goes
 // as a marked ds_permute. LLVM folds none of those, and weighs them the same when it unrolls.
-#include "backend-passes/Faults.h"
-#include "backend-passes/shields/Shields.h"
 #include "lowering/Compat.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/RuleContext.h"
@@ -104,6 +102,8 @@ SmallVector<CallInst *> undisguise(RuleContext &Context) {
                                                      {Call->getArgOperand(1), Lane}));
       continue;
     }
+    if (any_of(Call->args(), [](const Value *Operand) { return isa<Constant>(Operand); }))
+      Context.mended(*Call);
     Call->removeFnAttr(DisguiseAttribute);
     setIntrinsic(*Call, Intrinsic::amdgcn_ds_bpermute);
     Shuffles.push_back(Call);
@@ -111,11 +111,7 @@ SmallVector<CallInst *> undisguise(RuleContext &Context) {
   return Shuffles;
 }
 
-} // namespace
-
 void hideShuffles(RuleContext &Context) {
-  if (!hasFault(Fault::ConstantWord) && !hasFault(Fault::ConstantLane))
-    return;
   SmallVector<IntrinsicInst *> Shuffles = Context.callsOf(Intrinsic::amdgcn_ds_bpermute);
   if (Shuffles.empty() || Context.F.hasOptNone() || !mayGainConstants(Context))
     return;
@@ -139,22 +135,21 @@ void hideShuffles(RuleContext &Context) {
   }
 }
 
-void hideShufflesInKernel(RuleContext &Context) {
-  if (isKernel(Context.F))
+} // namespace
+
+void disguiseShuffles(RuleContext &Context) {
+  if (Context.When == Stage::Final) {
+    // A linker without wavefold would take a disguise at its word.
+    for (CallInst *Shuffle : undisguise(Context))
+      for_each(Shuffle->args(), hide);
+  } else if (Context.When & (Stage::Late | Stage::CodeGen)) {
+    undisguise(Context);
+    for (Instruction &I : instructions(Context.F))
+      if (isHidden(&I))
+        Context.replace(I, I.getOperand(0));
+  } else if (Context.When != Stage::Inlined || isKernel(Context.F)) {
     hideShuffles(Context);
-}
-
-// A linker without wavefold would take a disguise at its word.
-void hideShufflesForLinker(RuleContext &Context) {
-  for (CallInst *Shuffle : undisguise(Context))
-    for_each(Shuffle->args(), hide);
-}
-
-void revealShuffles(RuleContext &Context) {
-  undisguise(Context);
-  for (Instruction &I : instructions(Context.F))
-    if (isHidden(&I))
-      Context.replace(I, I.getOperand(0));
+  }
 }
 
 } // namespace wavefold

@@ -1,9 +1,5 @@
 #include "backend-passes/shields/WaitStates.h"
 
-#include "llvm/CodeGen/MachineInstrBuilder.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
-
 using namespace llvm;
 
 namespace wavefold {
@@ -44,30 +40,25 @@ unsigned missingStatesBefore(const MachineOperand &Use, unsigned Needed, IsWrite
                             Needed, Counts, 0);
 }
 
-void insertWait(MachineBasicBlock &Block, MachineBasicBlock::instr_iterator Before, Opcode Wait,
-                unsigned Operand) {
-  const TargetInstrInfo &Info = *Block.getParent()->getSubtarget().getInstrInfo();
-  BuildMI(Block, Before, DebugLoc(), Info.get(Toolchain::get().numberOf(Wait))).addImm(Operand);
-}
-
-bool addWaitStates(MachineInstr &Before, unsigned Count) {
-  if (Count)
-    insertWait(*Before.getParent(), getBundleStart(Before.getIterator()), Opcode::Nop, Count - 1);
+bool addWaitStates(MachineInstr &Before, unsigned Count, const MachineContext &Context) {
+  Context.Info.insertNoops(*Before.getParent(), *getBundleStart(Before.getIterator()), Count);
   return Count;
 }
 
-bool namesTranscendental(StringRef Text) {
-  return any_of(ArrayRef<StringRef>{"v_exp", "v_log", "v_rcp", "v_rsq", "v_sqrt", "v_sin", "v_cos"},
-                [&](StringRef Name) { return Text.contains_insensitive(Name); });
+void addAluWait(MachineBasicBlock &Block, MachineBasicBlock::instr_iterator Before,
+                const MachineContext &Context, unsigned Operand) {
+  BuildMI(Block, Before, DebugLoc(), Context.form(Opcode::WaitForAlu)).addImm(Operand);
 }
 
-unsigned countAllButWaits(const MachineFunction &MF) {
-  unsigned Count = 0;
-  for (const MachineBasicBlock &Block : MF)
-    Count += count_if(Block.instrs(), [](const MachineInstr &MI) {
-      return !isAnyOf(MI, {Opcode::Nop, Opcode::WaitForAlu});
+/// A write of a byte or half that keeps the rest of its register reads the register. On gfx942 that
+/// must wait for a partial write, and LLVM 19 sees no read there.
+void padPreservingWrites(MachineContext &Context) {
+  auto IsSubWord = [](const MachineInstr &MI) { return is(MI, Opcode::SubWord); };
+  if (Context.GPU.waitsAfterPartialWrite())
+    Context.mendEach([&](MachineInstr &MI) {
+      return IsSubWord(MI) && MI.isRegTiedToUseOperand(0) &&
+             addWaitStates(MI, missingStatesBefore(MI.getOperand(0), 1, IsSubWord), Context);
     });
-  return Count;
 }
 
 } // namespace wavefold

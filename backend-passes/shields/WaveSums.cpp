@@ -1,8 +1,6 @@
-// The part of lane-shield for the builtins that sum a wave. LLVM folds such a sum of a constant to that
+// The shield for the builtins that sum a wave. LLVM folds such a sum of a constant to that
 // constant, so the operand stays hidden until the optimiser is done.
 //   wave_sum(constant) --> constant * active lanes
-#include "backend-passes/Faults.h"
-#include "backend-passes/shields/Shields.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/WaveBuilder.h"
 
@@ -10,9 +8,7 @@ using namespace llvm;
 
 namespace wavefold {
 
-void hideWaveSums(RuleContext &Context) {
-  if (!hasFault(Fault::ConstantWaveSum))
-    return;
+static void hideWaveSums(RuleContext &Context) {
   for (IntrinsicInst *Sum : Context.callsOf(compat::IntegerWaveSums))
     if (!isOwnAssembly(Sum->getArgOperand(0))) {
       Sum->setArgOperand(0, opaqueCopy(Sum->getArgOperand(0), Sum));
@@ -20,9 +16,9 @@ void hideWaveSums(RuleContext &Context) {
     }
 }
 
-void revealWaveSums(RuleContext &Context) {
-  if (!hasFault(Fault::ConstantWaveSum))
-    return;
+void keepWaveSums(RuleContext &Context) {
+  if (Context.When == Stage::Start)
+    return hideWaveSums(Context);
   for (IntrinsicInst *Sum : Context.callsOf(compat::IntegerWaveSums)) {
     if (Value *Hidden = Sum->getArgOperand(0); isOwnAssembly(Hidden)) {
       Sum->setArgOperand(0, cast<CallInst>(Hidden)->getArgOperand(0));
@@ -41,7 +37,7 @@ void revealWaveSums(RuleContext &Context) {
       Lanes = Builder.CreateAnd(Lanes, 1);
     else if (Sum->getIntrinsicID() == Subtract)
       Lanes = Builder.CreateNeg(Lanes);
-    Context.rewritten(*Sum, "counting this constant once for each active lane");
+    Context.mended(*Sum);
     Context.replace(*Sum, Builder.CreateMul(Lanes, Addend));
   }
 }

@@ -1,7 +1,6 @@
 // block-size: under a stated shape, blockDim is a constant, each work-item id stays below it, and
 // the id in a dimension of size 1 is 0. LLVM does the same for reqd_work_group_size.
 #include "backend-passes/waves/LaunchSize.h"
-#include "backend-passes/waves/WaveRules.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -40,15 +39,15 @@ static bool gainsFromBound(Instruction &Id) {
 static void boundId(RuleContext &Context, CallBase &Id, unsigned Limit) {
   ConstantRange Range(APInt(32, 0), APInt(32, Limit));
   if (Limit == 1) {
-    Context.rewritten(Id, "this work-item id is always 0");
-    Context.replace(Id, ConstantInt::get(Id.getType(), 0));
+    if (Context.mayRewrite(Id, "this work-item id is always 0"))
+      Context.replace(Id, ConstantInt::get(Id.getType(), 0));
   } else if ((!Id.getRange() || !Range.contains(*Id.getRange())) && gainsFromBound(Id)) {
     Id.addRangeRetAttr(Range);
     Context.markChanged();
   }
 }
 
-static void fold(RuleContext &Context, bool StridesToo) {
+void foldBlockSize(RuleContext &Context) {
   const BlockShape &Shape = Context.Shape;
   if (!Context.F.hasFnAttribute(BlockAttribute) || !Shape.saysAnything())
     return;
@@ -59,23 +58,13 @@ static void fold(RuleContext &Context, bool StridesToo) {
         boundId(Context, cast<CallBase>(I), Size);
     } else if (std::optional<unsigned> Dimension = launchSizeDimension(&I, Shape)) {
       if (unsigned Size = Shape.Size[*Dimension];
-          Size && !IsGuarded && (StridesToo || !isLoopStride(I))) {
-        Context.rewritten(I, "the block size is " + Twine(Size));
-        Context.replace(I, ConstantInt::get(I.getType(), Size));
+          Size && !IsGuarded && (Context.When == Stage::Late || !isLoopStride(I))) {
+        if (Context.mayRewrite(I, "the block size is " + Twine(Size)))
+          Context.replace(I, ConstantInt::get(I.getType(), Size));
       }
     }
   }
 }
-
-// A function waits until inlining is over: its constant would reach its callers' loops unseen.
-void foldBlockSizeInKernel(RuleContext &Context) {
-  if (isKernel(Context.F))
-    fold(Context, false);
-}
-
-void foldBlockSize(RuleContext &Context) { fold(Context, false); }
-
-void foldBlockStrides(RuleContext &Context) { fold(Context, true); }
 
 // The bounds let LLVM turn row + x into row | x, which loop strength reduction does not reuse: it
 // would compute the sum a second time.

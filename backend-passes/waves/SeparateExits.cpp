@@ -1,11 +1,9 @@
 // LLVM gives a kernel one exit as soon as any branch diverges, and then lays the two sides of the
 // test of the launch out one after the other. The first would hold registers for the second, whose
 // scalar loads the stores of the first would forbid. So each side gets its own exit back.
-#include "backend-passes/waves/WaveRules.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Pass.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -36,38 +34,32 @@ bool onlyLeaves(const BasicBlock *Block) {
   });
 }
 
-struct SeparateExitsPass : FunctionPass {
-  static inline char ID;
-  SeparateExitsPass() : FunctionPass(ID) {}
-
-  bool runOnFunction(Function &F) override {
-    Instruction *Fork = F.getEntryBlock().getTerminator();
-    if (!F.hasFnAttribute(ForkAttribute) || Fork->getNumSuccessors() != 2 ||
-        !dependsOnLaunchAlone(Fork->getOperand(0)))
-      return false;
-    SmallPtrSet<BasicBlock *, 32> Reached;
-    for (BasicBlock *Block : depth_first(Fork->getSuccessor(1)))
-      Reached.insert(Block);
-    SmallVector<BasicBlock *> Own, Shared;
-    for (BasicBlock *Block : depth_first(Fork->getSuccessor(0)))
-      (Reached.contains(Block) ? Shared : Own).push_back(Block);
-    if (Own.empty() || Shared.empty() || !all_of(Shared, onlyLeaves))
-      return false;
-
-    ValueToValueMapTy Copies;
-    for (BasicBlock *Block : Shared) {
-      Own.push_back(CloneBasicBlock(Block, Copies, "", &F));
-      Copies[Block] = Own.back();
-    }
-    for (BasicBlock *Block : Own)
-      RemapInstruction(Block->getTerminator(), Copies,
-                       RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
-    return true;
-  }
-};
-
 } // namespace
 
-Pass *createSeparateExitsPass() { return new SeparateExitsPass(); }
+void separateExits(RuleContext &Context) {
+  Function &F = Context.F;
+  Instruction *Fork = F.getEntryBlock().getTerminator();
+  if (!F.hasFnAttribute(ForkAttribute) || Fork->getNumSuccessors() != 2 ||
+      !dependsOnLaunchAlone(Fork->getOperand(0)))
+    return;
+  SmallPtrSet<BasicBlock *, 32> Reached;
+  for (BasicBlock *Block : depth_first(Fork->getSuccessor(1)))
+    Reached.insert(Block);
+  SmallVector<BasicBlock *> Own, Shared;
+  for (BasicBlock *Block : depth_first(Fork->getSuccessor(0)))
+    (Reached.contains(Block) ? Shared : Own).push_back(Block);
+  if (Own.empty() || Shared.empty() || !all_of(Shared, onlyLeaves))
+    return;
+
+  ValueToValueMapTy Copies;
+  for (BasicBlock *Block : Shared) {
+    Own.push_back(CloneBasicBlock(Block, Copies, "", &F));
+    Copies[Block] = Own.back();
+  }
+  for (BasicBlock *Block : Own)
+    RemapInstruction(Block->getTerminator(), Copies,
+                     RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+  Context.markChanged();
+}
 
 } // namespace wavefold

@@ -2,9 +2,9 @@
 // kernel takes them only if its trial code is cheaper by more than the test, at the same occupancy.
 #include "backend-passes/waves/ShapeGuess.h"
 
-#include "backend-passes/Rewritten.h"
+#include "backend-passes/common/Rewritten.h"
+#include "backend-passes/trial/TrialBuild.h"
 #include "backend-passes/waves/LaunchSize.h"
-#include "backend-passes/waves/TrialBuild.h"
 #include "lowering/Compat.h"
 #include "lowering/ShapeGuard.h"
 #include "lowering/WaveBuilder.h"
@@ -191,7 +191,7 @@ private:
       return std::nullopt;
     }
     appendBody(General, Forked);
-    runRule(Rule::ShapeGuess, forkToLastBody, Forked, GPU, &Analyses);
+    runRule({Stage::Late, Rule::ShapeGuess}, forkToLastBody, Forked, GPU, &Analyses);
     mergeAttributes(General, Forked);
     Forked.removeFnAttr(BlockAttribute);
     return Candidate{&Kernel, Guess, &General, &Forked};

@@ -1,11 +1,10 @@
 // uniform-wave: f(id) --> f(readfirstlane(id)), where the block shape proves f equal in all lanes.
 // The rewrite is tried, LLVM's uniformity analysis shows what follows from it, and whatever does
 // not pay is taken back.
-#include "backend-passes/StaleLoads.h"
-#include "backend-passes/Uniformity.h"
+#include "backend-passes/common/StaleLoads.h"
+#include "backend-passes/common/Uniformity.h"
 #include "backend-passes/waves/ScalarGain.h"
 #include "backend-passes/waves/VaryingBits.h"
-#include "backend-passes/waves/WaveRules.h"
 #include "lowering/Compat.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/ADT/SetOperations.h"
@@ -154,13 +153,13 @@ void scalarizeUniformValues(RuleContext &Context) {
         Gain.add(*I, After);
     if (Group.empty())
       continue;
-    if (Gain.pays()) {
-      Context.rewritten(*FirstRoot,
-                        "this is equal in all lanes of a wave; now scalar are " + Gain.describe());
+    if (!Gain.pays())
+      Context.missed(*FirstRoot, "this is equal in all lanes of a wave, but no load, branch or "
+                                 "longer computation would become scalar");
+    else if (Context.mayRewrite(*FirstRoot,
+                                "this is equal in all lanes of a wave; now scalar are " +
+                                    Gain.describe()))
       continue;
-    }
-    Context.missed(*FirstRoot, "this is equal in all lanes of a wave, but no load, branch or "
-                               "longer computation would become scalar");
     copy_if(Group, std::back_inserter(Unprofitable), [&](auto *I) { return RootOf.contains(I); });
   }
   for (Instruction *Twin : Unprofitable)

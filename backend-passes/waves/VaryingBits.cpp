@@ -1,7 +1,7 @@
 #include "backend-passes/waves/VaryingBits.h"
 
-#include "backend-passes/KnownBitsTransfer.h"
-#include "backend-passes/Uniformity.h"
+#include "backend-passes/common/KnownBitsTransfer.h"
+#include "backend-passes/common/Uniformity.h"
 #include "backend-passes/waves/LaunchSize.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/ADT/PostOrderIterator.h"

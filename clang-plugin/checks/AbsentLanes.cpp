@@ -22,10 +22,10 @@ void checkAbsentLanes(Checker &C) {
   C.forEachWaveCall([&](const Body &In, const WaveCall &Found) {
     if (!Found.usesMask() || Found.hasNarrowMask())
       return;
-    Numbers Mask = C.Counts.numbersOf(*Found.Mask);
-    if (Mask.All.size() != 1 || !C.Present.wavesFollowX(In))
+    Numbers Mask = C.Numbers.numbersOf(*Found.Mask);
+    if (Mask.All.size() != 1 || !C.PresentThreads.wavesFollowX(In))
       return;
-    for (const Threads &Way : C.Present.waysTo(In, *Found.Call)) {
+    for (const Threads &Way : C.PresentThreads.waysTo(In, *Found.Call)) {
       std::optional<unsigned> Lane = absentLane(Mask.All.front(), Way, C.WaveSize);
       if (!Lane)
         continue;

@@ -10,9 +10,9 @@ namespace wavefold {
 
 /// `mask & 0xffffffff` takes the low half on purpose, but `mask & FULL_MASK` does not.
 static bool isNamedFull(const Checker &C, const Expr &Constant) {
-  if (!C.Facts.constantOf(Constant))
+  if (!C.Meanings.constantOf(Constant))
     return false;
-  const Expr &Value = C.Facts.strip(Constant);
+  const Expr &Value = C.Meanings.strip(Constant);
   const SourceManager &Sources = C.Context.getSourceManager();
   return nameHolds(Lexer::getSourceText(Sources.getExpansionRange(Value.getSourceRange()), Sources,
                                         C.Context.getLangOpts()),
@@ -35,10 +35,10 @@ static bool dividesWave(const Values &Facts, const Expr &Constant) {
 static bool meetsOtherValues(const Checker &C, const Body &In, const Expr &Constant) {
   const auto *Operator = In.parent<BinaryOperator>(&Constant);
   const ValueDecl *Other =
-      Operator ? namedDecl(C.Facts.resolve(otherOperand(*Operator, Constant))) : nullptr;
+      Operator ? namedDecl(C.Meanings.resolve(otherOperand(*Operator, Constant))) : nullptr;
   return Other && llvm::any_of(C.Index.definitionsOf(*Other), [&](const Definition &Change) {
-           return !Change.Value || (Change.How == BO_Assign && !C.Facts.isMask(*Change.Value) &&
-                                    C.Facts.constantOf(*Change.Value) != 0u);
+           return !Change.Value || (Change.How == BO_Assign && !C.Meanings.isMask(*Change.Value) &&
+                                    C.Meanings.constantOf(*Change.Value) != 0u);
          });
 }
 
@@ -53,32 +53,33 @@ static bool standsForWave(Checker &C, const Body &In, const Expr &Constant) {
   }
   const auto *Operator = In.parent<BinaryOperator>(&Constant);
   if (const auto *Variable = In.owner<VarDecl>(&Constant))
-    return C.Facts.widthOf(Constant) == 64 &&
+    return C.Meanings.widthOf(Constant) == 64 &&
            llvm::any_of(C.Index.definitionsOf(*Variable), [&](const Definition &Change) {
-             return Change.How == BO_AndAssign && C.Facts.isMask(*Change.Value);
+             return Change.How == BO_AndAssign && C.Meanings.isMask(*Change.Value);
            });
   if (!Operator)
     return false;
   const Expr &Other = otherOperand(*Operator, Constant);
   return (Operator->isEqualityOp() || Operator->getOpcode() == BO_Xor ||
           (Operator->getOpcode() == BO_And && isNamedFull(C, Constant))) &&
-         C.Facts.isMask(Other) && !C.Waves.onlyLowLanesVote(Other) &&
+         C.Meanings.isMask(Other) && !C.ReachingWaves.onlyLowLanesVote(Other) &&
          !C.isGroupsBallot(In, Other) &&
-         (Operator->isEqualityOp() || !C.HighLanes.areRead(In, Other));
+         (Operator->isEqualityOp() || !C.HighHalfReads.areRead(In, Other));
 }
 
 void checkAllLanes(Checker &C) {
   if (C.WaveSize != 64)
     return;
   C.forEachCompiled([&](const Body &In, const Expr &E) {
-    if (C.Facts.widthOf(E) < 32 || In.wrapped(E) != &E || !standsForWave(C, In, E) ||
-        C.Facts.constantOf(E) != UINT32_MAX || dividesWave(C.Facts, E) ||
-        !C.Waves.highLanesRun(In, E))
+    if (C.Meanings.widthOf(E) < 32 || In.wrapped(E) != &E || !standsForWave(C, In, E) ||
+        C.Meanings.constantOf(E) != UINT32_MAX || dividesWave(C.Meanings, E) ||
+        !C.ReachingWaves.highLanesRun(In, E))
       return;
     // In a wave that the block does not fill, the wider constant would be wrong as well.
     Fix Remedy = C.fix();
-    if ((C.Facts.widthOf(E) == 64 || In.parent<CXXOperatorCallExpr>(&E)) && C.isPlainConstant(E) &&
-        !meetsOtherValues(C, In, E) && !C.Waves.worksInHalfWaves(In) && C.Waves.runsInFullWaves(In))
+    if ((C.Meanings.widthOf(E) == 64 || In.parent<CXXOperatorCallExpr>(&E)) &&
+        C.isPlainConstant(E) && !meetsOtherValues(C, In, E) &&
+        !C.ReachingWaves.worksInHalfWaves(In) && C.ReachingWaves.runsInFullWaves(In))
       Remedy.replaceConstant(E, "wavefold::lane_mask::full().bits()");
     // The constant may be a library's macro, as UINT_MAX is.
     SourceLocation Where = E.getExprLoc();

@@ -16,75 +16,77 @@ static bool mayRepeat(const Body &In, const CallExpr &Shuffle) {
 
 /// As in `if (width > 32)` or `if (distance < warpSize)`, where the values are not known.
 static bool testsSize(const Checker &C, const Expr &Condition) {
-  return C.Counts.numbersOf(Condition).All.size() != 1 &&
-         C.Facts.anyPart(Condition, [&](const Expr &Part) {
+  return C.Numbers.numbersOf(Condition).All.size() != 1 &&
+         C.Meanings.anyPart(Condition, [&](const Expr &Part) {
            const auto *Test = dyn_cast<BinaryOperator>(&Part);
            if (!Test || !Test->isComparisonOp())
              return false;
-           Numbers Left = C.Counts.numbersOf(*Test->getLHS()),
-                   Right = C.Counts.numbersOf(*Test->getRHS());
+           Numbers Left = C.Numbers.numbersOf(*Test->getLHS()),
+                   Right = C.Numbers.numbersOf(*Test->getRHS());
            return Left.From == Numbers::Uniform && (Right.is(32) || Right.is(64));
          });
 }
 
 /// Whether a test, a caller, or the host's choice among instantiations may keep the lane below 32.
 static bool mayBeLimited(Checker &C, const Body &In, const WaveCall &Shuffle) {
-  const ValueDecl *Distance = namedDecl(C.Facts.strip(*Shuffle.Lane));
-  std::optional<Counter> Loop = C.Counts.asCounter(Distance);
+  const ValueDecl *Distance = namedDecl(C.Meanings.strip(*Shuffle.Lane));
+  std::optional<Counter> Loop = C.Numbers.asCounter(Distance);
   auto IsParameter = [](const Expr &Part) { return isa<SubstNonTypeTemplateParmExpr>(Part); };
   if (C.isUnderTest(In, *Shuffle.Call,
                     [&](const Expr &Condition) { return testsSize(C, Condition); }) ||
-      (C.instantiationsOf(In) > 1 && (Loop ? C.Facts.anyPart(*Loop->Start, IsParameter) ||
-                                                 C.Facts.anyPart(*Loop->Condition, IsParameter)
-                                           : C.Facts.anyPart(*Shuffle.Lane, IsParameter))))
+      (C.instantiationsOf(In) > 1 && (Loop ? C.Meanings.anyPart(*Loop->Start, IsParameter) ||
+                                                 C.Meanings.anyPart(*Loop->Condition, IsParameter)
+                                           : C.Meanings.anyPart(*Shuffle.Lane, IsParameter))))
     return true;
   return isa_and_present<ParmVarDecl>(Distance) &&
          llvm::any_of(C.Index.definitionsOf(*Distance), [&](const Definition &Passed) {
-           return !C.Present.runs(*Passed.In, *Passed.Value);
+           return !C.PresentThreads.runs(*Passed.In, *Passed.Value);
          });
 }
 
 static bool namesHighLane(Checker &C, const Body &In, const WaveCall &Shuffle) {
-  Numbers Lane = C.Counts.numbersOf(*Shuffle.Lane);
+  Numbers Lane = C.Numbers.numbersOf(*Shuffle.Lane);
   if (!Lane.lieIn(0, 63) || Lane.lieIn(0, 31) || Lane.From == Numbers::FromThread)
     return false;
   if (Lane.From == Numbers::ByThread) {
     // A source is taken modulo 32, which is right where it lies in the thread's own half.
-    Threads Present = C.Present.threadsAt(In, *Shuffle.Call);
+    Threads Present = C.PresentThreads.threadsAt(In, *Shuffle.Call);
     return Shuffle.Kind == WaveCall::ReadLane &&
            llvm::any_of(llvm::seq(MaxBlockThreads),
                         [&](unsigned X) { return Present[X] && ((Lane.All[X] ^ X) & 32) != 0; });
   }
   bool WorksByChance =
       Shuffle.Kind == WaveCall::ReadLane ? Lane.is(63) : mayRepeat(In, *Shuffle.Call);
-  return (!WorksByChance || C.Ids.of(In).Of64) && !mayBeLimited(C, In, Shuffle);
+  return (!WorksByChance || C.AssumedGroups.of(In).Of64) && !mayBeLimited(C, In, Shuffle);
 }
 
 static bool needsGroupOf64(Checker &C, const Body &In, const WaveCall &Found) {
-  if (!C.Ids.of(In).Of64 || Found.Kind == WaveCall::Barrier)
+  if (!C.AssumedGroups.of(In).Of64 || Found.Kind == WaveCall::Barrier)
     return false;
   if (!Found.isShuffle())
-    return C.Ids.of(In).IsEvident;
-  Numbers Lane = C.Counts.numbersOf(*Found.Lane);
+    return C.AssumedGroups.of(In).IsEvident;
+  Numbers Lane = C.Numbers.numbersOf(*Found.Lane);
   if (Found.Kind == WaveCall::ReadLane)
     return Lane.From == Numbers::Uniform && Lane.isKnown();
   // A reduction over the wave, whose result the code takes for that of 64 threads.
-  std::optional<Counter> Loop = C.Counts.asCounter(namedDecl(C.Facts.strip(*Found.Lane)));
-  return Loop && C.Ids.of(In).IsEvident &&
-         C.Facts.anyPart(*Loop->Start, [&](const Expr &Part) { return C.Facts.isWaveSize(Part); });
+  std::optional<Counter> Loop = C.Numbers.asCounter(namedDecl(C.Meanings.strip(*Found.Lane)));
+  return Loop && C.AssumedGroups.of(In).IsEvident &&
+         C.Meanings.anyPart(*Loop->Start,
+                            [&](const Expr &Part) { return C.Meanings.isWaveSize(Part); });
 }
 
 static void checkComparison(Checker &C, const Body &In, const BinaryOperator &Test) {
   for (auto [Mask, Constant] :
        {std::pair(Test.getLHS(), Test.getRHS()), {Test.getRHS(), Test.getLHS()}}) {
-    if (C.Facts.widthOf(*Mask) != 64 || !isBallot(C.Facts.resolve(*Mask)) ||
-        C.Facts.widthOf(*Mask->IgnoreParenImpCasts()) != 64 ||
-        C.Facts.constantOf(*Constant) != UINT64_MAX || !C.Present.runs(In, Test))
+    if (C.Meanings.widthOf(*Mask) != 64 || !isBallot(C.Meanings.resolve(*Mask)) ||
+        C.Meanings.widthOf(*Mask->IgnoreParenImpCasts()) != 64 ||
+        C.Meanings.constantOf(*Constant) != UINT64_MAX || !C.PresentThreads.runs(In, Test))
       continue;
     C.report(
         Test.getOperatorLoc(),
         "a mask never has 64 lanes on wave32; compare it with wavefold::lane_mask::full().bits()",
-        C.isPlainConstant(*Constant) && C.Waves.runsInFullWaves(In) && !C.Ids.of(In).Of64
+        C.isPlainConstant(*Constant) && C.ReachingWaves.runsInFullWaves(In) &&
+                !C.AssumedGroups.of(In).Of64
             ? C.fix().replaceConstant(*Constant, "wavefold::lane_mask::full().bits()")
             : C.fix());
   }
@@ -97,7 +99,7 @@ void checkAssumes64(Checker &C) {
     if (!C.spansWave(Found))
       return;
     bool NamesLane = Found.isShuffle() && namesHighLane(C, In, Found);
-    if ((NamesLane || needsGroupOf64(C, In, Found)) && C.Present.runs(In, *Found.Call))
+    if ((NamesLane || needsGroupOf64(C, In, Found)) && C.PresentThreads.runs(In, *Found.Call))
       C.report(
           Found.Call->getExprLoc(),
           "'" + calleeName(*Found.Call) + "' " +

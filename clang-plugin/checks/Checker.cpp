@@ -21,7 +21,7 @@ std::vector<Finding> Checker::run(const CheckSet &Chosen) {
     if (In.isCompiled())
       ++Instantiations[In.Function->getLocation()];
   for (Check Id : Chosen)
-    Functions[static_cast<size_t>(Running = Id)](*this);
+    Functions[static_cast<size_t>(CurrentCheck = Id)](*this);
   keepTemplatesThatDiffer();
   auto Rank = [](const Finding &Found) {
     return std::pair(infoOf(Found.Id).Group,
@@ -54,10 +54,10 @@ void Checker::forEachCompiled(Visitor Visit) {
   for (const Body &In : Index.bodies()) {
     if (!In.isCompiled())
       continue;
-    llvm::SaveAndRestore Current(Compiled, &In);
+    llvm::SaveAndRestore Current(CurrentBody, &In);
     for (const Expr *E : In.Expressions)
       if (!E->isInstantiationDependent())
-        Visit(In, *(Visited = E));
+        Visit(In, *(CurrentExpression = E));
   }
 }
 
@@ -70,7 +70,7 @@ void Checker::forEachWritten(Visitor Visit) const {
 
 void Checker::forEachWaveCall(llvm::function_ref<void(const Body &, const WaveCall &)> Visit) {
   forEachCompiled([&](const Body &In, const Expr &E) {
-    if (std::optional<WaveCall> Found = asUsersWaveCall(Facts, In, E))
+    if (std::optional<WaveCall> Found = asUsersWaveCall(Meanings, In, E))
       Visit(In, *Found);
   });
 }
@@ -83,8 +83,8 @@ void Checker::reportAtCall(const CallExpr &Call, const Twine &Message, const Fix
 
 void Checker::report(SourceLocation Where, const Twine &Message, const Fix &Remedy) {
   const SourceManager &Sources = Context.getSourceManager();
-  const CheckInfo &Info = infoOf(Running);
-  auto IsSilenced = [&](SourceLocation At) { return Comments.covers(At, Info.tag()); };
+  const CheckInfo &Info = infoOf(CurrentCheck);
+  auto IsSilenced = [&](SourceLocation At) { return Suppressions.covers(At, Info.tag()); };
   if (Sources.isInSystemMacro(Where) || Sources.isInSystemHeader(Where) || IsSilenced(Where))
     return;
   // An old spelling in a macro is one thing to change, however often the macro is used.
@@ -98,47 +98,48 @@ void Checker::report(SourceLocation Where, const Twine &Message, const Fix &Reme
   llvm::sort(Edits, [](const Edit &A, const Edit &B) { return A.Begin < B.Begin; });
   Edits.erase(std::unique(Edits.begin(), Edits.end()), Edits.end());
 
-  auto [Entry, IsNew] = Reported.try_emplace({Running, Sources.getFileLoc(Where)});
+  auto [Entry, IsNew] = Reported.try_emplace({CurrentCheck, Sources.getFileLoc(Where)});
   Place &Known = Entry->second;
   if (IsNew) {
     Known.Finding = Findings.size();
-    Findings.push_back({Running, Where, Message.str(), Edits});
+    Findings.push_back({CurrentCheck, Where, Message.str(), Edits});
   } else if (Findings[Known.Finding].Edits != Edits) {
     Findings[Known.Finding].Edits.clear();
   }
-  if (Compiled) {
-    Known.Bodies.insert(Compiled);
-    Known.Expression = Visited->getExprLoc();
+  if (CurrentBody) {
+    Known.Bodies.insert(CurrentBody);
+    Known.Expression = CurrentExpression->getExprLoc();
   }
 }
 
 bool Checker::isPlainConstant(const Expr &Constant) const {
-  return !Facts.anyPart(Constant, [&](const Expr &Part) {
+  return !Meanings.anyPart(Constant, [&](const Expr &Part) {
     const auto *Variable = dyn_cast_if_present<VarDecl>(namedDecl(Part));
     bool IsDefinedElsewhere = namedDecl(Part) || Part.getBeginLoc().isMacroID();
-    return (IsDefinedElsewhere && dependsOnTarget(&Part, Specific)) ||
+    return (IsDefinedElsewhere && dependsOnTarget(&Part, TargetText)) ||
            isa<SubstNonTypeTemplateParmExpr, UnaryExprOrTypeTraitExpr>(Part) ||
            (Variable && isTemplateInstantiation(Variable->getTemplateSpecializationKind())) ||
-           Facts.isWaveSize(Part);
+           Meanings.isWaveSize(Part);
   });
 }
 
 bool Checker::spansWave(const WaveCall &Found) const {
-  return !Found.Width || Facts.isWaveSize(*Found.Width) || Counts.numbersOf(*Found.Width).is(64);
+  return !Found.Width || Meanings.isWaveSize(*Found.Width) ||
+         Numbers.numbersOf(*Found.Width).is(64);
 }
 
 bool Checker::bringsHighLanes(const Body &In, const Expr &E) {
-  Threads Here = Present.threadsAt(In, E);
-  auto PicksRows = [&](const Expr &Condition) { return Facts.readsAxis(Condition, 1); };
-  return Waves.highLanesRun(In, E) &&
+  Threads Here = PresentThreads.threadsAt(In, E);
+  auto PicksRows = [&](const Expr &Condition) { return Meanings.readsAxis(Condition, 1); };
+  return ReachingWaves.highLanesRun(In, E) &&
          llvm::any_of(llvm::seq(MaxBlockThreads),
                       [&](unsigned X) { return Here[X] && X % 64 >= 32; }) &&
-         (Present.wavesFollowX(In) || !isUnderTest(In, E, PicksRows));
+         (PresentThreads.wavesFollowX(In) || !isUnderTest(In, E, PicksRows));
 }
 
 bool Checker::isUnderTest(const Body &In, const Expr &E,
                           llvm::function_ref<bool(const Expr &)> Test) {
-  const Guard *Next = Conditions.around(In, E);
+  const Guard *Next = GuardsAround.around(In, E);
   for (unsigned Count = 0; Next && Count < MaxTests; Next = Next->Outer, ++Count)
     if (Test(*Next->Condition))
       return true;
@@ -146,12 +147,13 @@ bool Checker::isUnderTest(const Body &In, const Expr &E,
 }
 
 bool Checker::seesAllIds(const Body &In) {
-  return Ids.hasOwnIds(In) || Context.getSourceManager().isInMainFile(In.Function->getLocation());
+  return AssumedGroups.hasOwnIds(In) ||
+         Context.getSourceManager().isInMainFile(In.Function->getLocation());
 }
 
 bool Checker::isGroupsBallot(const Body &In, const Expr &Mask) {
-  std::optional<WaveCall> Source = asWaveCall(Facts.resolve(Mask));
-  return Source && Source->hasNarrowMask() && Ids.of(In).isOnly32();
+  std::optional<WaveCall> Source = asWaveCall(Meanings.resolve(Mask));
+  return Source && Source->hasNarrowMask() && AssumedGroups.of(In).isOnly32();
 }
 
 bool Checker::hasHiddenText(const Body &In) {

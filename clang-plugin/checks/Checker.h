@@ -23,8 +23,8 @@ struct Finding {
 class Checker {
 public:
   Checker(clang::CompilerInstance &Compiler, const MacroUses &Macros,
-          const TargetSpecificText &Specific, unsigned WaveSize)
-      : Compiler(Compiler), Macros(Macros), Specific(Specific), WaveSize(WaveSize) {}
+          const TargetSpecificText &TargetText, unsigned WaveSize)
+      : Compiler(Compiler), Macros(Macros), TargetText(TargetText), WaveSize(WaveSize) {}
 
   /// One finding for each check and place. Bugs come first, and outer expressions before inner.
   std::vector<Finding> run(const CheckSet &Chosen);
@@ -73,16 +73,17 @@ public:
   clang::CompilerInstance &Compiler;
   clang::ASTContext &Context = Compiler.getASTContext();
   const MacroUses &Macros;
-  const TargetSpecificText &Specific;
+  const TargetSpecificText &TargetText;
   const unsigned WaveSize;
   CodeIndex Index{Context};
-  Values Facts{Context, Index, WaveSize};
-  Evaluator Counts{Context, Index, Facts, WaveSize};
-  Guards Conditions;
-  Reach Waves{Context, Index, Facts, Conditions, Specific, WaveSize};
-  Presence Present{Index, Facts, Counts, Conditions, Waves, WaveSize};
-  Groups Ids{Index, Facts, Counts, Waves, Present, Specific, WaveSize};
-  HighHalves HighLanes{Index, Facts};
+  Values Meanings{Context, Index, WaveSize};
+  Evaluator Numbers{Context, Index, Meanings, WaveSize};
+  Guards GuardsAround;
+  Reach ReachingWaves{Context, Index, Meanings, GuardsAround, TargetText, WaveSize};
+  Presence PresentThreads{Index, Meanings, Numbers, GuardsAround, ReachingWaves, WaveSize};
+  Groups AssumedGroups{Index,          Meanings,   Numbers, ReachingWaves,
+                       PresentThreads, TargetText, WaveSize};
+  HighHalves HighHalfReads{Index, Meanings};
 
 private:
   struct Place {
@@ -95,11 +96,11 @@ private:
   };
   void keepTemplatesThatDiffer();
 
-  NoLint Comments{Context.getSourceManager()};
-  Check Running = {};
+  NoLint Suppressions{Context.getSourceManager()};
+  Check CurrentCheck = {};
   /// Where forEachCompiled() is.
-  const Body *Compiled = nullptr;
-  const clang::Expr *Visited = nullptr;
+  const Body *CurrentBody = nullptr;
+  const clang::Expr *CurrentExpression = nullptr;
   std::map<std::pair<Check, clang::SourceLocation>, Place> Reported;
   std::vector<Finding> Findings;
   llvm::DenseMap<clang::SourceLocation, unsigned> Instantiations;

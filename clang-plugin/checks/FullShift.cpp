@@ -11,14 +11,15 @@ static bool reachesWidth(Checker &C, const Body &In, const BinaryOperator &Shift
   // Clang warns of a constant itself, but warpSize is none since ROCm 7.
   if (Amount.isEvaluatable(C.Context))
     return false;
-  Numbers By = C.Counts.numbersOf(Amount);
+  Numbers By = C.Numbers.numbersOf(Amount);
   if (!By.has(Bits))
     return false;
   if (By.From == Numbers::Uniform)
-    return C.Facts.isWaveSize(Amount) && C.Present.runs(In, Shift);
+    return C.Meanings.isWaveSize(Amount) && C.PresentThreads.runs(In, Shift);
   if (By.From == Numbers::FromThread)
-    return By.lieIn(0, Bits) && !C.Conditions.around(In, Shift) && C.Present.runs(In, Shift);
-  Threads Present = C.Present.threadsAt(In, Shift);
+    return By.lieIn(0, Bits) && !C.GuardsAround.around(In, Shift) &&
+           C.PresentThreads.runs(In, Shift);
+  Threads Present = C.PresentThreads.threadsAt(In, Shift);
   Numbers Met;
   for (unsigned X : llvm::seq(MaxBlockThreads))
     if (Present[X])
@@ -34,7 +35,7 @@ static Fix shiftTwice(const Checker &C, const BinaryOperator &Shift, unsigned Bi
       (Shift.getOpcode() == BO_Shl && !Shift.getType()->isUnsignedIntegerType()))
     return Remedy;
   auto Is = [&](const Expr *E, unsigned Value) {
-    return C.Facts.constantOf(*E) == Value && C.isPlainConstant(*E);
+    return C.Meanings.constantOf(*E) == Value && C.isPlainConstant(*E);
   };
   std::string Again = (" " + Shift.getOpcodeStr() + " 1").str();
   const Expr *Left = Sum->getLHS(), *Right = Sum->getRHS();
@@ -45,7 +46,7 @@ static Fix shiftTwice(const Checker &C, const BinaryOperator &Shift, unsigned Bi
     return Remedy;
   const Expr *Lane = Is(Right, 1) ? Left : Right;
   // With a lane of -1 the sum is a right amount, and its part is not.
-  if (!C.Counts.numbersOf(*Lane).lieIn(0, MaxBlockThreads))
+  if (!C.Numbers.numbersOf(*Lane).lieIn(0, MaxBlockThreads))
     return Remedy;
   bool IsBare = !isa<BinaryOperator>(Lane->IgnoreImpCasts());
   return Remedy.replaceAround(Amount->getSourceRange(), Lane,
@@ -55,7 +56,7 @@ static Fix shiftTwice(const Checker &C, const BinaryOperator &Shift, unsigned Bi
 void checkFullShift(Checker &C) {
   C.forEachCompiled([&](const Body &In, const Expr &E) {
     const auto *Shift = dyn_cast<BinaryOperator>(&E);
-    unsigned Bits = C.Facts.widthOf(E);
+    unsigned Bits = C.Meanings.widthOf(E);
     if (!Shift || !(Shift->isShiftOp() || Shift->isShiftAssignOp()) || (Bits != 32 && Bits != 64) ||
         !reachesWidth(C, In, *Shift, Bits))
       return;

@@ -42,12 +42,12 @@ std::optional<std::string> targetsName(const Checker &C, const Expr &Constant) {
   const SourceManager &Sources = C.Context.getSourceManager();
   auto MayDiffer = [&](const Expr &E) {
     if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&E))
-      return sizeDependsOnTarget(Size->getTypeOfArgument(), C.Specific);
+      return sizeDependsOnTarget(Size->getTypeOfArgument(), C.TargetText);
     auto IsWaveSize = [&](const Stmt &S) {
-      return isa<DeclRefExpr>(S) && C.Facts.isWaveSize(cast<Expr>(S));
+      return isa<DeclRefExpr>(S) && C.Meanings.isWaveSize(cast<Expr>(S));
     };
     return (E.children().empty() || isa<MemberExpr>(E)) &&
-           (dependsOnTarget(&E, C.Specific) || restsOn(&E, IsWaveSize));
+           (dependsOnTarget(&E, C.TargetText) || restsOn(&E, IsWaveSize));
   };
   for (SmallVector<const Expr *> Parts = {&Constant}; !Parts.empty();) {
     const Expr &Part = *Parts.pop_back_val();
@@ -77,12 +77,12 @@ void checkHostDeviceSize(Checker &C) {
   std::vector<Suspect> Suspects;
   ValuesByPlace OnHost, OnGpu;
   llvm::DenseSet<SourceLocation> Reported;
-  forEachHostSize(C.Index, C.Facts, [&](const HostSize &Size) {
+  forEachHostSize(C.Index, C.Meanings, [&](const HostSize &Size) {
     std::optional<std::string> Name = targetsName(C, *Size.Constant);
     std::optional<Place> Where = placeOf(*Size.Constant, Sources);
     if (Where)
       OnGpu[*Where].insert(Size.Value);
-    if (Where && Name && C.Present.runs(*Size.In, *Size.Argument)) {
+    if (Where && Name && C.PresentThreads.runs(*Size.In, *Size.Argument)) {
       Suspects.push_back({Size, *Where, *Name});
       OnHost.try_emplace(*Where);
     }

@@ -15,7 +15,7 @@ static bool meetsMask(const Checker &C, const Body &In, const Expr &Shift) {
     if (!Operator && !isa<UnaryOperator>(Part))
       break;
     if (Operator && Operator->isBitwiseOp() &&
-        (C.Facts.isMask(*Operator->getLHS()) || C.Facts.isMask(*Operator->getRHS())))
+        (C.Meanings.isMask(*Operator->getLHS()) || C.Meanings.isMask(*Operator->getRHS())))
       return true;
   }
   return false;
@@ -34,13 +34,13 @@ void checkLaneShift(Checker &C) {
     return;
   C.forEachCompiled([&](const Body &In, const Expr &E) {
     const auto *Shift = dyn_cast<BinaryOperator>(&E);
-    if (!Shift || !(Shift->isShiftOp() || Shift->isShiftAssignOp()) || C.Facts.widthOf(E) > 32 ||
-        !C.Facts.widthOf(E))
+    if (!Shift || !(Shift->isShiftOp() || Shift->isShiftAssignOp()) || C.Meanings.widthOf(E) > 32 ||
+        !C.Meanings.widthOf(E))
       return;
     const Expr &Amount = *Shift->getRHS();
-    if ((C.Facts.isLane(Amount) || countsDownFrom32(C.Facts, Amount) ||
-         (C.Facts.threadAxis(Amount) == 0u && meetsMask(C, In, E))) &&
-        C.Waves.highLanesRun(In, E))
+    if ((C.Meanings.isLane(Amount) || countsDownFrom32(C.Meanings, Amount) ||
+         (C.Meanings.threadAxis(Amount) == 0u && meetsMask(C, In, E))) &&
+        C.ReachingWaves.highLanesRun(In, E))
       C.report(Shift->getOperatorLoc(),
                "a 32-bit shift by a lane id is undefined in lanes 32 to 63 of a wave64; shift a "
                "64-bit value, or use wavefold::lanemask_eq(), lanemask_lt() or in_mask()",

@@ -63,14 +63,15 @@ std::pair<std::string, std::string> wrapping(const Checker &C, const Expr &Argum
   const Expr &Operand = *Argument.IgnoreUnlessSpelledInSource();
   QualType Own = Operand.getType();
   bool InMacro = Operand.getBeginLoc().isMacroID() || Operand.getEndLoc().isMacroID();
-  bool IsSameInteger = C.Facts.widthOf(Own) && C.Facts.widthOf(Own) == C.Facts.widthOf(Type) &&
+  bool IsSameInteger = C.Meanings.widthOf(Own) &&
+                       C.Meanings.widthOf(Own) == C.Meanings.widthOf(Type) &&
                        !Own->isEnumeralType() && !Operand.refersToBitField() &&
                        Own->isSignedIntegerType() == Type->isSignedIntegerType();
   // A small literal takes the other operand's type.
   const auto *Literal = dyn_cast<IntegerLiteral>(&Operand);
   bool IsSmall = MayStayInt && Literal && Own == C.Context.IntTy && Type->isIntegerType();
   if (!IsSameInteger && !IsSmall && !C.Context.hasSameUnqualifiedType(Own, Type)) {
-    std::string Name = C.Facts.widthOf(Type) == 64
+    std::string Name = C.Meanings.widthOf(Type) == 64
                            ? (Type->isSignedIntegerType() ? "long long" : "unsigned long long")
                            : Type.getAsString();
     return {"static_cast<" + Name + ">(", ")"};
@@ -93,7 +94,7 @@ void checkLegacyCompare(Checker &C) {
     const auto &Call = cast<CallExpr>(E);
     Fix Remedy = C.fix();
     std::optional<uint64_t> Predicate =
-        Call.getNumArgs() == 3 ? C.Facts.constantOf(*Call.getArg(2)) : std::nullopt;
+        Call.getNumArgs() == 3 ? C.Meanings.constantOf(*Call.getArg(2)) : std::nullopt;
     // Under -ffast-math the builtin still tells NaN apart, and an operator may not.
     if (Builtin.starts_with("fcmp") &&
         Call.getFPFeaturesInEffect(C.Context.getLangOpts()).getNoHonorNaNs())

@@ -13,7 +13,7 @@ void checkLegacyExec(Checker &C) {
     // low() would tell narrow-mask that a lone half is deliberate. A cast keeps its warning.
     StringRef Text = Half.empty()    ? "wavefold::active_mask().bits()"
                      : Half == "_hi" ? "wavefold::active_mask().high()"
-                     : C.HighLanes.areRead(In, E)
+                     : C.HighHalfReads.areRead(In, E)
                          ? "wavefold::active_mask().low()"
                          : "static_cast<unsigned>(wavefold::active_mask())";
     C.report(E.getExprLoc(),

@@ -28,7 +28,7 @@ static const Expr *splitVariable(const Values &Facts, const Expr &LowHalf, const
 }
 
 static Fix replacePair(const Checker &C, const CallExpr &High, const CallExpr &Low) {
-  const Values &Facts = C.Facts;
+  const Values &Facts = C.Meanings;
   const Expr &LowMask = *Low.getArg(0), &HighMask = *High.getArg(0), *Base = Low.getArg(1);
   bool HasBase = Facts.constantOf(*Base) != 0u;
   SmallVector<const Expr *, 2> Kept;
@@ -58,16 +58,16 @@ void checkLegacyMbcnt(Checker &C) {
     if (!isMbcntHigh(E))
       return;
     const auto &High = cast<CallExpr>(E);
-    const Expr &Low = C.Facts.strip(*High.getArg(1));
+    const Expr &Low = C.Meanings.strip(*High.getArg(1));
     const ValueDecl *Variable = namedDecl(Low);
     if (!isMbcntLow(Low) &&
         !(Variable && llvm::any_of(C.Index.definitionsOf(*Variable), [&](const Definition &Change) {
-            return Change.Value && isMbcntLow(C.Facts.strip(*Change.Value));
+            return Change.Value && isMbcntLow(C.Meanings.strip(*Change.Value));
           })))
       return;
     C.report(E.getExprLoc(),
              Twine("this pair of mbcnt calls is wavefold::") +
-                 (isAllOnes(C.Facts, *High.getArg(0)) ? "lane_id()" : "rank()") +
+                 (isAllOnes(C.Meanings, *High.getArg(0)) ? "lane_id()" : "rank()") +
                  ", written by hand",
              Variable ? C.fix() : replacePair(C, High, cast<CallExpr>(Low)));
   });

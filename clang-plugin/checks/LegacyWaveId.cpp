@@ -10,9 +10,10 @@ void checkLegacyWaveId(Checker &C) {
   C.forEachWritten([&](const Body &In, const Expr &E) {
     if (!isCallTo(E, {"__builtin_amdgcn_readfirstlane"}) || cast<CallExpr>(E).getNumArgs() != 1)
       return;
-    std::optional<Split> Part = C.Facts.asSplit(C.Facts.resolve(*cast<CallExpr>(E).getArg(0)));
+    std::optional<Split> Part =
+        C.Meanings.asSplit(C.Meanings.resolve(*cast<CallExpr>(E).getArg(0)));
     if (!Part || Part->IsRemainder || (Part->Width != 32 && Part->Width != 64) ||
-        C.Facts.threadAxis(*Part->Index) != 0u)
+        C.Meanings.threadAxis(*Part->Index) != 0u)
       return;
 
     Fix Remedy = C.fix();

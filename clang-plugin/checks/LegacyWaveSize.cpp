@@ -60,7 +60,7 @@ void checkLegacyWaveSize(Checker &C) {
 
   C.forEachWritten([&](const Body &In, const Expr &E) {
     const auto *Variable = isa<DeclRefExpr>(E) ? dyn_cast<VarDecl>(namedDecl(E)) : nullptr;
-    if (nameOf(Variable) != "warpSize" || !C.Facts.isWaveSize(E))
+    if (nameOf(Variable) != "warpSize" || !C.Meanings.isWaveSize(E))
       return;
     // In a macro that host code uses too, this keeps the edit away.
     if (isHostCode(In, E))
@@ -69,7 +69,7 @@ void checkLegacyWaveSize(Checker &C) {
     if (!mustBeConstant(C, In, E, 0))
       return;
     Fix Remedy = C.fix();
-    if (C.Facts.constantOf(E) != C.WaveSize)
+    if (C.Meanings.constantOf(E) != C.WaveSize)
       Remedy.abandon();
     else if (E.getBeginLoc() == E.getEndLoc())
       Remedy.replaceToken(E.getBeginLoc(), Replacement);

@@ -35,16 +35,16 @@ static const Expr &withCasts(const Body &In, const Expr &E) {
 static bool isDeliberate(Checker &C, const Body &In, const Expr &Narrow, const Expr &Mask) {
   const Expr &Outer = withCasts(In, Narrow);
   if (const auto *And = In.parent<BinaryOperator>(&Outer); And && And->getOpcode() == BO_And)
-    if (C.Facts.constantOf(*And->getLHS()) || C.Facts.constantOf(*And->getRHS()))
+    if (C.Meanings.constantOf(*And->getLHS()) || C.Meanings.constantOf(*And->getRHS()))
       return true;
   // low_half(mask) and exec_lo() have a twin for the other half.
   if (soleReturn(In.Function) == &Outer &&
-      (isa_and_present<ParmVarDecl>(namedDecl(C.Facts.strip(Mask))) ||
+      (isa_and_present<ParmVarDecl>(namedDecl(C.Meanings.strip(Mask))) ||
        nameOf(In.Function).ends_with_insensitive("lo") ||
        nameOf(In.Function).ends_with_insensitive("low")))
     return true;
-  return C.Waves.onlyLowLanesVote(Mask) || C.isGroupsBallot(In, Mask) ||
-         C.HighLanes.areRead(In, Mask) || !C.Waves.highLanesRun(In, Narrow);
+  return C.ReachingWaves.onlyLowLanesVote(Mask) || C.isGroupsBallot(In, Mask) ||
+         C.HighHalfReads.areRead(In, Mask) || !C.ReachingWaves.highLanesRun(In, Narrow);
 }
 
 static void reportNarrowing(Checker &C, const Body &In, const Expr &Narrow) {
@@ -60,7 +60,7 @@ static void reportNarrowing(Checker &C, const Body &In, const Expr &Narrow) {
   if (!Written && Sources.isInSystemMacro(Where) && (Variable || User))
     Where = Variable ? Variable->getLocation() : User->getBeginLoc();
 
-  std::string Bits = std::to_string(C.Facts.widthOf(Narrow));
+  std::string Bits = std::to_string(C.Meanings.widthOf(Narrow));
   std::string Problem = "this lane mask is cut to " + Bits + " bits";
   StringRef Advice = "keep it in 64 bits or in a wavefold::lane_mask";
   const auto *Call = dyn_cast_if_present<CallExpr>(User);
@@ -77,15 +77,15 @@ void checkNarrowMask(Checker &C) {
   if (C.WaveSize != 64)
     return;
   C.forEachCompiled([&](const Body &In, const Expr &E) {
-    if (const Expr *Mask = narrowedOperand(C.Facts, E)) {
-      if (C.Facts.isMask(*Mask) && !isDeliberate(C, In, E, *Mask))
+    if (const Expr *Mask = narrowedOperand(C.Meanings, E)) {
+      if (C.Meanings.isMask(*Mask) && !isDeliberate(C, In, E, *Mask))
         reportNarrowing(C, In, E);
     } else if (isCallTo(E, {"__builtin_amdgcn_read_exec_lo"})) {
       if (!isDeliberate(C, In, E, E))
         C.report(E.getExprLoc(),
                  "read_exec_lo alone misses lanes 32 to 63 on wave64; use wavefold::active_mask()",
                  widen(C, In, E));
-    } else if (isMbcntLow(E) && C.Facts.constantOf(*cast<CallExpr>(E).getArg(0)) == UINT32_MAX &&
+    } else if (isMbcntLow(E) && C.Meanings.constantOf(*cast<CallExpr>(E).getArg(0)) == UINT32_MAX &&
                !isDeliberate(C, In, E, E)) {
       C.report(E.getExprLoc(),
                "mbcnt_lo alone stops counting at lane 32 on wave64; use wavefold::lane_id()");

@@ -25,17 +25,17 @@ public:
 
   void visit(const Body &In, const WaveCall &Found) {
     if (!Found.isShuffle() || Found.Kind == WaveCall::ReadLane ||
-        !(C.Ids.of(In).OfWave || C.Ids.of(In).Of64) || !C.spansWave(Found))
+        !(C.AssumedGroups.of(In).OfWave || C.AssumedGroups.of(In).Of64) || !C.spansWave(Found))
       return;
-    Numbers Distance = C.Counts.numbersOf(*Found.Lane);
+    Numbers Distance = C.Numbers.numbersOf(*Found.Lane);
     bool IsLoop = llvm::equal(Distance.All, StepsOf32Lanes);
     if ((!IsLoop && !(Distance.is(16) && llvm::equal(stepsOf(In).Unrolled, StepsOf32Lanes))) ||
         isFinishedNearby(In) || !C.bringsHighLanes(In, *Found.Call) ||
         isSecondStage(C, In, *Found.Value))
       return;
-    std::optional<Counter> Loop = C.Counts.asCounter(namedDecl(C.Facts.strip(*Found.Lane)));
+    std::optional<Counter> Loop = C.Numbers.asCounter(namedDecl(C.Meanings.strip(*Found.Lane)));
     // Every lane has the result of a butterfly, which may be meant for some group of 32 values.
-    if ((Found.Kind == WaveCall::Xor && !C.Ids.of(In).HasLaneId) ||
+    if ((Found.Kind == WaveCall::Xor && !C.AssumedGroups.of(In).HasLaneId) ||
         (Loop && sizesOtherGroup(*Loop)))
       return;
     std::string Problem = Found.Kind == WaveCall::Up ? "this scan" : "this reduction";
@@ -55,13 +55,13 @@ private:
     bool ReadsLane63 = false;
     for (const Expr *E : In.Expressions) {
       if (const auto *Test = dyn_cast<BinaryOperator>(E); Test && Test->isComparisonOp()) {
-        All.NamesLane31 |= C.Facts.constantOf(*Test->getRHS()) == 31u;
-        ReadsLane63 |= C.Facts.constantOf(*Test->getRHS()) == 63u;
+        All.NamesLane31 |= C.Meanings.constantOf(*Test->getRHS()) == 31u;
+        ReadsLane63 |= C.Meanings.constantOf(*Test->getRHS()) == 63u;
       }
-      std::optional<WaveCall> Found = asUsersWaveCall(C.Facts, In, *E);
+      std::optional<WaveCall> Found = asUsersWaveCall(C.Meanings, In, *E);
       if (!Found || !Found->isShuffle())
         continue;
-      Numbers Lane = C.Counts.numbersOf(*Found->Lane);
+      Numbers Lane = C.Numbers.numbersOf(*Found->Lane);
       if (Found->Kind == WaveCall::ReadLane) {
         All.KnowsHalves |= Lane.is(32) || Lane.From != Numbers::Uniform;
         All.NamesLane31 |= Lane.is(31);
@@ -92,21 +92,22 @@ private:
     auto OnlySteers = [&](const Reference &Use) {
       const auto *User = In.user<Expr>(*Use.Where);
       const auto *Operator = dyn_cast_if_present<BinaryOperator>(User);
-      return !User || In.isWithin(*Use.Where, *Loop.Step) || asUsersWaveCall(C.Facts, In, *User) ||
-             (Operator && Operator->isComparisonOp());
+      return !User || In.isWithin(*Use.Where, *Loop.Step) ||
+             asUsersWaveCall(C.Meanings, In, *User) || (Operator && Operator->isComparisonOp());
     };
     auto NamesLane31 = [&](const Reference &Call) { return stepsOf(*Call.In).NamesLane31; };
     return !stepsOf(In).NamesLane31 &&
            llvm::none_of(C.Index.referencesTo(*In.Function).take_front(MaxSteps), NamesLane31) &&
-           C.Ids.of(In).isAlwaysWave() && C.seesAllIds(In) &&
-           llvm::all_of(C.Present.waysTo(In, *Found.Call), HasHighLanes) &&
-           llvm::all_of(C.Index.referencesTo(*namedDecl(C.Facts.strip(*Found.Lane))), OnlySteers);
+           C.AssumedGroups.of(In).isAlwaysWave() && C.seesAllIds(In) &&
+           llvm::all_of(C.PresentThreads.waysTo(In, *Found.Call), HasHighLanes) &&
+           llvm::all_of(C.Index.referencesTo(*namedDecl(C.Meanings.strip(*Found.Lane))),
+                        OnlySteers);
   }
 
   /// The start of a loop that counts down, or the bound of one that counts up.
   const Expr &limitOf(const Counter &Loop) const {
     const auto *Test = dyn_cast<BinaryOperator>(Loop.Condition->IgnoreParenImpCasts());
-    return *(C.Facts.constantOf(*Loop.Start) == 16u || !Test ? Loop.Start : Test->getRHS());
+    return *(C.Meanings.constantOf(*Loop.Start) == 16u || !Test ? Loop.Start : Test->getRHS());
   }
 
   /// As in `BLOCK_OF_VALUES / 2`: the limit has a name, and that is no name for a wave.
@@ -125,7 +126,7 @@ private:
 
   Fix lengthen(const Counter &Loop) {
     const Expr *Limit = &limitOf(Loop);
-    uint64_t Value = C.Facts.constantOf(*Limit).value_or(0);
+    uint64_t Value = C.Meanings.constantOf(*Limit).value_or(0);
     Fix Remedy = C.fix();
     if ((Value == 16 || Value == 32) && C.isPlainConstant(*Limit))
       Remedy.replaceConstant(*Limit, Value == 16 ? "warpSize / 2" : "warpSize");

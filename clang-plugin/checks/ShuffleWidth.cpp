@@ -9,13 +9,13 @@ namespace wavefold {
 
 /// Whether the source is a position in a group of 32, and so the same in both halves of a wave.
 static bool readsOwnGroup(Checker &C, const Body &In, const WaveCall &Shuffle) {
-  Numbers Source = C.Counts.numbersOf(*Shuffle.Lane);
+  Numbers Source = C.Numbers.numbersOf(*Shuffle.Lane);
   if (!Source.isKnown())
-    return (C.Ids.of(In).IsEvident || Shuffle.hasNarrowMask()) &&
+    return (C.AssumedGroups.of(In).IsEvident || Shuffle.hasNarrowMask()) &&
            !mayKnowItsHalf(C, In, *Shuffle.Lane);
   if (Source.From != Numbers::ByThread)
     return Source.From == Numbers::Uniform ? Source.lieIn(0, 31) : Source.lieIn(-32, 62);
-  bool HasRowsOf32 = llvm::all_of(C.Waves.shapesOf(In),
+  bool HasRowsOf32 = llvm::all_of(C.ReachingWaves.shapesOf(In),
                                   [](const BlockShape &Shape) { return Shape.Size[0] == 32; });
   return HasRowsOf32 || Source.repeatsEvery32();
 }
@@ -23,7 +23,7 @@ static bool readsOwnGroup(Checker &C, const Body &In, const WaveCall &Shuffle) {
 /// Whether the function tells the lanes at a group's edge from the others, as `lane >= d` does.
 static bool testsEdges(const Checker &C, const Body &In, bool FirstLaneIsEdge,
                        bool LastLaneIsEdge) {
-  auto IsId = [&](const Expr &E) { return C.Counts.numbersOf(E).From != Numbers::Uniform; };
+  auto IsId = [&](const Expr &E) { return C.Numbers.numbersOf(E).From != Numbers::Uniform; };
   return llvm::any_of(In.Expressions, [&](const Expr *E) {
     if (const auto *Test = dyn_cast<CastExpr>(E))
       return Test->getCastKind() == CK_IntegralToBoolean && FirstLaneIsEdge &&
@@ -31,7 +31,7 @@ static bool testsEdges(const Checker &C, const Body &In, bool FirstLaneIsEdge,
     const auto *Test = dyn_cast<BinaryOperator>(E);
     if (!Test || !Test->isComparisonOp() || (!IsId(*Test->getLHS()) && !IsId(*Test->getRHS())))
       return false;
-    Numbers Lane = C.Counts.numbersOf(*Test->getRHS());
+    Numbers Lane = C.Numbers.numbersOf(*Test->getRHS());
     return !Test->isEqualityOp() || Lane.All.size() != 1 ||
            (Lane.is(0) ? FirstLaneIsEdge : LastLaneIsEdge);
   });
@@ -81,7 +81,7 @@ private:
   };
 
   bool leavesGroup(const Body &In, const WaveCall &Found) {
-    return C.Ids.of(In).Of32 && C.spansWave(Found) && crossesHalves(In, Found) &&
+    return C.AssumedGroups.of(In).Of32 && C.spansWave(Found) && crossesHalves(In, Found) &&
            C.bringsHighLanes(In, *Found.Call);
   }
 
@@ -91,12 +91,12 @@ private:
              !isSecondStage(C, In, *Found.Value) && !isSameInEachGroup(C, *Found.Value);
     // A mask says which lanes vote, and narrow-mask has the ballots that are cut to 32 bits.
     if (!Found.isShuffle())
-      return !Found.Mask && C.Ids.of(In).IsEvident &&
+      return !Found.Mask && C.AssumedGroups.of(In).IsEvident &&
              (Found.Kind == WaveCall::Vote ? !steersLoop(In, *Found.Call)
                                            : countsWholeBallot(In, *Found.Call));
-    Numbers Distance = C.Counts.numbersOf(*Found.Lane);
+    Numbers Distance = C.Numbers.numbersOf(*Found.Lane);
     if (Distance.has(32))
-      return Distance.has(16) && followsWaveSize(*Found.Lane) && C.Ids.of(In).IsEvident;
+      return Distance.has(16) && followsWaveSize(*Found.Lane) && C.AssumedGroups.of(In).IsEvident;
     if (!Distance.lieIn(1, 31) || Found.Kind == WaveCall::Xor)
       return false;
     // The steps of a reduction do cross, but not on their way to a group's first lane.
@@ -106,13 +106,13 @@ private:
     auto [Known, IsNew] = EdgeTests.try_emplace({&In, IsUp + 2 * Distance.is(1)});
     if (IsNew)
       Known->second = testsEdges(C, In, !IsUp || Distance.is(1), !IsUp);
-    return !Known->second && C.Ids.hasOwnIds(In);
+    return !Known->second && C.AssumedGroups.hasOwnIds(In);
   }
 
   bool followsWaveSize(const Expr &Distance) const {
-    std::optional<Counter> Loop = C.Counts.asCounter(namedDecl(C.Facts.strip(Distance)));
+    std::optional<Counter> Loop = C.Numbers.asCounter(namedDecl(C.Meanings.strip(Distance)));
     auto Follows = [&](const Expr &E) {
-      return C.Facts.anyPart(E, [&](const Expr &Part) { return C.Facts.isWaveSize(Part); });
+      return C.Meanings.anyPart(E, [&](const Expr &Part) { return C.Meanings.isWaveSize(Part); });
     };
     return Loop && (Follows(*Loop->Start) || Follows(*Loop->Condition));
   }
@@ -120,10 +120,10 @@ private:
   Shuffles shufflesOf(const Body &In) {
     auto [Known, IsNew] = ByFunction.try_emplace(&In);
     for (const Expr *E : IsNew ? ArrayRef(In.Expressions) : ArrayRef<const Expr *>()) {
-      std::optional<WaveCall> Found = asUsersWaveCall(C.Facts, In, *E);
+      std::optional<WaveCall> Found = asUsersWaveCall(C.Meanings, In, *E);
       if (!Found || !Found->isShuffle() || Found->Kind == WaveCall::ReadLane)
         continue;
-      Numbers Distance = C.Counts.numbersOf(*Found->Lane);
+      Numbers Distance = C.Numbers.numbersOf(*Found->Lane);
       Known->second.StepFurtherDown |= Found->Kind == WaveCall::Down && !Distance.is(1);
       Known->second.CoverWave |= Distance.has(32);
     }
@@ -135,7 +135,7 @@ private:
   }
 
   bool isSure(const Body &In) {
-    return C.Ids.of(In).isAlways32() && C.seesAllIds(In) && !shufflesOf(In).CoverWave;
+    return C.AssumedGroups.of(In).isAlways32() && C.seesAllIds(In) && !shufflesOf(In).CoverWave;
   }
 
   void report(const Body &In, const WaveCall &Found) {
@@ -147,7 +147,7 @@ private:
     if (!Found.isShuffle())
       return C.report(Call.getExprLoc(),
                       Problem + "take the group's half of a __ballot, or count in warpSize");
-    if (Found.Kind != WaveCall::ReadLane && C.Counts.numbersOf(*Found.Lane).has(32))
+    if (Found.Kind != WaveCall::ReadLane && C.Numbers.numbersOf(*Found.Lane).has(32))
       return C.report(Call.getExprLoc(),
                       Problem + "keep its distance below 32, or count in warpSize");
 

@@ -11,13 +11,13 @@ constexpr unsigned MaxDefinitionDepth = 4;
 /// As in `lane < blockDim.x / warpSize`.
 static bool picksFewLanes(const Checker &C, const Expr &Condition) {
   const auto *Test = dyn_cast<BinaryOperator>(
-      C.Facts.resolve(*Condition.IgnoreParenImpCasts()).IgnoreParenImpCasts());
+      C.Meanings.resolve(*Condition.IgnoreParenImpCasts()).IgnoreParenImpCasts());
   if (!Test || !Test->isRelationalOp() ||
-      C.Counts.numbersOf(*Test->getLHS()).From != Numbers::ByThread)
+      C.Numbers.numbersOf(*Test->getLHS()).From != Numbers::ByThread)
     return false;
-  return C.Counts.numbersOf(*Test->getRHS()).lieIn(1, 32) ||
-         C.Facts.anyPart(*Test->getRHS(), [&](const Expr &Part) {
-           std::optional<Split> Count = C.Facts.asSplit(Part);
+  return C.Numbers.numbersOf(*Test->getRHS()).lieIn(1, 32) ||
+         C.Meanings.anyPart(*Test->getRHS(), [&](const Expr &Part) {
+           std::optional<Split> Count = C.Meanings.asSplit(Part);
            return (Count && !Count->IsRemainder && Count->Width >= 32) ||
                   nameHolds(nameOf(namedDecl(Part)),
                             {"warps", "waves", "numwarp", "nwarp", "warpnum"});
@@ -39,7 +39,7 @@ static const Expr *startingValue(const Checker &C, const Body &In, const VarDecl
   for (const Definition &Change : C.Index.definitionsOf(Variable).take_front(MaxSteps))
     if (Change.In == &In && Change.Value &&
         Sources.isBeforeInTranslationUnit(Change.Value->getEndLoc(), Use.getBeginLoc()) &&
-        !C.Facts.anyPart(*Change.Value, [&](const Expr &Part) {
+        !C.Meanings.anyPart(*Change.Value, [&](const Expr &Part) {
           return isa<CallExpr>(Part) &&
                  llvm::any_of(cast<CallExpr>(Part).arguments(), [&](const Expr *Argument) {
                    return namedDecl(*Argument->IgnoreParenImpCasts()) == &Variable;
@@ -55,7 +55,7 @@ static bool isSecondStage(Checker &C, const Body &In, const Expr &Value, unsigne
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
     return isSecondStage(C, In, *Choice->getTrueExpr(), Depth);
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E)) {
-    Numbers Index = C.Counts.numbersOf(*Element->getIdx());
+    Numbers Index = C.Numbers.numbersOf(*Element->getIdx());
     return Index.From == Numbers::ByThread && Index.has(31) &&
            (isSharedArray(C, *Element->getBase(), 32) || C.isUnderTest(In, E, PicksFew));
   }
@@ -79,9 +79,9 @@ bool isSecondStage(Checker &C, const Body &In, const Expr &Value) {
 bool isSameInEachGroup(const Checker &C, const Expr &Value) {
   SmallVector<const Expr *> Parts = {&Value};
   for (unsigned Step = 0; !Parts.empty(); ++Step) {
-    const Expr &E = C.Facts.resolve(*Parts.pop_back_val()->IgnoreParenImpCasts());
+    const Expr &E = C.Meanings.resolve(*Parts.pop_back_val()->IgnoreParenImpCasts());
     const auto *Parameter = dyn_cast_if_present<ParmVarDecl>(namedDecl(E));
-    if (Numbers Known = C.Counts.numbersOf(E);
+    if (Numbers Known = C.Numbers.numbersOf(E);
         Known.repeatsEvery32() || Known.All.size() == 1 ||
         (Parameter && cast<Decl>(Parameter->getDeclContext())->hasAttr<CUDAGlobalAttr>() &&
          llvm::none_of(C.Index.definitionsOf(*Parameter),
@@ -99,14 +99,14 @@ bool mayKnowItsHalf(Checker &C, const Body &In, const Expr &Value) {
   llvm::SmallSetVector<const Expr *, 8> Parts;
   Parts.insert(&Value);
   for (size_t Next = 0; Next < Parts.size(); ++Next) {
-    const Expr &E = C.Facts.strip(*Parts[Next]);
-    std::optional<Split> Part = C.Facts.asSplit(E);
+    const Expr &E = C.Meanings.strip(*Parts[Next]);
+    std::optional<Split> Part = C.Meanings.asSplit(E);
     if (isa<ArraySubscriptExpr>(E) ||
         (Part && Part->IsRemainder && Part->Width <= 32 && !Part->FollowsWaveSize) ||
         (isa<CallExpr>(E) && C.isGroupsBallot(In, E)))
       continue;
-    if (Next > MaxSteps || C.Facts.threadAxis(E) || C.Facts.isOwnLane(E) || isBallot(E) ||
-        C.Facts.isWaveSize(E))
+    if (Next > MaxSteps || C.Meanings.threadAxis(E) || C.Meanings.isOwnLane(E) || isBallot(E) ||
+        C.Meanings.isWaveSize(E))
       return true;
     // A shuffle's result is one of its values.
     if (std::optional<WaveCall> Shuffle = asWaveCall(E); Shuffle && Shuffle->isShuffle()) {

@@ -15,7 +15,7 @@ static bool joinsOtherAxes(const Checker &C, const Body &In, const Expr &E) {
       if (Operator ? !Operator->isAdditiveOp() && !Operator->isMultiplicativeOp()
                    : !isa<ArraySubscriptExpr>(Part))
         break;
-      if (C.Facts.readsAxis(*Part, 1) || C.Facts.readsAxis(*Part, 2))
+      if (C.Meanings.readsAxis(*Part, 1) || C.Meanings.readsAxis(*Part, 2))
         return true;
     }
     return false;
@@ -43,10 +43,10 @@ static bool knowsItsRows(const Values &Facts, const Body &In) {
 void checkThreadIndex(Checker &C) {
   C.forEachCompiled([&](const Body &In, const Expr &E) {
     const auto *Operator = dyn_cast<BinaryOperator>(&E);
-    if (!Operator || (C.Facts.threadAxis(*Operator->getLHS()) != 0u &&
-                      C.Facts.threadAxis(*Operator->getRHS()) != 0u))
+    if (!Operator || (C.Meanings.threadAxis(*Operator->getLHS()) != 0u &&
+                      C.Meanings.threadAxis(*Operator->getRHS()) != 0u))
       return;
-    std::optional<Split> Part = C.Facts.asSplit(E);
+    std::optional<Split> Part = C.Meanings.asSplit(E);
     if (!Part || (Part->Width != C.WaveSize && Part->Width != 32))
       return;
     // A plain 32 or 64 may be the width of a tile, unless a name says otherwise.
@@ -54,12 +54,12 @@ void checkThreadIndex(Checker &C) {
     if (!Part->FollowsWaveSize && !nameHolds(nameOf(In.destination(E)), {"lane", "warp", "wave"}) &&
         !(User && isCallTo(*User, {"__builtin_amdgcn_readfirstlane"})))
       return;
-    ArrayRef<BlockShape> Shapes = C.Waves.shapesOf(In);
+    ArrayRef<BlockShape> Shapes = C.ReachingWaves.shapesOf(In);
     auto Contradicts = [&](const BlockShape &Shape) {
       return contradicts(Shape, *Part, C.WaveSize);
     };
     const BlockShape *Wrong = llvm::find_if(Shapes, Contradicts);
-    if (Wrong == Shapes.end() || (C.WaveSize == 64 && !C.Waves.highLanesRun(In, E)) ||
+    if (Wrong == Shapes.end() || (C.WaveSize == 64 && !C.ReachingWaves.highLanesRun(In, E)) ||
         (!Part->IsRemainder && joinsOtherAxes(C, In, E)))
       return;
 
@@ -74,7 +74,7 @@ void checkThreadIndex(Checker &C) {
                  (Wrong->Size[2] > 1 ? "x" + Twine(Wrong->Size[2]) : Twine()) + " on wave" +
                  Twine(C.WaveSize) + "; use wavefold::" + Kind + "_id()",
              Part->FollowsWaveSize && isKernel(*In.Function) &&
-                     llvm::all_of(Shapes, FailsOnWave32Too) && !knowsItsRows(C.Facts, In)
+                     llvm::all_of(Shapes, FailsOnWave32Too) && !knowsItsRows(C.Meanings, In)
                  ? C.fix().replaceByUnsigned(E, "wavefold::" + Kind + "_id()")
                  : C.fix());
   });

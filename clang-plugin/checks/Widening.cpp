@@ -14,7 +14,7 @@ enum class HighBits { Zero, Unknown };
 
 class Widener {
 public:
-  Widener(Checker &C, const Body &In) : Result(C.fix()), C(C), Facts(C.Facts), In(In) {}
+  Widener(Checker &C, const Body &In) : Result(C.fix()), C(C), Facts(C.Meanings), In(In) {}
 
   /// Widens the whole mask expression around \p E, and what takes its value.
   void widenUse(const Expr &E) {
@@ -316,7 +316,7 @@ Fix widen(Checker &C, const Body &In, const Expr &E) {
   Plan.widenUse(E);
   // Code that counts in groups of 32 needs more than a wider mask.
   if (!Plan.Result.edits().empty() &&
-      (C.Waves.worksInHalfWaves(In) || C.Ids.of(In).Of32 || C.hasHiddenText(In)))
+      (C.ReachingWaves.worksInHalfWaves(In) || C.AssumedGroups.of(In).Of32 || C.hasHiddenText(In)))
     Plan.Result.abandon();
   return Plan.Result;
 }

@@ -1,6 +1,6 @@
 #include "executor/runtime/CheckedLaunch.h"
 
-#include "executor/Blocks.h"
+#include "executor/launch/Blocks.h"
 #include "executor/runtime/Difference.h"
 #include "executor/runtime/Progress.h"
 

@@ -1,7 +1,7 @@
 // Runs one launch of the program, looks for faults in it, and compares it with the other build's.
 #pragma once
 
-#include "executor/Launch.h"
+#include "executor/launch/Launch.h"
 #include "executor/runtime/Device.h"
 
 namespace wavefold::runtime {

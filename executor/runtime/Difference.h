@@ -1,8 +1,8 @@
 // Compares what the two builds' kernels left.
 #pragma once
 
-#include "executor/Snapshot.h"
 #include "executor/runtime/OtherBuild.h"
+#include "executor/state/Snapshot.h"
 
 namespace wavefold::runtime {
 

@@ -1,7 +1,7 @@
 #include "executor/runtime/Hostcalls.h"
 
-#include "executor/Lanes.h"
 #include "executor/runtime/Device.h"
+#include "executor/state/Lanes.h"
 
 #include "llvm/ADT/StringExtras.h"
 

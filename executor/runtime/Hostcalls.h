@@ -1,7 +1,7 @@
 // The buffer through which kernels ask the host to print, as ROCm's device libraries use it.
 #pragma once
 
-#include "executor/Memory.h"
+#include "executor/state/Memory.h"
 
 #include <array>
 

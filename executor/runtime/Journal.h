@@ -2,7 +2,7 @@
 // environment, and results in a file for each process, which is up to date however that ends.
 #pragma once
 
-#include "executor/Counts.h"
+#include "executor/state/Counts.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"

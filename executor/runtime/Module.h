@@ -1,7 +1,7 @@
 // A code object with its image in memory, where its variables live from launch to launch.
 #pragma once
 
-#include "executor/CodeObject.h"
+#include "executor/loading/CodeObject.h"
 
 namespace wavefold::runtime {
 

@@ -9,5 +9,6 @@ endforeach()
 target_compile_definitions(execution-Porting PRIVATE WAVEFOLD_HIP_MAJOR=${hip_major})
 target_link_libraries(execution-Examples PRIVATE wavefold-figures)
 target_compile_definitions(execution-CurrentHip PRIVATE WAVEFOLD_HIP_MAJOR=${hip_major})
+target_link_libraries(execution-Shields PRIVATE wavefold-sample)
 target_compile_definitions(execution-Shields PRIVATE
-  "WAVEFOLD_REPRODUCERS=\"${PROJECT_SOURCE_DIR}/tests/shields\"")
+  "WAVEFOLD_CLANG=\"${WAVEFOLD_CLANG}\"" "WAVEFOLD_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")

@@ -1,6 +1,6 @@
 // Worked examples of the instructions that wavefold's rules emit, and that no library test reaches
 // with inactive lanes. The values follow from the ISA guides' definitions.
-#include "executor/Type.h"
+#include "executor/state/Type.h"
 #include "tests/support/Program.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -136,6 +136,8 @@ const Example SmallFloats[] = {
      {{0, bits(3.5f)}}},
     {"gfx950 gfx1030_w64", "v_mov_b32 %0, %2\n v_dot2c_f32_f16 %0, %1, %1", {{0, bits(14.5f)}}},
     {"gfx950 gfx1100", "v_dot2_f32_bf16 %0, %1, %1, %2", {{0, bits(1029.5f)}}},
+    {"gfx1100", "v_cvt_pk_i16_f32 %0, %1, -%2", {{0, 0xffff0020}}},
+    {"gfx1100", "v_cvt_pk_u16_f32 %0, -%2, %1", {{0, 0x00200000}}},
     {"gfx950", "v_cvt_f32_bf16 %0, %1", {{0, bits(2)}}},
     {"gfx950", "v_mov_b32 %0, 0x3f818000\n v_cvt_pk_bf16_f32 %0, %0, %2", {{0, 0x3fc03f82}}},
     {Finite8, "v_cvt_f32_fp8_sdwa %0, %1 src0_sel:BYTE_3", {{0, bits(1.25f)}}},

@@ -188,8 +188,6 @@ protected:
       Text += formatv("KERNEL(k{0}) {{\n{1}}\n", Index, All.back().Text);
     }
     Build How = GetParam();
-    // Stock LLVM's code for a uniform abs fails the verifier until its operands are legalised.
-    How.Flags = {"-mllvm", "-verify-machineinstrs=0"};
     Program Ours(Source::hip(Text), How);
     How.With = Stock;
     Program Theirs(Source::hip(Text), How);

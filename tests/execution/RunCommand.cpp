@@ -1,6 +1,6 @@
 // wavefold-run, as a user meets it.
-#include "tests/support/Process.h"
 #include "tests/support/Program.h"
+#include "tools/Process.h"
 
 namespace wavefold::test {
 namespace {

@@ -1,5 +1,5 @@
 // wavefold-run: the executor's command line.
-#include "executor/Launch.h"
+#include "executor/launch/Launch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

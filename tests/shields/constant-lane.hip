@@ -3,6 +3,7 @@
 // Block: 2
 // In: 5 6
 // Out: 0 0
+// Stock: out[0] is
 #include "reproducer.h"
 
 #ifdef __WAVEFOLD__

@@ -3,6 +3,7 @@
 // Block: 20
 // In: 0
 // Out: 60 0 -60 60
+// Stock: out[0] is 0x3,
 #include "reproducer.h"
 
 KERNEL(k) {

@@ -2,6 +2,7 @@
 // GPU: gfx942
 // Block: 3
 // Out: 3 3 0
+// Stock: out[2] is 0x3,
 #include "reproducer.h"
 
 #ifdef __WAVEFOLD__

@@ -3,6 +3,7 @@
 ; Block: 1
 ; In: 0x04030201 0x08070605 9 0 0x0e0d0c0b 0x1211100f 19 0
 ; Out: 327
+; Stock: out[0] is 0xfb,
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"
 declare i32 @llvm.amdgcn.workitem.id.x()

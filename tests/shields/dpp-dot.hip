@@ -3,6 +3,7 @@
 // Block: 2
 // In: 0x38 0x40 0x44 0x44
 // Out: 6 3
+// Stock: out[0] is 0x0,
 #include "reproducer.h"
 
 KERNEL(k) {

@@ -3,6 +3,7 @@
 // Block: 2
 // In: 1 2 3 4
 // Out: 3 2 4 1
+// Stock: out[1] is
 // Flags: -mllvm -disable-peephole
 #include "reproducer.h"
 

@@ -3,6 +3,7 @@
 // Block: 2
 // In: 5 -3
 // Out: 8 2 2 8
+// Stock: out[2] is 0x8,
 #include "reproducer.h"
 
 KERNEL(k) {

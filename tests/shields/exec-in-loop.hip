@@ -3,6 +3,7 @@
 // Block: 2
 // In: 8 0 0 0 2
 // Out: 11 11
+// Stock: Illegal physical register for instruction
 #include "reproducer.h"
 
 KERNEL(k) {

@@ -3,6 +3,8 @@
 ; Block: 1
 ; In: 0x01020304 0x05070708
 ; Out: 0x0800
+; Stock: out[0] is 0x80000800,
+; Since: 22
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"
 

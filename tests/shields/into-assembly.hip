@@ -3,6 +3,7 @@
 // Block: 2
 // In: 5 6
 // Out: 0 6
+// Stock: 2 must follow the vector write
 #include "reproducer.h"
 
 KERNEL(k) {

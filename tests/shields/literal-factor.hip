@@ -3,6 +3,7 @@
 // Block: 1
 // In: 2
 // Out: 0x3fe00000
+// Stock: VOP3 instruction uses literal
 #include "reproducer.h"
 
 KERNEL(k) {

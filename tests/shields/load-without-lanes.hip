@@ -3,6 +3,8 @@
 // Block: 128
 // In: 50 3
 // Out: 50 51 52 0xdeadbeef
+// Stock: the wave reads 4 bytes out of bounds
+// Since: 20
 #include "reproducer.h"
 
 KERNEL(k) {

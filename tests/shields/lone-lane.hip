@@ -3,6 +3,7 @@
 // Block: 1
 // In: 5
 // Out: 5 5
+// Stock: out[1] is 0xdeadbeef,
 #include "reproducer.h"
 
 KERNEL(k, __launch_bounds__(1)) {

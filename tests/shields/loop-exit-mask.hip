@@ -3,6 +3,7 @@
 // Block: 8
 // In: 0x0f 0xff
 // Out: 0 0xdeadbeef 0xdeadbeef 0xdeadbeef 1
+// Stock: out[1] is 0x1,
 #include "reproducer.h"
 
 KERNEL(k) {

@@ -3,6 +3,7 @@
 ; Block: 2
 ; In: 3 4 2
 ; Out: 7 4
+; Stock: Illegal virtual register for instruction
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"
 declare i32 @llvm.amdgcn.workitem.id.x()

@@ -3,6 +3,8 @@
 // Block: 64
 // In: 7
 // Out: 10
+// Stock: out[0] is 0x3,
+// Since: 22
 #include "reproducer.h"
 
 KERNEL(k) {

@@ -3,6 +3,7 @@
 // Block: 256
 // In: 2 1 2 1
 // Out: 2 0 2 0
+// Stock: out[1] is 0x2,
 
 __attribute__((reqd_work_group_size(256, 1, 1))) kernel void k(global uint *restrict out,
                                                                global const uint *restrict in) {

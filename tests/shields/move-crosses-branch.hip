@@ -3,6 +3,7 @@
 // Block: 2
 // In: 5 6 1 0
 // Out: 6
+// Stock: out[0] is 0x0,
 #include "reproducer.h"
 
 KERNEL(k) {

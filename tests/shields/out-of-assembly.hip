@@ -3,6 +3,8 @@
 // Block: 2
 // In: 5 6
 // Out: 7 7
+// Stock: 1 must follow the vector write
+// Until: 19
 #include "reproducer.h"
 
 KERNEL(k) {

@@ -2,6 +2,7 @@
 // GPU: gfx942
 // Block: 64 2
 // Out: 0 1 2 3
+// Stock: out[2] is 0x0,
 // Threads: 2 2
 
 __attribute__((reqd_work_group_size(64, 2, 1))) kernel void k(global uint *out,

@@ -3,6 +3,7 @@
 // Block: 2
 // In: 200
 // Out: 100 100
+// Stock: out[1] is 0x0,
 #include "reproducer.h"
 
 INLINE float fromLaneZero(__attribute__((maybe_undef)) float x) {

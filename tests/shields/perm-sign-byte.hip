@@ -3,6 +3,8 @@
 // Block: 1
 // In: 0x1122b344 0x556677c8
 // Out: 0xc8556600
+// Stock: out[0] is 0xc8556644,
+// Flags: -fplugin-arg-wavefold-disable=permute
 #include "tests/support/MiniHip.h"
 
 static __device__ __attribute__((noinline)) u32 gather(int a, u32 b) {

@@ -3,6 +3,8 @@
 // Block: 1
 // In: 0x11223344 0x55667788
 // Out: 0x88007788
+// Stock: out[0] is 0x88337788,
+// Flags: -fplugin-arg-wavefold-disable=permute
 #include "reproducer.h"
 
 KERNEL(k) {

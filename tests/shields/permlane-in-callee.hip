@@ -3,6 +3,7 @@
 // Block: 32
 // In: 5 6
 // Out: 0 0
+// Stock: must come between v_cmpx and this
 #include "reproducer.h"
 
 static __device__ __attribute__((noinline)) u32 fromOtherRow(u32 x) {

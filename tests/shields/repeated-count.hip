@@ -3,6 +3,8 @@
 // Block: 6
 // In: 0
 // Out: 0 1 2 3 4 5
+// Stock: out[1] is 0x0,
+// Until: 19
 #include "reproducer.h"
 
 KERNEL(k) {

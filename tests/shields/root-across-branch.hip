@@ -3,6 +3,7 @@
 // Block: 1
 // In: 0x41100000 1 0 3
 // Out: 0x40400001
+// Stock: s_waitcnt_depctr must follow the transcendental
 #include "reproducer.h"
 
 INLINE void threeInstructions(u32 &y) {

@@ -3,6 +3,7 @@
 // Block: 1
 // In: 0x41100000
 // Out: 0x40400001
+// Stock: s_waitcnt_depctr must follow the transcendental
 #include "reproducer.h"
 
 static __device__ __attribute__((noinline)) u32 root(u32 x) {

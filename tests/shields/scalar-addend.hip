@@ -3,6 +3,7 @@
 // Block: 1
 // In: 3
 // Out: 60
+// Stock: Illegal virtual register for instruction
 #include "reproducer.h"
 
 KERNEL(k) { out[0] = int(_Float16(short(in[0])) * 12 + 24); }

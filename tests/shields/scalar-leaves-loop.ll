@@ -3,6 +3,8 @@
 ; Block: 2
 ; In: 1 3
 ; Out: 2 6
+; Stock: out[0] is 0x4,
+; Since: 21
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"
 declare i32 @llvm.amdgcn.workitem.id.x()

@@ -3,6 +3,7 @@
 // Block: 1
 // In: 0x02010003 0x05000007
 // Out: 15 14 0xfffffd01 0x2ff
+// Stock: out[3] is 0xfffffd01, | out[1] is 0xf,
 #include "reproducer.h"
 
 KERNEL(k) {

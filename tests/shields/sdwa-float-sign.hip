@@ -3,6 +3,8 @@
 // Block: 1
 // In: 0x00020000 0x3f800000
 // Out: 2
+// Stock: out[0] is 0x80000002,
+// Until: 20
 #include "reproducer.h"
 
 KERNEL(k) {

@@ -3,6 +3,8 @@
 ; Block: 1
 ; In: 0x04030000 2
 ; Out: 0x04000301
+; Stock: Reading virtual register without a def
+; Since: 22
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"
 

@@ -3,6 +3,7 @@
 // Block: 1
 // In: 0x02000000 0x04000000
 // Out: 7
+// Stock: Running pass 'SI Peephole SDWA'
 #include "reproducer.h"
 
 static __device__ __attribute__((noinline)) u32 mixed(u32 p, u32 q) {

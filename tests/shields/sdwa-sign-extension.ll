@@ -3,6 +3,7 @@
 ; Block: 1
 ; In: 0x8000 0
 ; Out: 0xff80
+; Stock: out[0] is 0xffffff80,
 target triple = "amdgcn-amd-amdhsa"
 
 define internal i32 @add_high_byte(i32 %a, i32 %b) noinline {

@@ -3,6 +3,7 @@
 // Block: 2
 // In: 1 2 3 4
 // Out: 1 4
+// Stock: the code has no s_wait_alu
 // Needs: s_wait_alu
 #include "reproducer.h"
 

@@ -2,6 +2,8 @@
 // GPU: gfx942
 // Block: 256
 // Out: 0 1 2 3
+// Stock: writes 4 bytes out of bounds
+// Since: 22
 
 __attribute__((noinline, reqd_work_group_size(256, 1, 1))) kernel void k(global uint *out,
                                                                          global const uint *in) {

@@ -3,6 +3,8 @@
 // Block: 1
 // In: 5
 // Out: 1 5
+// Stock: Virtual register killed in block
+// Since: 22
 #include "reproducer.h"
 
 KERNEL(k) {

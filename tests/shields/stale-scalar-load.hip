@@ -2,6 +2,7 @@
 // GPU: gfx942
 // Block: 128
 // Out: 7 7
+// Stock: may be stale
 #include "reproducer.h"
 
 KERNEL(k) {

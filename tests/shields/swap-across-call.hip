@@ -3,6 +3,7 @@
 // Block: 1
 // In: 5 20
 // Out: 622
+// Stock: out[0] is 0x208,
 #include "reproducer.h"
 
 static __attribute__((device, noinline)) u32 plusTwo(u32 x) { return x + 2; }

@@ -3,6 +3,7 @@
 // Block: 32
 // In: 2
 // Out: 0xdeadbef2 32 32
+// Stock: the step limit was reached
 #include "reproducer.h"
 
 KERNEL(k) {

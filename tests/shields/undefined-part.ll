@@ -3,6 +3,8 @@
 ; Block: 1
 ; In: 7 0x05000000 0
 ; Out: 7 0x0f05
+; Stock: No live subrange at use
+; Since: 22
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"
 

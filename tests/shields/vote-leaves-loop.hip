@@ -3,6 +3,7 @@
 // Block: 4
 // In: 1 2 3 4 2
 // Out: 1 1 1 1
+// Stock: out[2] is 0x0,
 #include "reproducer.h"
 
 KERNEL(k) {

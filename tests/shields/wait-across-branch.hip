@@ -3,6 +3,7 @@
 // Block: 2
 // In: 5 6 1 0
 // Out: 7 6
+// Stock: 2 must follow the vector write
 #include "reproducer.h"
 
 KERNEL(k) {

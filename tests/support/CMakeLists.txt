@@ -1,6 +1,6 @@
 # Compiling kernels, which needs no GoogleTest.
-add_library(wavefold-compile STATIC Compile.cpp Process.cpp)
-target_link_libraries(wavefold-compile PUBLIC wavefold-executor)
+add_library(wavefold-compile STATIC Compile.cpp)
+target_link_libraries(wavefold-compile PUBLIC wavefold-executor wavefold-process)
 list(JOIN WAVEFOLD_ARCHS " " archs)
 target_compile_definitions(wavefold-compile PRIVATE
   "WAVEFOLD_ARCHS=\"${archs}\""

@@ -1,6 +1,6 @@
 #include "tests/support/Compile.h"
 
-#include "tests/support/Process.h"
+#include "tools/Process.h"
 
 #include "lowering/Compat.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 // Compiles and links a test kernel, with stock Clang or with the plugin.
 #pragma once
 
-#include "executor/Launch.h"
+#include "executor/launch/Launch.h"
 
 #include <iosfwd>
 

@@ -1,5 +1,5 @@
 // A rule is off, with a warning, where LLVM lacks something that it or one of its shields needs.
-#include "backend-passes/Toolchain.h"
+#include "backend-passes/common/Toolchain.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -23,7 +23,7 @@ protected:
 
   static Toolchain without(StringRef Missing) {
     std::vector<StringRef> Names = {
-#define WAVEFOLD_OPCODE(Id, Name, ...) Name,
+#define WAVEFOLD_OPCODE(Id, Name) Name,
 #include "backend-passes/Opcodes.def"
     };
     erase(Names, Missing);
@@ -38,8 +38,8 @@ protected:
 };
 
 TEST_F(Toolchains, ThisLLVMLacksNothing) {
-  for (const RuleInfo &Info : allRules())
-    EXPECT_TRUE(Toolchain::get().mayRun(Info.Id, F)) << Info.Name.str();
+  for (const PipelineStep &Step : allSteps())
+    EXPECT_TRUE(Toolchain::get().mayRun(Step, F)) << infoOf(Step.Id).Name.str();
   EXPECT_EQ(Warnings, "");
 }
 
@@ -49,17 +49,36 @@ TEST_F(Toolchains, ARenamedOpcodeTurnsOffWhatDependsOnItsShield) {
   EXPECT_EQ(Warnings, "");
   EXPECT_FALSE(Renamed.mayRun(Rule::Shuffle, F));
   EXPECT_FALSE(Renamed.mayRun(Rule::Shuffle, F));
-  EXPECT_EQ(StringRef(Warnings).count("wavefold: shuffle is off, because this LLVM has no "
-                                      "instruction V_MOV_B32_dpp, which dpp-fold needs"),
+  EXPECT_EQ(StringRef(Warnings).count(
+                "wavefold: shuffle is off, because this LLVM has no "
+                "instruction V_MOV_B32_dpp, which the shield for dpp-mirrored needs"),
             1u)
       << Warnings;
-  EXPECT_FALSE(Renamed.mayRun(Rule::DppFold, F));
+}
+
+TEST_F(Toolchains, AndNoOtherShield) {
+  Toolchain Renamed = without("V_MBCNT_*");
+  for (const PipelineStep &Step : allSteps())
+    EXPECT_EQ(Renamed.mayRun(Step, F),
+              Step.Mends ? Step.Mends->Name != "repeated-count" : Step.Id != Rule::Rank)
+        << infoOf(Step.Id).Name.str();
+  EXPECT_TRUE(StringRef(Warnings).contains("the shield for repeated-count is off")) << Warnings;
+}
+
+TEST_F(Toolchains, EachShieldHasItsPlaceInTheOrder) {
+  for (const Fault &Row : allFaults()) {
+    unsigned Stages = 0;
+    for (const PipelineStep &Step : allSteps())
+      Stages |= Step.Mends == &Row ? Step.When : 0;
+    EXPECT_EQ(Stages, Row.isPresent() ? Row.Stages : 0) << Row.Name.str();
+  }
 }
 
 TEST_F(Toolchains, SoDoesARenamedPass) {
   Toolchain Renamed = without("finalize-isel");
   EXPECT_FALSE(Renamed.mayRun(Rule::LaneMask, F));
-  EXPECT_TRUE(StringRef(Warnings).contains("no pass finalize-isel, which lane-shield needs"));
+  EXPECT_TRUE(
+      StringRef(Warnings).contains("no pass finalize-isel, which the shield for mask-class needs"));
   EXPECT_TRUE(Renamed.mayRun(Rule::Sdwa, F));
 }
 

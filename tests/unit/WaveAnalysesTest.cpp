@@ -198,7 +198,7 @@ TEST(LaneTables, KnownBitsHoldInEveryThread) {
     };
     const auto *GPU =
         wavefold::Target::get("gfx1100", Kernel.WaveSize == 64 ? "+wavefrontsize64" : "");
-    runRule(Rule::LaneRange, Check, *Kernel.F, *GPU, nullptr);
+    runRule({Stage::Late, Rule::LaneRange}, Check, *Kernel.F, *GPU, nullptr);
     ASSERT_FALSE(HasFailure()) << "seed " << Seed;
   }
   EXPECT_GT(Complete, Seeds);

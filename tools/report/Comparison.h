@@ -1,7 +1,7 @@
 // One function, for one GPU, built without and with the plugin.
 #pragma once
 
-#include "tools/report/Listing.h"
+#include "tools/report/FunctionCode.h"
 #include "tools/report/run/Verdict.h"
 
 namespace wavefold::report {

@@ -3,8 +3,6 @@
 #include "tools/HipCommand.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -29,62 +27,44 @@ void readHeaders(StringRef List, StringRef Directory, std::vector<std::string> &
 }
 
 /// If the command fails, the error is \p Failure and then what it printed.
-Expected<std::string> printedBy(ArrayRef<StringRef> Command, const Twine &Failure) {
-  Capture Printed;
-  std::string Problem;
-  bool Failed = sys::ExecuteAndWait(Command.front(), Command, std::nullopt,
-                                    {StringRef(), Printed.path(), Printed.path()}, 0, 0, &Problem);
-  Expected<std::string> Output = Printed.read();
-  if (Output && Failed)
-    return createStringError(Failure + ":\n" + Problem + withoutRemarks(*Output));
-  return Output;
+Expected<std::string> printedBy(ArrayRef<std::string> Command, const Twine &Failure) {
+  Finished Clang = execute(Command, /*SecondsToWait=*/0);
+  if (Clang.Status != 0)
+    return createStringError(Failure + ":\n" + withoutRemarks(Clang.Output));
+  return Clang.Output;
 }
 
 } // namespace
 
-Capture::Capture()
-    : Failure(sys::fs::createTemporaryFile("wavefold-report", "txt", Path)), Remover(Path) {}
-
-Expected<std::string> Capture::read() const {
-  auto Buffer = Failure ? Failure : MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return createStringError("cannot use a temporary file: " + Buffer.getError().message());
-  return (*Buffer)->getBuffer().str();
-}
-
-Expected<std::string> Compiler::build(const Capture &Assembly, bool WithPlugin,
+Expected<std::string> Compiler::build(const TemporaryFile &Assembly, bool WithPlugin,
                                       ArrayRef<std::string> First,
                                       ArrayRef<std::string> Last) const {
-  Capture Included;
-  std::string Architecture = "--offload-arch=" + What.Target;
-  std::vector<StringRef> Arguments = {Clang, "--driver-mode=g++", "-working-directory",
-                                      What.Directory};
+  TemporaryFile Included("txt");
+  std::vector<std::string> Arguments = {Clang.str(), "--driver-mode=g++", "-working-directory",
+                                        What.Directory};
   append_range(Arguments, First);
   for (StringRef Flag : What.Flags)
     if (!makesWarningsErrors(Flag) && (WithPlugin || !Flag.starts_with("-fplugin-arg-wavefold-")))
-      Arguments.push_back(Flag);
+      Arguments.push_back(Flag.str());
   append_range(Arguments, Last);
   if (WithPlugin)
-    append_range(Arguments, MessageFlags);
+    Arguments.insert(Arguments.end(), std::begin(MessageFlags), std::end(MessageFlags));
   else
     Arguments.emplace_back("-w");
   Arguments.insert(Arguments.end(), {"-Xclang", "-sys-header-deps", "-Xclang",
                                      "-header-include-file", "-Xclang", Included.path()});
   Arguments.insert(Arguments.end(),
-                   {Architecture, "--cuda-device-only", "--no-gpu-bundle-output", "-fverbose-asm",
-                    "-S", "-o", Assembly.path(), "-x", "hip", What.File});
+                   {"--offload-arch=" + What.Target, "--cuda-device-only", "--no-gpu-bundle-output",
+                    "-fverbose-asm", "-S", "-o", Assembly.path(), "-x", "hip", What.File});
 
   Expected<std::string> Printed =
       printedBy(Arguments, What.File + " does not compile for " + What.Target +
                                (WithPlugin ? " with the plugin" : " with stock Clang"));
-  Expected<std::string> HeaderList = Included.read();
-  if (!HeaderList)
-    return joinErrors(Printed.takeError(), HeaderList.takeError());
-  readHeaders(*HeaderList, What.Directory, Headers);
+  readHeaders(Included.read(), What.Directory, Headers);
   return Printed;
 }
 
-Expected<std::string> Compiler::buildStock(const Capture &Assembly,
+Expected<std::string> Compiler::buildStock(const TemporaryFile &Assembly,
                                            ArrayRef<std::string> More) const {
   // The user's own config file may load the plugin, which must then leave the code alone.
   return build(Assembly, false,
@@ -93,7 +73,7 @@ Expected<std::string> Compiler::buildStock(const Capture &Assembly,
                More);
 }
 
-Expected<std::string> Compiler::buildWithPlugin(const Capture &Assembly,
+Expected<std::string> Compiler::buildWithPlugin(const TemporaryFile &Assembly,
                                                 ArrayRef<std::string> More) const {
   return build(Assembly, true,
                {"--config=" + installPrefix() + "/share/wavefold/clang-" +
@@ -101,12 +81,12 @@ Expected<std::string> Compiler::buildWithPlugin(const Capture &Assembly,
                More);
 }
 
-Expected<std::string> Compiler::link(const Capture &Assembly) const {
-  Capture Linked;
-  std::string Processor = "-mcpu=" + What.Target;
-  std::vector<StringRef> Arguments = {Clang,        "--target=amdgcn-amd-amdhsa", Processor,
-                                      "-nogpulib",  "-Wl,--noinhibit-exec",       "-o",
-                                      Linked.path()};
+Expected<std::string> Compiler::link(const TemporaryFile &Assembly) const {
+  TemporaryFile Linked("co");
+  std::vector<std::string> Arguments = {
+      Clang.str(),  "--target=amdgcn-amd-amdhsa", "-mcpu=" + What.Target,
+      "-nogpulib",  "-Wl,--noinhibit-exec",       "-o",
+      Linked.path()};
   copy_if(What.Flags, std::back_inserter(Arguments), [](StringRef Flag) {
     return Flag.ends_with("wavefrontsize64") || Flag.starts_with("-mcode-object-version");
   });

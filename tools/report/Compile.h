@@ -1,24 +1,10 @@
 // Runs Clang on a job's file.
 #pragma once
 
+#include "tools/Process.h"
 #include "tools/report/Job.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/FileUtilities.h"
 
 namespace wavefold::report {
-
-/// A temporary file that is read once its writer has finished.
-class Capture {
-public:
-  Capture();
-  llvm::StringRef path() const { return Path; }
-  llvm::Expected<std::string> read() const;
-
-private:
-  llvm::SmallString<128> Path;
-  std::error_code Failure;
-  llvm::FileRemover Remover;
-};
 
 class Compiler {
 public:
@@ -27,17 +13,17 @@ public:
       : What(What), Clang(Clang), Headers(Headers) {}
 
   /// These write the assembly, and give what Clang printed.
-  llvm::Expected<std::string> buildStock(const Capture &Assembly,
+  llvm::Expected<std::string> buildStock(const TemporaryFile &Assembly,
                                          llvm::ArrayRef<std::string> More = {}) const;
-  llvm::Expected<std::string> buildWithPlugin(const Capture &Assembly,
+  llvm::Expected<std::string> buildWithPlugin(const TemporaryFile &Assembly,
                                               llvm::ArrayRef<std::string> More) const;
   /// Gives the bytes of a code object. What other files define stays unresolved.
-  llvm::Expected<std::string> link(const Capture &Assembly) const;
+  llvm::Expected<std::string> link(const TemporaryFile &Assembly) const;
 
   const Job &What;
 
 private:
-  llvm::Expected<std::string> build(const Capture &Assembly, bool WithPlugin,
+  llvm::Expected<std::string> build(const TemporaryFile &Assembly, bool WithPlugin,
                                     llvm::ArrayRef<std::string> First,
                                     llvm::ArrayRef<std::string> Last) const;
 

@@ -12,42 +12,33 @@ bool Job::isOptimised() const {
   return Last != Flags.rend() && *Last != "-O0";
 }
 
-template <class Parser>
-static auto parseFile(const Capture &File, Parser Parse) -> decltype(Parse("")) {
-  Expected<std::string> Text = File.read();
-  if (!Text)
-    return Text.takeError();
-  return Parse(*Text);
-}
-
 Expected<Outcome> Job::run(const Settings &Chosen, Progress &Status,
                            std::vector<std::string> &Headers) const {
   const Compiler Clang(*this, Chosen.Clang, Headers);
-  Capture StockAssembly, OurAssembly, Record, Types;
-  std::vector<std::string> More = {"-Xclang", "-opt-record-file",   "-Xclang", Record.path().str(),
+  TemporaryFile StockAssembly("s"), OurAssembly("s"), Record("yaml"), Types("json");
+  std::vector<std::string> More = {"-Xclang", "-opt-record-file",   "-Xclang", Record.path(),
                                    "-Xclang", "-opt-record-passes", "-Xclang", "wavefold"};
   if (Chosen.Seed)
-    More.push_back("-fplugin-arg-wavefold-signatures=" + Types.path().str());
+    More.push_back("-fplugin-arg-wavefold-signatures=" + Types.path());
 
-  auto ReadListing = [](StringRef Text) { return Expected<Listing>(parseListing(Text)); };
   std::string Printed;
-  Listing Stock, Ours;
   StringMap<std::vector<Remark>> Remarks;
   if (Error Failure = Clang.buildStock(StockAssembly).takeError())
     return Failure;
   if (Error Failure = Clang.buildWithPlugin(OurAssembly, More).moveInto(Printed))
     return Failure;
-  if (Error Failure = joinErrors(joinErrors(parseFile(StockAssembly, ReadListing).moveInto(Stock),
-                                            parseFile(OurAssembly, ReadListing).moveInto(Ours)),
-                                 parseFile(Record, parseRemarks).moveInto(Remarks)))
+  if (Error Failure = parseRemarks(Record.read()).moveInto(Remarks))
     return Failure;
+
+  assembly::Listing Stock = assembly::parseListing(StockAssembly.read()),
+                    Ours = assembly::parseListing(OurAssembly.read());
 
   // A function that only one of the builds left out of line has nothing to be compared with.
   Outcome Result{{}, parseMessages(Printed)};
   for (auto &[Symbol, Code] : Ours)
     if (auto *Before = Stock.find(Symbol); Before != Stock.end())
-      Result.Functions.push_back({File, Target, Symbol, std::move(Before->second), std::move(Code),
-                                  std::move(Remarks[Symbol])});
+      Result.Functions.push_back({File, Target, Symbol, FunctionCode(std::move(Before->second)),
+                                  FunctionCode(std::move(Code)), std::move(Remarks[Symbol])});
   if (Chosen.Seed)
     runKernels(Result.Functions, {Clang, StockAssembly, OurAssembly, Types}, Chosen, Status);
   return Result;

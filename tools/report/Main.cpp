@@ -1,5 +1,5 @@
 // wavefold-report: builds HIP files without and with the plugin, and compares each kernel's code.
-#include "executor/CodeObject.h"
+#include "executor/loading/CodeObject.h"
 #include "tools/OutputFile.h"
 #include "tools/report/Output.h"
 #include "tools/report/Plan.h"

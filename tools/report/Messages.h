@@ -10,7 +10,7 @@
 namespace wavefold::report {
 
 /// Make Clang print each message on one plain line, whatever the user's flags say.
-inline constexpr llvm::StringLiteral MessageFlags[] = {
+inline constexpr const char *MessageFlags[] = {
     "-Wno-error",         "-Rpass=wavefold",        "-fno-caret-diagnostics",
     "-fmessage-length=0", "-fno-color-diagnostics", "-fdiagnostics-format=clang"};
 

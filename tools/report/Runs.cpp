@@ -75,11 +75,9 @@ struct Disassembly {
 class Runner {
 public:
   explicit Runner(const BuiltFiles &Files) : Files(Files) {
-    Error Failure = joinErrors(link(Files.StockAssembly, Stock), link(Files.OurAssembly, Ours));
-    if (Expected<std::string> Text = Files.Signatures.read())
-      Failure = joinErrors(std::move(Failure), run::Signatures::parse(*Text).moveInto(Types));
-    else
-      Failure = joinErrors(std::move(Failure), Text.takeError());
+    Error Failure =
+        joinErrors(joinErrors(link(Files.StockAssembly, Stock), link(Files.OurAssembly, Ours)),
+                   run::Signatures::parse(Files.Signatures.read()).moveInto(Types));
     handleAllErrors(std::move(Failure),
                     [&](const ErrorInfoBase &Each) { Obstacle = Each.message(); });
   }
@@ -118,7 +116,7 @@ private:
     return any_of(Files.Clang.What.Flags, [&](StringRef Flag) { return is_contained(Any, Flag); });
   }
 
-  Error link(const Capture &Assembly, std::optional<run::Build> &Into) const {
+  Error link(const TemporaryFile &Assembly, std::optional<run::Build> &Into) const {
     Expected<std::string> Bytes = Files.Clang.link(Assembly);
     Expected<executor::CodeObject> Code =
         Bytes ? executor::CodeObject::parse(*Bytes) : Bytes.takeError();
@@ -129,7 +127,8 @@ private:
 
   const run::Build *withVariablesSet(bool WithPattern) {
     auto [Known, IsNew] = WithVariablesSet.try_emplace(WithPattern);
-    if (Capture Assembly; IsNew) {
+    if (IsNew) {
+      TemporaryFile Assembly("s");
       std::string Flag =
           WithPattern ? "-ftrivial-auto-var-init=pattern" : "-ftrivial-auto-var-init=zero";
       // Without this build, a difference just stays unexplained.

@@ -7,7 +7,7 @@ namespace wavefold::report {
 
 struct BuiltFiles {
   const Compiler &Clang;
-  const Capture &StockAssembly, &OurAssembly, &Signatures;
+  const TemporaryFile &StockAssembly, &OurAssembly, &Signatures;
 };
 
 /// Gives each chosen kernel among \p Functions its verdict.

@@ -1,8 +1,8 @@
-add_library(wavefold-sample STATIC Sample.cpp)
-target_link_libraries(wavefold-sample PUBLIC wavefold-executor)
+add_library(wavefold-sample STATIC Sample.cpp Trial.cpp)
+wavefold_compile_by_folder(wavefold-sample)
+target_link_libraries(wavefold-sample PUBLIC wavefold-executor wavefold-process)
 
-add_executable(wavefold-selftest Main.cpp Trial.cpp)
-wavefold_compile_by_folder(wavefold-selftest)
+add_executable(wavefold-selftest Main.cpp)
 target_link_libraries(wavefold-selftest PRIVATE wavefold-sample)
 target_compile_definitions(wavefold-selftest PRIVATE WAVEFOLD_CLANG="${WAVEFOLD_CLANG}")
 add_dependencies(wavefold-selftest wavefold-config)

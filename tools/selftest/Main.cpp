@@ -5,12 +5,11 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
-#include <map>
+#include <deque>
 
 using namespace llvm;
 using namespace wavefold::selftest;
@@ -29,11 +28,10 @@ struct Subject {
   StringLiteral Shield = "";
 };
 
-#define FAULT(Id, Name, Shield, ...) {Id, Name, #Shield},
 constexpr Subject Subjects[] = {
 #define WAVEFOLD_RULE(Id, Name, Kind, Summary) {#Id, Name},
 #include "lowering/Rules.def"
-#define WAVEFOLD_FAULT(Id, ...) FAULT(#Id, __VA_ARGS__)
+#define WAVEFOLD_FAULT(Name, Shield, ...) {Name, Name, #Shield},
 #include "backend-passes/Faults.def"
 };
 
@@ -57,32 +55,23 @@ public:
     ++(IsRule ? Rules : Faults);
     std::string Stem =
         With.samples() + (IsRule ? "/tests/rules/" : "/tests/shields/") + S.Name.str();
-    for (const char *Extension : {".hip", ".cl", ".ll"}) {
-      auto File = MemoryBuffer::getFile(Stem + Extension);
-      if (!File)
-        continue;
-      const Sample &Kernel = Samples.emplace(S.Name, (*File)->getBuffer().str()).first->second;
-      for (StringRef Gpu : Kernel.items("GPU"))
-        for (bool AtLinkTime : {false, true})
-          // LLVM 19 does not know it.
-          if (Gpu != "gfx950" || LLVM_VERSION_MAJOR >= 20)
-            Trials.push_back({S.Name.str(), Stem + Extension, Gpu.str(), AtLinkTime, IsRule});
-      if (!Kernel.field("GPU").empty())
-        return;
-    }
-    fail(S.Name, "there is no kernel with a GPU line in " + Stem + ".hip");
+    const Sample &Kernel = Samples.emplace_back(Sample::find(Stem));
+    if (Kernel.field("GPU").empty())
+      fail(S.Name, "there is no kernel with a GPU line in " + Kernel.Path);
+    for (StringRef Gpu : Kernel.gpus())
+      for (auto Mode : {Trial::Default, Trial::LinkTime})
+        Trials.push_back({With, Kernel, Gpu.str(), Mode, IsRule ? " " + S.Name.str() + ": " : ""});
   }
 
   /// Returns whether all passed.
   bool run() {
     std::vector<std::string> Problems(Trials.size());
-    parallelFor(0, Trials.size(), [&](size_t Index) {
-      Problems[Index] = toString(Trials[Index].run(With, Samples.at(Trials[Index].Name)));
-    });
+    parallelFor(0, Trials.size(),
+                [&](size_t Index) { Problems[Index] = toString(Trials[Index].run()); });
     for (auto [Each, Problem] : zip(Trials, Problems))
       if (!Problem.empty())
-        fail(Each.Name + " on " + Each.Gpu +
-                 (Each.AtLinkTime ? ", link-time mode" : ", default mode"),
+        fail(sys::path::stem(Each.Kernel.Path) + " on " + Each.Gpu +
+                 (Each.Mode == Trial::LinkTime ? ", link-time mode" : ", default mode"),
              Problem);
     outs() << "rules: " << Rules << ", shielded faults: " << Faults << ", builds: " << Trials.size()
            << "; " << (Failures ? utostr(Failures) + " FAILED" : "all passed") << "\n";
@@ -96,7 +85,7 @@ private:
   }
 
   Installation With;
-  std::map<StringRef, Sample> Samples;
+  std::deque<Sample> Samples;
   std::vector<Trial> Trials;
   unsigned Rules = 0, Faults = 0, Failures = 0;
 };

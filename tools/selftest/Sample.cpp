@@ -1,12 +1,29 @@
 #include "tools/selftest/Sample.h"
 
+#include "tools/Process.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 
 #include <random>
 
 using namespace llvm;
 
 namespace wavefold::selftest {
+
+Sample Sample::find(const std::string &Stem) {
+  Sample Found;
+  for (const char *Extension : {".ll", ".cl", ".hip"})
+    if (Found.Text.empty())
+      Found.Text = contentsOf(Found.Path = Stem + Extension);
+  return Found;
+}
+
+SmallVector<StringRef> Sample::gpus() const {
+  SmallVector<StringRef> Known = items("GPU");
+  if (LLVM_VERSION_MAJOR < 20)
+    erase(Known, "gfx950");
+  return Known;
+}
 
 StringRef Sample::field(StringRef Key) const {
   return StringRef(Text).split((" " + Key + ": ").str()).second.split('\n').first.rtrim();

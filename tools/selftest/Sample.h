@@ -3,10 +3,12 @@
 //   In: the first words of `in`; the rest are 0        Flags: more for the compiler
 //   Out: the right first words of `out`, or `trap`
 //   Needs: an instruction without which the code is wrong, where the executor cannot tell
+//   Stock: for a fault, a part of the message with which stock Clang fails; or several, between ` | `
+//   Since, Until: the first and last LLVM in which it does, where its shield runs in more
 // Without Out, `in` is random and stock Clang's result is the right one.
 #pragma once
 
-#include "executor/Launch.h"
+#include "executor/launch/Launch.h"
 
 namespace wavefold::selftest {
 
@@ -14,8 +16,12 @@ using Words = std::vector<uint32_t>;
 
 class Sample {
 public:
-  explicit Sample(std::string Text) : Text(std::move(Text)) {}
+  /// The file of HIP, OpenCL C or IR whose path starts with \p Stem. It is empty if there is none.
+  static Sample find(const std::string &Stem);
 
+  std::string Path;
+  /// Those that this LLVM knows.
+  llvm::SmallVector<llvm::StringRef> gpus() const;
   /// Empty if the file has no such line.
   llvm::StringRef field(llvm::StringRef Key) const;
   llvm::SmallVector<llvm::StringRef> items(llvm::StringRef Key) const;

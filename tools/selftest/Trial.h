@@ -13,12 +13,19 @@ struct Installation {
 };
 
 struct Trial {
-  std::string Name, Path, Gpu;
-  bool AtLinkTime;
-  /// Whether it shows a rule, which must then report a rewrite.
-  bool MustFire;
+  const Installation &With;
+  const Sample &Kernel;
+  std::string Gpu;
+  enum Modes { Stock, Default, LinkTime } Mode;
+  /// Text that the plugin's remarks must hold.
+  std::string Remark = "";
 
-  llvm::Error run(const Installation &With, const Sample &Kernel) const;
+  /// Fails unless the result is right.
+  llvm::Error run() const;
+
+private:
+  llvm::Expected<executor::CodeObject> compile(std::string &Messages) const;
+  llvm::Expected<Words> rightResult() const;
 };
 
 /// What the program prints. After a failure, the error holds that and the command.

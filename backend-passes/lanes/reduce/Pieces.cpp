@@ -1,6 +1,6 @@
 #include "backend-passes/lanes/reduce/Pieces.h"
 
-#include "backend-passes/Fusion.h"
+#include "backend-passes/common/Fusion.h"
 #include "backend-passes/lanes/ShuffleCall.h"
 #include "llvm/IR/PatternMatch.h"
 

@@ -1,7 +1,7 @@
 #include "backend-passes/lanes/reduce/Planner.h"
 
-#include "backend-passes/Fusion.h"
-#include "backend-passes/Uniformity.h"
+#include "backend-passes/common/Fusion.h"
+#include "backend-passes/common/Uniformity.h"
 #include "backend-passes/lanes/FullWave.h"
 #include "backend-passes/lanes/ShuffleChoices.h"
 #include "llvm/ADT/SetVector.h"

@@ -2,7 +2,6 @@
 // That holds in a full wave. Unless the wave is certainly full, a test follows, and behind it the steps
 // as they were.
 #include "backend-passes/lanes/FullWave.h"
-#include "backend-passes/lanes/LaneRules.h"
 #include "backend-passes/lanes/reduce/Planner.h"
 #include "llvm/IR/Dominators.h"
 
@@ -110,10 +109,6 @@ public:
     for (auto [Each, Total] : zip(make_first_range(Finished), Totals)) {
       for (Instruction *Part : Each->LowParts)
         Context.replace(*Part, IRBuilder<>(Part).CreateTrunc(Total, Part->getType()));
-      Context.rewritten(*Each->Steps.back()->Result,
-                        Twine(Each->Program.IsScan ? "scanning " : "reducing ") +
-                            Twine(Each->Program.GroupLanes) + " lanes as a whole" +
-                            (Each->IsCertainlyFull ? "" : ", with a fallback for a partial wave"));
       Context.replace(*Each->Steps.back()->Result, Total);
     }
   }
@@ -177,6 +172,13 @@ void rewriteReductions(RuleContext &Context) {
   if (Finder.steps().empty())
     return;
   std::vector<Reduction> Planned = planReductions(Context, Finder);
+  erase_if(Planned, [&](const Reduction &Each) {
+    return !Context.mayRewrite(
+        *Each.Steps.back()->Result,
+        Twine(Each.Program.IsScan ? "scanning " : "reducing ") + Twine(Each.Program.GroupLanes) +
+            " lanes as a whole" +
+            (Each.IsCertainlyFull ? "" : ", with a fallback for a partial wave"));
+  });
   ReductionRewriter Writer(Context);
   for (const ReductionGroup &Group :
        groupNeighbours(Planned, Context.analysis<DominatorTreeAnalysis>()))

@@ -24,7 +24,7 @@ Value withAnySign(Generator &G, const Value &X, const char *Type) {
 
 IDIOM(shuffleIntoArithmetic) {
   const char *Type = G.pick({"float", "float", "f16", "f16", "double", "short", "short", "int"});
-  bool IsWord = !llvm::is_contained({"f16", "short"}, llvm::StringRef(Type));
+  bool IsWord = test::Type{Type, 0}.isWord();
   if (Type[0] == 'f' || Type[0] == 'd')
     G.noteProduct();
   auto Shuffled = [&] {

@@ -1,6 +1,6 @@
 #include "tools/report/run/Differences.h"
 
-#include "executor/Type.h"
+#include "executor/state/Type.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
 

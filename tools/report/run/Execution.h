@@ -1,7 +1,7 @@
 // One launch of one build on made-up inputs.
 #pragma once
 
-#include "executor/Blocks.h"
+#include "executor/launch/Blocks.h"
 #include "tools/report/run/Launches.h"
 
 namespace wavefold::run {

@@ -1,6 +1,6 @@
 #include "tools/report/run/Inputs.h"
 
-#include "executor/CodeObject.h"
+#include "executor/loading/CodeObject.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/xxhash.h"

@@ -15,10 +15,15 @@ constexpr unsigned EnoughLaunches = 4, MaxLaunches = 80;
 /// Instructions of stock's build, for one block and for all the launches of a kernel.
 constexpr uint64_t StepsForBlock = 400'000, StepsForKernel = 10'000'000;
 
-uint64_t stepsOf(const Counts &Executed) {
-  return Executed.Vector + Executed.Scalar + Executed.Lds + Executed.Memory + Executed.Branch +
-         Executed.Other;
-}
+/// Notes the instructions that run. All but a scalar one need an active lane for that.
+struct Coverage : Observer {
+  explicit Coverage(DenseSet<uint64_t> &Reached) : Reached(Reached) {}
+  void issue(Wave &W, const Instruction &I) override {
+    if (W.exec() || I.Kind == InstructionKind::Scalar)
+      Reached.insert(I.Offset);
+  }
+  DenseSet<uint64_t> &Reached;
+};
 
 /// An empty struct is a parameter in the source, and may be none in the code.
 bool fits(const Signature &Declared, const Signatures &File, const Kernel &Code) {
@@ -41,8 +46,8 @@ public:
 
   void runOurs(DenseSet<uint64_t> &Reached) {
     RunOptions Options;
-    Options.Reached = &Reached;
-    Ours = execute(Both.Ours, 10 * stepsOf(Stock.Executed) + StepsForBlock, Options);
+    Options.CreateObserver = [&] { return std::make_unique<Coverage>(Reached); };
+    Ours = execute(Both.Ours, 10 * Stock.Executed.total() + StepsForBlock, Options);
     if (!Ours.Stopped)
       Found = differencesBetween(Stock, Ours, Both.Stock, Both.Ours, Data);
   }
@@ -167,7 +172,7 @@ Verdict runKernel(const Builds &Both, StringRef Symbol, uint64_t Seed,
                    Both.Stock.Code.processor().WaveSize);
     Planned.Data.OnlyFinite = Both.AssumesFiniteFloats;
     Attempt Launch(Both, Symbol, Declared->second, Planned);
-    Steps += stepsOf(Launch.Stock.Executed);
+    Steps += Launch.Stock.Executed.total();
     if (const std::optional<Fault> &Stop = Launch.Stock.Stopped) {
       Steps += Stop->Blame == Fault::StepLimit ? StepsForBlock : 0;
       Dropped.add(*Stop, "stock's");

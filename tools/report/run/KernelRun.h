@@ -3,6 +3,7 @@
 
 #include "tools/report/run/Execution.h"
 #include "tools/report/run/Verdict.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace wavefold::run {
 

@@ -13,6 +13,7 @@ struct Choice {
   unsigned X, Y, GridX, GridY;
   uint64_t Size;
   Recipe::Fillings Filling;
+  unsigned Z = 1;
 };
 
 constexpr Choice Choices[ChosenLaunches] = {
@@ -22,7 +23,7 @@ constexpr Choice Choices[ChosenLaunches] = {
     {65, 2, 1, 1, 64, Recipe::Mixed},       {32, 4, 2, 1, 0, Recipe::Tame},
     {Bound, 1, 1, 1, 1024, Recipe::Wide},   {128, 1, 1, 1, 0, Recipe::Mixed},
     {32, 1, 1, 1, 1, Recipe::Tame},         {64, 1, 1, 1, 8, Recipe::Edges},
-    {128, 1, 1, 1, 0, Recipe::Edges},       {7, 3, 1, 1, 16, Recipe::Rising},
+    {128, 1, 1, 1, 0, Recipe::Edges},       {8, 3, 1, 1, 16, Recipe::Rising, 4},
 };
 
 Choice choose(unsigned Number, uint64_t Seed) {
@@ -30,7 +31,7 @@ Choice choose(unsigned Number, uint64_t Seed) {
     return Choices[Number];
   auto Any = [&](unsigned Part) { return Choices[mix(Seed, Part) % ChosenLaunches]; };
   Choice Shape = Any(0);
-  return {Shape.X, Shape.Y, 1, 1, Number % 3 ? 0 : Any(1).Size, Any(2).Filling};
+  return {Shape.X, Shape.Y, 1, 1, Number % 3 ? 0 : Any(1).Size, Any(2).Filling, Shape.Z};
 }
 
 } // namespace
@@ -44,7 +45,8 @@ PlannedLaunch planLaunch(unsigned Number, uint64_t Seed, const Signature &Declar
   Seed = mix(Seed, Number);
   Choice Chosen = choose(Number, Seed);
   unsigned Limit = std::max(Code.MaxThreads, 1u);
-  std::array<unsigned, 3> Fixed{}, Size = {Chosen.X == Wave ? WaveSize : Chosen.X, Chosen.Y, 1};
+  std::array<unsigned, 3> Fixed{},
+      Size = {Chosen.X == Wave ? WaveSize : Chosen.X, Chosen.Y, Chosen.Z};
   copy(Declared.Block, Fixed.begin());
   copy(Code.RequiredBlock, Fixed.begin());
   unsigned Room = Limit;

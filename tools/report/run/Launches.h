@@ -1,7 +1,7 @@
 // The launches that are tried on a kernel.
 #pragma once
 
-#include "executor/Launch.h"
+#include "executor/launch/Launch.h"
 #include "tools/report/run/Inputs.h"
 
 namespace wavefold::run {

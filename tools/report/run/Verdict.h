@@ -1,7 +1,7 @@
 // What running both builds of a kernel has shown.
 #pragma once
 
-#include "executor/Counts.h"
+#include "executor/state/Counts.h"
 
 #include <set>
 #include <string>

@@ -1,5 +1,7 @@
 """Checks that the folders of a source tree include only those above them, and form no cycle.
 
+It also finds two types of one name, whose inline functions the linker would mix up.
+
 Usage: check-layout.py ROOT
 """
 import collections
@@ -9,10 +11,13 @@ import re
 import sys
 
 # As in docs/architecture.md.
-LAYERS = ["headers", "lowering", "backend-passes", "clang-plugin", "executor", "tools", "examples",
-          "tests"]
+LAYERS = ["headers", "isa", "lowering", "backend-passes", "clang-plugin", "executor", "tools",
+          "examples", "tests"]
 SUFFIXES = {".cpp", ".h", ".hpp", ".def", ".hip"}
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
+PRIVATE = re.compile(r"^namespace \{.*?^\} // namespace$", re.MULTILINE | re.DOTALL)
+NAMESPACE = re.compile(r"^namespace (wavefold\S*) \{", re.MULTILINE)
+TYPE = re.compile(r"^(?:template <.*> )?(?:struct|class|enum(?: class)?) (\w+) [:{]", re.MULTILINE)
 
 
 def includes(root):
@@ -28,7 +33,22 @@ def includes(root):
                     yield file.relative_to(root), found.relative_to(root)
 
 
+def namesakes(root):
+    """Yields a complaint for each type that two files of one namespace define."""
+    owners = {}
+    for file in sorted(path for layer in LAYERS[1:-2] for path in (root / layer).rglob("*")):
+        if file.suffix not in {".cpp", ".h"}:
+            continue
+        text = PRIVATE.sub("", file.read_text(errors="replace"))
+        scope = "".join(NAMESPACE.findall(text)[:1])
+        for name in TYPE.findall(text):
+            first = owners.setdefault((scope, name), file)
+            if first != file:
+                yield f"{first.relative_to(root)} and {file.relative_to(root)} both define {name}"
+
+
 def problems(root):
+    yield from namesakes(root)
     uses = collections.defaultdict(dict)
     for file, header in includes(root):
         if header.parts[0] not in LAYERS[:LAYERS.index(file.parts[0]) + 1]:

@@ -1,0 +1,303 @@
+#include "backend-passes/common/Fusion.h"
+
+#include "lowering/OpaqueCopy.h"
+#include "lowering/Rule.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace wavefold {
+namespace {
+
+/// On a fence, which tells it from the user's. It says what the fence hides.
+constexpr StringLiteral FenceAttribute = "wavefold-fence", HidesProduct = "product",
+                        HidesOperand = "operand";
+/// Enough for a double that is taken apart into words and put together again.
+constexpr unsigned MaxCarriers = 16;
+
+/// A quotient that need not be rounded correctly becomes a product with a reciprocal.
+bool isFloatProduct(const Value *V) {
+  const auto *I = dyn_cast<Instruction>(V);
+  return I &&
+         (I->getOpcode() == Instruction::FMul ||
+          (I->getOpcode() == Instruction::FDiv && (I->hasAllowReciprocal() || I->hasApproxFunc() ||
+                                                   I->hasMetadata(LLVMContext::MD_fpmath))));
+}
+
+/// One that may be reordered has no bits to keep.
+bool isFusingSum(const Instruction &I) {
+  return is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode()) &&
+         I.hasAllowContract() && !I.hasAllowReassoc();
+}
+
+/// Whether instruction selection may see through \p I to a product.
+bool carriesBits(const Instruction &I) {
+  return isa<UnaryOperator, FPExtInst, BitCastInst, TruncInst, ZExtInst, SExtInst, FreezeInst,
+             ExtractElementInst, InsertElementInst, ShuffleVectorInst>(I) ||
+         I.isShift() || I.isBitwiseLogicOp();
+}
+
+/// A rule that learns an integer could then lead LLVM to round a product at compile time.
+bool mayBecomeConstant(const Value *V, unsigned Depth = 0) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || isa<SIToFPInst, UIToFPInst>(I))
+    return I || isa<Constant>(V);
+  auto May = [&](const Value *Operand) { return mayBecomeConstant(Operand, Depth + 1); };
+  if (Depth == 3)
+    return false;
+  if (isa<PHINode, SelectInst>(I))
+    return any_of(drop_begin(I->operand_values(), isa<SelectInst>(I)), May);
+  return isa<BinaryOperator, UnaryOperator, CastInst>(I) && all_of(I->operand_values(), May);
+}
+
+/// Any quotient does once its divisor turns out to be a power of two.
+bool mayBecomeProduct(const Instruction &I) {
+  return isFloatProduct(&I) ||
+         (I.getOpcode() == Instruction::FDiv && !isa<Constant>(I.getOperand(1)) &&
+          mayBecomeConstant(I.getOperand(1)));
+}
+
+SmallVector<CallInst *> fencesIn(Function &F) {
+  SmallVector<CallInst *> Fences;
+  for (Instruction &I : instructions(F))
+    if (FusionGuard::behindFence(&I))
+      Fences.push_back(cast<CallInst>(&I));
+  return Fences;
+}
+
+void removeFence(CallInst &Fence) {
+  Function *Declaration = Fence.getCalledFunction();
+  Fence.replaceAllUsesWith(Fence.getArgOperand(0));
+  Fence.eraseFromParent();
+  if (Declaration->use_empty())
+    Declaration->eraseFromParent();
+}
+
+} // namespace
+
+/// What instruction selection will find, once LLVM has sunk each value towards its users.
+class FusionGuard::Model {
+public:
+  Model(Function &F, FunctionAnalysisManager &Analyses)
+      : Dominators(Analyses.getResult<DominatorTreeAnalysis>(F)),
+        Loops(Analyses.getResult<LoopAnalysis>(F)) {
+    for (BasicBlock *Block : post_order(&F))
+      for (Instruction &I : reverse(*Block))
+        if (BasicBlock *Later = sinkingPlace(I); Later != Block)
+          Sunk[&I] = Later;
+  }
+
+  BasicBlock *homeOf(Instruction &I) const {
+    BasicBlock *Later = Sunk.lookup(&I);
+    return Later ? Later : I.getParent();
+  }
+
+  bool leadsToSum(const Use &U, const BasicBlock *Home, unsigned Depth = 0) {
+    auto &User = *cast<Instruction>(U.getUser());
+    if (isFusingSum(User))
+      return homeOf(User) == Home;
+    if (!carriesBits(User) || Depth == MaxCarriers)
+      return false;
+    if (auto Known = Leads.find({&User, Home}); Known != Leads.end())
+      return Known->second;
+    bool Does = any_of(User.uses(), [&](const Use &V) { return leadsToSum(V, Home, Depth + 1); });
+    return Leads[{&User, Home}] = Does;
+  }
+
+  /// Whether a product would reach a sum through \p Fence, if that were gone.
+  bool fusesAcross(CallInst &Fence) {
+    SmallSetVector<Value *, 8> Sources;
+    Sources.insert(Fence.getArgOperand(0));
+    for (unsigned Next = 0; Next < Sources.size() && Next < 4 * MaxCarriers; ++Next) {
+      auto *I = dyn_cast<Instruction>(Sources[Next]);
+      if (I && isFloatProduct(I) &&
+          any_of(Fence.uses(), [&](const Use &U) { return leadsToSum(U, homeOf(*I)); }))
+        return true;
+      if (I && (carriesBits(*I) || behindFence(I)))
+        Sources.insert(I->value_op_begin(), I->value_op_end());
+    }
+    return false;
+  }
+
+  /// Of two products, LLVM takes the one with fewer users.
+  std::optional<unsigned> fusedOperand(Instruction &Sum) const {
+    std::optional<unsigned> Best;
+    for (unsigned Index : {0, 1})
+      if (auto *Product = dyn_cast<Instruction>(Sum.getOperand(Index));
+          Product && Product->getOpcode() == Instruction::FMul && Product->hasAllowContract() &&
+          homeOf(*Product) == homeOf(Sum) &&
+          (!Best || usersInGraph(*Product) < usersInGraph(*cast<Instruction>(Sum.getOperand(0)))))
+        Best = Index;
+    return Best;
+  }
+
+private:
+  /// All users in other blocks read one copy.
+  unsigned usersInGraph(Instruction &I) const {
+    unsigned Near = count_if(I.users(), [&](User *U) {
+      return !isa<PHINode>(U) && homeOf(*cast<Instruction>(U)) == homeOf(I);
+    });
+    return Near + !I.hasNUses(Near);
+  }
+
+  /// As LLVM's Sink pass chooses it.
+  BasicBlock *sinkingPlace(Instruction &I) const {
+    BasicBlock *Own = I.getParent(), *Place = nullptr;
+    if (const auto *Call = dyn_cast<CallBase>(&I); (Call && Call->isConvergent()) ||
+                                                   isa<PHINode, AllocaInst>(I) ||
+                                                   I.mayHaveSideEffects() || I.mayReadFromMemory())
+      return Own;
+    for (Use &U : I.uses()) {
+      auto *Phi = dyn_cast<PHINode>(U.getUser());
+      BasicBlock *At = Phi ? Phi->getIncomingBlock(U) : homeOf(*cast<Instruction>(U.getUser()));
+      if (Dominators.isReachableFromEntry(At))
+        Place = Place ? Dominators.findNearestCommonDominator(Place, At) : At;
+    }
+    while (Place && Place != Own && Place->getUniquePredecessor() != Own &&
+           Loops.getLoopFor(Place) && Loops.getLoopFor(Place) != Loops.getLoopFor(Own))
+      Place = Dominators.getNode(Place)->getIDom()->getBlock();
+    return Place ? Place : Own;
+  }
+
+  const DominatorTree &Dominators;
+  const LoopInfo &Loops;
+  DenseMap<const Instruction *, BasicBlock *> Sunk;
+  DenseMap<std::pair<const Value *, const BasicBlock *>, bool> Leads;
+};
+
+bool mayFuse(const Function &F) {
+  bool HasSum = any_of(instructions(F), isFusingSum);
+  bool HasProduct = any_of(instructions(F), [](const Instruction &I) {
+    return mayBecomeProduct(I) && !I.hasAllowReassoc();
+  });
+  // The linker may yet bring the other half.
+  return F.hasFnAttribute(LinkTimeAttribute) ? HasSum || HasProduct : HasSum && HasProduct;
+}
+
+Value *FusionGuard::behindFence(const Value *V) {
+  const auto *Call = dyn_cast<IntrinsicInst>(V);
+  return Call && Call->getIntrinsicID() == Intrinsic::arithmetic_fence &&
+                 Call->hasFnAttr(FenceAttribute)
+             ? Call->getArgOperand(0)
+             : nullptr;
+}
+
+FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses)
+    : F(F), Analyses(Analyses) {
+  if (!mayFuse(F))
+    return;
+  Model Now(F, Analyses);
+  SmallVector<Instruction *> Products;
+  SmallVector<Use *> Foldable;
+  for (Instruction &I : instructions(F)) {
+    if (mayBecomeProduct(I))
+      Products.push_back(&I);
+    std::optional<unsigned> Index = isFusingSum(I) ? Now.fusedOperand(I) : std::nullopt;
+    if (!Index)
+      continue;
+    Fused.emplace_back(&I, *Index);
+    auto &Product = *cast<Instruction>(I.getOperand(*Index));
+    for (Use *Operand :
+         {&I.getOperandUse(1 - *Index), &Product.getOperandUse(0), &Product.getOperandUse(1)})
+      if (isa<Instruction>(*Operand) && !isFloatProduct(*Operand) && mayBecomeConstant(*Operand))
+        Foldable.push_back(Operand);
+  }
+  for (Instruction *Product : Products)
+    fenceOtherUses(*Product, isFloatProduct(Product) ? Now.homeOf(*Product) : nullptr, Now);
+  for (Use *Operand : Foldable)
+    if (!behindFence(*Operand))
+      fence(*cast<Instruction>(*Operand), Operand, /*IsOperand=*/true);
+  if (!UseOrders.empty())
+    Analyses.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
+}
+
+void FusionGuard::fenceOtherUses(Instruction &Carrier, const BasicBlock *Home, Model &Now) {
+  if (!Visited.insert(&Carrier).second)
+    return;
+  SmallVector<Use *> Others;
+  for (Use &U : Carrier.uses())
+    if (!Now.leadsToSum(U, Home))
+      Others.push_back(&U);
+    else if (auto &User = *cast<Instruction>(U.getUser()); carriesBits(User))
+      fenceOtherUses(User, Home, Now);
+  if (!Others.empty() && Carrier.getType()->isFPOrFPVectorTy())
+    fence(Carrier, Others, /*IsOperand=*/false);
+}
+
+void FusionGuard::fence(Instruction &Hidden, ArrayRef<Use *> Uses, bool IsOperand) {
+  if (auto &Order = UseOrders[&Hidden]; Order.empty())
+    for (const Use &U : Hidden.uses())
+      Order.try_emplace(&U, Order.size());
+  IRBuilder<> Builder(IsOperand ? cast<Instruction>(Uses.front()->getUser())
+                                : Hidden.getNextNode());
+  CallInst *Fence = Builder.CreateArithmeticFence(&Hidden, Hidden.getType());
+  Fence->addFnAttr(
+      Attribute::get(F.getContext(), FenceAttribute, IsOperand ? HidesOperand : HidesProduct));
+  for (Use *U : Uses)
+    U->set(Fence);
+}
+
+void FusionGuard::restore() {
+  for (CallInst *Fence : fencesIn(F))
+    removeFence(*Fence);
+  for (auto &Each : UseOrders)
+    Each.first->sortUseList([&](const Use &A, const Use &B) {
+      return Each.second.lookup(&A) < Each.second.lookup(&B);
+    });
+}
+
+/// a * b + c --> fmuladd(a, b, c), where LLVM would no longer find that by itself.
+void FusionGuard::keepFused(Model &Now) {
+  SmallVector<std::pair<Instruction *, unsigned>> Parted;
+  for (auto [Handle, Index] : Fused)
+    if (auto *Sum = cast_or_null<Instruction>(Handle); Sum && Now.fusedOperand(*Sum) != Index)
+      Parted.emplace_back(Sum, Index);
+  for (auto [Sum, Index] : Parted) {
+    Value *A, *B, *Addend = Sum->getOperand(1 - Index);
+    if (!match(Sum->getOperand(Index), m_FMul(m_Value(A), m_Value(B))))
+      continue;
+    IRBuilder<> Builder(Sum);
+    if (Value *&Negated = Index == 0 ? Addend : A; Sum->getOpcode() == Instruction::FSub)
+      Negated = Builder.CreateFNeg(Negated);
+    Sum->replaceAllUsesWith(
+        Builder.CreateIntrinsic(Intrinsic::fmuladd, Sum->getType(), {A, B, Addend}, Sum));
+    Sum->eraseFromParent();
+  }
+}
+
+void FusionGuard::release(bool HasChanged) {
+  if (UseOrders.empty() && (Fused.empty() || !HasChanged))
+    return;
+  if (HasChanged) {
+    Model Now(F, Analyses);
+    for (CallInst *Fence : fencesIn(F)) {
+      auto WouldFold = [&](User *U) {
+        SmallVector<Value *, 3> Operands(U->operand_values());
+        std::replace(Operands.begin(), Operands.end(), cast<Value>(Fence), behindFence(Fence));
+        return isa<BinaryOperator>(U) &&
+               simplifyInstructionWithOperands(cast<Instruction>(U), Operands, F.getDataLayout());
+      };
+      bool Stays = Fence->getFnAttr(FenceAttribute).getValueAsString() == HidesOperand
+                       ? any_of(Fence->users(), WouldFold)
+                       : Now.fusesAcross(*Fence);
+      // The code generator cannot select a fence of a uniform value.
+      if (Stays)
+        Fence->setArgOperand(0, opaqueCopyOfBits(behindFence(Fence), Fence));
+      removeFence(*Fence);
+    }
+    Model Final(F, Analyses);
+    keepFused(Final);
+  } else {
+    restore();
+  }
+  Analyses.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
+}
+
+} // namespace wavefold

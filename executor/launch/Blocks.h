@@ -1,0 +1,29 @@
+// Runs the blocks of a launch one after another, and the waves of a block in turn.
+#pragma once
+
+#include "executor/launch/Abi.h"
+#include "executor/state/Observer.h"
+
+namespace wavefold::executor {
+
+struct RunOptions {
+  uint64_t MaxBlocks = UINT64_MAX;
+  UnwrittenReads *Unwritten = nullptr;
+  /// Gives the address to go on at after a jump out of the code.
+  std::function<uint64_t(uint64_t)> Redirect = nullptr;
+  /// Called every so many instructions, with the number of blocks that are done.
+  std::function<void(uint64_t)> ReportProgress = nullptr;
+  /// Gives one more observer.
+  std::function<std::unique_ptr<Observer>()> CreateObserver = nullptr;
+
+  // These change what HIP leaves open, to show whether a result depends on it.
+  /// Runs the last block first, and the last wave of each.
+  bool Backwards = false;
+  /// If not 0, what ds_bpermute, v_readlane and DPP without bound_ctrl give for an inactive source lane.
+  uint32_t FromInactiveLane = 0;
+};
+
+/// An error is a Fault.
+llvm::Expected<Counts> runBlocks(Dispatch &Started, const RunOptions &Options = {});
+
+} // namespace wavefold::executor

@@ -1,0 +1,178 @@
+// Stops a wave that uses a register before it has waited for its load. The executor completes a load
+// at once, but the hardware promises its value only after the right s_waitcnt.
+#include "executor/observers/Observers.h"
+
+using namespace llvm;
+
+namespace wavefold::executor {
+namespace {
+
+/// The ways by which loaded values arrive.
+enum Queue { VectorQueue, LdsQueue, ScalarQueue, QueueCount };
+enum Halves : uint8_t { NoHalf, LowHalf, HighHalf, BothHalves };
+
+/// The number that s_waitcnt or one of its like gives for a counter.
+std::optional<unsigned> limitOf(const Instruction &I, StringRef Counter) {
+  if (I.Name == ("s_waitcnt_" + Counter).str())
+    return I.Field;
+  unsigned Limit = 0;
+  StringRef Number = StringRef(I.Text).split((" " + Counter + "(").str()).second;
+  return Number.consumeInteger(10, Limit) ? std::nullopt : std::optional(Limit);
+}
+
+/// The queues that an instruction joins, or how far it drains them.
+struct QueueNote {
+  QueueNote(const Instruction &I, const Processor &Gpu) {
+    StringRef Name = I.Name;
+    if (Name.starts_with("s_wait"))
+      describeWait(I, Gpu);
+    if (startsWithAny(Name, {"s_load", "s_memtime", "s_memrealtime", "s_sendmsg_rtn"}))
+      Queues = 1 << ScalarQueue;
+    if (I.Kind == InstructionKind::Lds || Name.starts_with("flat_"))
+      Queues = 1 << LdsQueue;
+    // From GFX10 on, stores have a counter of their own.
+    if (I.Kind == InstructionKind::Memory &&
+        (Gpu.Generation == 9 || I.Results != 0 || Name == "global_inv"))
+      Queues |= 1 << VectorQueue;
+    // From GFX11 on, the halves of a register may hold values of their own.
+    if (Gpu.Generation >= 11 && Queues && (Name.contains("_d16") || Name.ends_with("16")))
+      MovedHalves = Name.contains("_hi") ? HighHalf : LowHalf;
+    if (I.Results != 0 && Queues && !Name.contains("_d16"))
+      MovedHalves = BothHalves;
+  }
+
+  void describeWait(const Instruction &I, const Processor &Gpu) {
+    StringRef Name = I.Name;
+    auto &Limits = WaitsUntil;
+    if (Gpu.Generation < 12) {
+      Limits[VectorQueue] = limitOf(I, "vmcnt");
+      Limits[LdsQueue] = Limits[ScalarQueue] = limitOf(I, "lgkmcnt");
+    } else if (isAmong(Name, "s_waitcnt s_wait_idle")) {
+      Limits.fill(0);
+    } else {
+      if (Name.starts_with("s_wait_loadcnt"))
+        Limits[VectorQueue] = I.Field >> (Name.ends_with("dscnt") ? 8 : 0) & 63;
+      if (Name.ends_with("dscnt"))
+        Limits[LdsQueue] = I.Field & 63;
+      if (Name.ends_with("kmcnt"))
+        Limits[ScalarQueue] = I.Field & 31;
+    }
+    // Scalar loads arrive in any order.
+    if (Limits[ScalarQueue] != 0u)
+      Limits[ScalarQueue].reset();
+    Waits = true;
+  }
+
+  /// A bit for each Queue.
+  unsigned Queues = 0;
+  Halves MovedHalves = BothHalves;
+  bool Waits = false;
+  /// How many instructions a wait leaves in each Queue.
+  std::array<std::optional<unsigned>, QueueCount> WaitsUntil;
+};
+
+struct PendingLoads {
+  /// A register that I uses too early, if there is one.
+  std::optional<RegisterId> usedEarly(const Instruction &I, const QueueNote &Note) const {
+    for (RegisterId Register : I.Reads)
+      if (Awaited[Register] && !usesOtherHalf(I, Note, Register))
+        return Register;
+    // The loads of one queue arrive in order, but a late one would undo any other write.
+    unsigned InOrder = Note.Queues & ~(1 << ScalarQueue);
+    for (RegisterId Register : I.Writes)
+      if (Awaited[Register] & ~InOrder && !usesOtherHalf(I, Note, Register))
+        return Register;
+    return std::nullopt;
+  }
+
+  bool usesOtherHalf(const Instruction &I, const QueueNote &Note, RegisterId Register) const {
+    unsigned Used = 0;
+    for (const Operand &Each : I.Operands)
+      if (is_contained(Each.registers(), Register))
+        Used |= Each.HighHalf ? HighHalf : Each.LowHalf ? LowHalf : Note.MovedHalves;
+    return Used != 0 && !(Used & LoadedHalves[Register]);
+  }
+
+  /// \p Answering has the queues that its result comes through.
+  void issue(const Instruction &I, const QueueNote &Note, unsigned Answering) {
+    for (RegisterId Register : I.Writes)
+      LoadedHalves[Register] =
+          Halves(Note.MovedHalves | (Awaited[Register] ? LoadedHalves[Register] : 0));
+    for (unsigned Queue = 0; Queue < QueueCount; ++Queue) {
+      if (!(Note.Queues >> Queue & 1))
+        continue;
+      ++Issued[Queue];
+      if (!(Answering >> Queue & 1))
+        continue;
+      for (RegisterId Register : I.Writes) {
+        if (Awaited[Register] >> Queue & 1)
+          erase_if(Loads[Queue], [&](const Load &Each) { return Each.Register == Register; });
+        Awaited[Register] |= 1 << Queue;
+        Loads[Queue].push_back({Issued[Queue], Register});
+      }
+    }
+  }
+
+  /// True if it is a wait for a new round trip to LDS: results that were asked for before the last
+  /// such wait travel with those that it waited for.
+  bool wait(const QueueNote &Note) {
+    bool IsNewTrip = false;
+    for (auto [Queue, Limit] : enumerate(Note.WaitsUntil)) {
+      if (!Limit)
+        continue;
+      auto *Next = Loads[Queue].begin();
+      for (; Next != Loads[Queue].end() && Next->Ticket + *Limit <= Issued[Queue]; ++Next) {
+        Awaited[Next->Register] &= ~(1 << Queue);
+        IsNewTrip |= Queue == LdsQueue && Next->Ticket > IssuedAtLastTrip;
+      }
+      Loads[Queue].erase(Loads[Queue].begin(), Next);
+    }
+    if (IsNewTrip)
+      IssuedAtLastTrip = Issued[LdsQueue];
+    return IsNewTrip;
+  }
+
+  struct Load {
+    uint64_t Ticket;
+    RegisterId Register;
+  };
+  /// For each register, a bit for each queue that still owes it a value.
+  std::array<uint8_t, RegisterIdCount> Awaited{};
+  std::array<Halves, RegisterIdCount> LoadedHalves{};
+  std::array<SmallVector<Load, 16>, QueueCount> Loads;
+  std::array<uint64_t, QueueCount> Issued{};
+  uint64_t IssuedAtLastTrip = 0;
+};
+
+struct PendingLoadCheck : WaveObserver<PendingLoads> {
+  using WaveObserver::WaveObserver;
+
+  void issue(Wave &W, const Instruction &I) override {
+    const auto &Note = noteOn<QueueNote>(I, W.Gpu);
+    PendingLoads &Loads = States[W.Index];
+    if (std::optional<RegisterId> Early = Loads.usedEarly(I, Note))
+      W.fail(registerName(*Early) + " is used before the wait for its load", Fault::Compiler);
+    else if (Note.Waits)
+      Total.LdsRoundTrips += Loads.wait(Note);
+    else if (Note.Queues && !StringRef(I.Name).starts_with("flat_"))
+      Loads.issue(I, Note, Note.Queues);
+  }
+
+  /// The result of a flat load comes through the queues that its addresses choose.
+  void access(Wave &W, const Instruction &I, const MemoryUse &Use) override {
+    if (Use.Kind != Space::Flat)
+      return;
+    unsigned Answering = 0;
+    for (unsigned Lane : W.activeLanes())
+      Answering |= 1 << (Use.spaceOf(Lane) == Space::Lds ? LdsQueue : VectorQueue);
+    States[W.Index].issue(I, noteOn<QueueNote>(I, W.Gpu), Answering);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Observer> checkPendingLoads(Counts &Total) {
+  return std::make_unique<PendingLoadCheck>(Total);
+}
+
+} // namespace wavefold::executor
