@@ -36,6 +36,9 @@ namespace wavefold::compat {
 /// Whether GlobalISel leaves the result of ballot(true) without a register class.
 inline constexpr bool GlobalISelMistypesExec = LLVM_VERSION_MAJOR < 20;
 
+/// Whether the code generator drops a v_readlane of a uniform value.
+inline constexpr bool DropsUniformLaneReads = LLVM_VERSION_MAJOR >= 22;
+
 /// The swap of rows (\p Lanes is 16) or halves (32). Only for a target that has it.
 inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
 #if LLVM_VERSION_MAJOR >= 20

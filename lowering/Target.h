@@ -58,6 +58,10 @@ public:
   bool hasPermlaneSwap() const { return PermlaneSwap; }
   /// v_dot4 on bytes.
   bool hasDot4() const { return Dot4; }
+  /// v_pk_mul_f32 and its like.
+  bool hasPackedFloats() const { return PackedFloats; }
+  /// v_bitop3, which computes any bitwise function of three words.
+  bool hasBitOp3() const { return BitOp3; }
 
   /// Whether dependent instructions must be kept apart with s_nop.
   bool needsWaitStates() const { return Generation == 9; }
@@ -74,6 +78,8 @@ private:
   bool Supported = false;
   bool ArchitectedSGPRs = false;
   bool Dot4 = false;
+  bool PackedFloats = false;
+  bool BitOp3 = false;
   bool PermlaneSwap = false;
   bool PartialWriteHazard = false;
   bool RowNewBroadcast = false;

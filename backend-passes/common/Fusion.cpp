@@ -1,11 +1,14 @@
 #include "backend-passes/common/Fusion.h"
 
+#include "lowering/Compat.h"
 #include "lowering/OpaqueCopy.h"
 #include "lowering/Rule.h"
+#include "lowering/Target.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -64,6 +67,24 @@ bool mayBecomeProduct(const Instruction &I) {
           mayBecomeConstant(I.getOperand(1)));
 }
 
+/// LLVM selects 0 - x as -x, which has the other sign where x is 0.
+bool mayBecomeNegation(const Instruction &I) {
+  return I.getOpcode() == Instruction::FSub && !I.hasNoSignedZeros() &&
+         !isa<Constant>(I.getOperand(0)) && mayBecomeConstant(I.getOperand(0));
+}
+
+/// LLVM fuses (x + x) + y as 2 * x + y, which overflows later.
+bool isFusedDoubling(const Instruction &I) {
+  auto Source = [](const Value *V) {
+    while (isa<BitCastInst, FreezeInst>(V) || FusionGuard::behindFence(V))
+      V = cast<Instruction>(V)->getOperand(0);
+    return V;
+  };
+  return I.getOpcode() == Instruction::FAdd && isFusingSum(I) &&
+         Source(I.getOperand(0)) == Source(I.getOperand(1)) &&
+         any_of(I.users(), [](const User *U) { return isFusingSum(*cast<Instruction>(U)); });
+}
+
 SmallVector<CallInst *> fencesIn(Function &F) {
   SmallVector<CallInst *> Fences;
   for (Instruction &I : instructions(F))
@@ -87,12 +108,20 @@ class FusionGuard::Model {
 public:
   Model(Function &F, FunctionAnalysisManager &Analyses)
       : Dominators(Analyses.getResult<DominatorTreeAnalysis>(F)),
-        Loops(Analyses.getResult<LoopAnalysis>(F)) {
+        Loops(Analyses.getResult<LoopAnalysis>(F)), GPU(Target::ofAnyGeneration(F)) {
     for (BasicBlock *Block : post_order(&F))
-      for (Instruction &I : reverse(*Block))
+      for (Instruction &I : reverse(*Block)) {
         if (BasicBlock *Later = sinkingPlace(I); Later != Block)
           Sunk[&I] = Later;
+        if (compat::DropsUniformLaneReads &&
+            match(&I, m_CombineOr(m_Intrinsic<Intrinsic::amdgcn_readlane>(),
+                                  m_Intrinsic<Intrinsic::amdgcn_readfirstlane>())) &&
+            !compat::isDivergent(Analyses.getResult<UniformityInfoAnalysis>(F), I.getOperand(0)))
+          DroppedReads.insert(&I);
+      }
   }
+
+  bool carries(const Instruction &I) const { return carriesBits(I) || DroppedReads.contains(&I); }
 
   BasicBlock *homeOf(Instruction &I) const {
     BasicBlock *Later = Sunk.lookup(&I);
@@ -103,7 +132,7 @@ public:
     auto &User = *cast<Instruction>(U.getUser());
     if (isFusingSum(User))
       return homeOf(User) == Home;
-    if (!carriesBits(User) || Depth == MaxCarriers)
+    if (!carries(User) || Depth == MaxCarriers || (isa<ExtractElementInst>(User) && staysPacked(U)))
       return false;
     if (auto Known = Leads.find({&User, Home}); Known != Leads.end())
       return Known->second;
@@ -120,7 +149,7 @@ public:
       if (I && isFloatProduct(I) &&
           any_of(Fence.uses(), [&](const Use &U) { return leadsToSum(U, homeOf(*I)); }))
         return true;
-      if (I && (carriesBits(*I) || behindFence(I)))
+      if (I && (carries(*I) || behindFence(I)))
         Sources.insert(I->value_op_begin(), I->value_op_end());
     }
     return false;
@@ -139,6 +168,17 @@ public:
   }
 
 private:
+  /// Whether \p V is a product of pairs that LLVM will not split, as it has several users.
+  bool staysPacked(const Value *V) const {
+    if (const Value *Hidden = behindFence(V))
+      V = Hidden;
+    Type *Element = V->getType()->getScalarType();
+    if (!isFloatProduct(V) ||
+        !(Element->isHalfTy() || (Element->isFloatTy() && GPU && GPU->hasPackedFloats())))
+      return false;
+    return !V->hasOneUse() || (behindFence(V->user_back()) && !V->user_back()->hasOneUse());
+  }
+
   /// All users in other blocks read one copy.
   unsigned usersInGraph(Instruction &I) const {
     unsigned Near = count_if(I.users(), [&](User *U) {
@@ -168,6 +208,8 @@ private:
 
   const DominatorTree &Dominators;
   const LoopInfo &Loops;
+  const Target *GPU;
+  SmallPtrSet<const Instruction *, 8> DroppedReads;
   DenseMap<const Instruction *, BasicBlock *> Sunk;
   DenseMap<std::pair<const Value *, const BasicBlock *>, bool> Leads;
 };
@@ -178,7 +220,8 @@ bool mayFuse(const Function &F) {
     return mayBecomeProduct(I) && !I.hasAllowReassoc();
   });
   // The linker may yet bring the other half.
-  return F.hasFnAttribute(LinkTimeAttribute) ? HasSum || HasProduct : HasSum && HasProduct;
+  return (F.hasFnAttribute(LinkTimeAttribute) ? HasSum || HasProduct : HasSum && HasProduct) ||
+         any_of(instructions(F), mayBecomeNegation);
 }
 
 Value *FusionGuard::behindFence(const Value *V) {
@@ -191,6 +234,9 @@ Value *FusionGuard::behindFence(const Value *V) {
 
 FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses)
     : F(F), Analyses(Analyses) {
+  for (Instruction &I : instructions(F))
+    if (isFusedDoubling(I))
+      Doublings.emplace_back(&I);
   if (!mayFuse(F))
     return;
   Model Now(F, Analyses);
@@ -199,6 +245,8 @@ FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses)
   for (Instruction &I : instructions(F)) {
     if (mayBecomeProduct(I))
       Products.push_back(&I);
+    if (mayBecomeNegation(I) && !isFloatProduct(I.getOperand(0)))
+      Foldable.push_back(&I.getOperandUse(0));
     std::optional<unsigned> Index = isFusingSum(I) ? Now.fusedOperand(I) : std::nullopt;
     if (!Index)
       continue;
@@ -225,7 +273,7 @@ void FusionGuard::fenceOtherUses(Instruction &Carrier, const BasicBlock *Home, M
   for (Use &U : Carrier.uses())
     if (!Now.leadsToSum(U, Home))
       Others.push_back(&U);
-    else if (auto &User = *cast<Instruction>(U.getUser()); carriesBits(User))
+    else if (auto &User = *cast<Instruction>(U.getUser()); Now.carries(User))
       fenceOtherUses(User, Home, Now);
   if (!Others.empty() && Carrier.getType()->isFPOrFPVectorTy())
     fence(Carrier, Others, /*IsOperand=*/false);
@@ -272,7 +320,18 @@ void FusionGuard::keepFused(Model &Now) {
   }
 }
 
+void FusionGuard::hideNewDoublings() {
+  SmallPtrSet<const Value *, 8> Known(Doublings.begin(), Doublings.end());
+  for (Instruction &I : instructions(F))
+    if (isFusedDoubling(I) && !Known.contains(&I)) {
+      I.setOperand(1, opaqueCopyOfBits(I.getOperand(1), &I));
+      Analyses.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
+    }
+}
+
 void FusionGuard::release(bool HasChanged) {
+  if (HasChanged)
+    hideNewDoublings();
   if (UseOrders.empty() && (Fused.empty() || !HasChanged))
     return;
   if (HasChanged) {
@@ -282,7 +341,9 @@ void FusionGuard::release(bool HasChanged) {
         SmallVector<Value *, 3> Operands(U->operand_values());
         std::replace(Operands.begin(), Operands.end(), cast<Value>(Fence), behindFence(Fence));
         return isa<BinaryOperator>(U) &&
-               simplifyInstructionWithOperands(cast<Instruction>(U), Operands, F.getDataLayout());
+               (simplifyInstructionWithOperands(cast<Instruction>(U), Operands,
+                                                F.getDataLayout()) ||
+                (match(U, m_FSub(m_Value(), m_Value())) && match(Operands[0], m_PosZeroFP())));
       };
       bool Stays = Fence->getFnAttr(FenceAttribute).getValueAsString() == HidesOperand
                        ? any_of(Fence->users(), WouldFold)

@@ -76,3 +76,25 @@ FLOATS(reduction_in_between) {
     best = __builtin_fmaxf(best, __shfl_xor(best, m));
   out[t] = product - best;
 }
+
+// Stock LLVM does not split a packed product that has two users.
+FLOATS(element_of_pair, WAVEFOLD_BLOCK(64)) {
+  using Pair = float __attribute__((ext_vector_type(2)));
+  Pair product = ((const Pair *)a)[t] * ((const Pair *)a)[64 + t];
+  out[t] = product.x + (t < 64 ? c : product.y);
+}
+
+// The shuffle becomes a v_readlane of a uniform value, which the code generator drops.
+FLOATS(uniform_product, WAVEFOLD_BLOCK(64)) { out[t] = __shfl(a[t / warpSize] * scale, 5) - a[t]; }
+
+// The difference is +0, and its negation would be -0.
+FLOATS(zero_by_shape, WAVEFOLD_BLOCK(64)) {
+  out[t] = (float(threadIdx.y) - __builtin_floorf(a[t] * a[t] / 8)) * c;
+}
+
+// The sum overflows, and the fused one would not.
+FLOATS(doubled_by_own_lane) {
+  float x = as<float>(as<u32>(a[t]) & 0x7fffff | 0x7f000000),
+        limit = as<float>(as<u32>(x) ^ 1u << 31);
+  out[t] = x + __shfl_xor(x, 0) + limit;
+}
