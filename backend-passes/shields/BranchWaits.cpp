@@ -1,6 +1,6 @@
 // Shields for waits after a branch. LLVM looks back for the instruction that another
 // must wait for, but enters each block only once, and so may measure the longer of two paths to it.
-// This asks LLVM again, and shows it one path at a time.
+// It also counts a branch that the path skips. This asks LLVM again, and shows it one path at a time.
 #include "backend-passes/shields/WaitStates.h"
 #include "llvm/CodeGen/ScheduleHazardRecognizer.h"
 
@@ -14,10 +14,13 @@ constexpr unsigned MostWaitStates = 21, MostVectorInstructions = 10;
 /// Blocks of scalar code add no distance on GFX11, so this bounds the search.
 constexpr unsigned MostBlocks = 24;
 
+/// Where LLVM goes wrong.
+enum class Miscount { SecondPath, SkippedBranch };
+
 class PathSearch {
 public:
-  PathSearch(MachineContext &Context, bool CountsStates)
-      : Context(Context), CountsStates(CountsStates),
+  PathSearch(MachineContext &Context, bool CountsStates, Miscount Sought = Miscount::SecondPath)
+      : Context(Context), CountsStates(CountsStates), Sought(Sought),
         Reach(CountsStates ? MostWaitStates : MostVectorInstructions),
         Hazards(Context.Info.CreateTargetPostRAHazardRecognizer(Context.MF)) {}
 
@@ -55,12 +58,18 @@ private:
         continue;
       Known->second = Distance;
       std::fill(Block.pred_begin(), Block.pred_end(), Earlier);
-      bool IsShortCut = MayBeMissed || !IsNew;
+      SmallVector<MachineInstr *, 2> Skipped;
+      if (Sought == Miscount::SkippedBranch)
+        for (unsigned Count = branchesSkipped(*Earlier, Block); Count; --Count)
+          Skipped.push_back(Earlier->back().removeFromParent());
+      bool IsShortCut = MayBeMissed || (Sought == Miscount::SecondPath ? !IsNew : !Skipped.empty());
       if (IsShortCut)
         padForShownPath(Distance);
       unsigned Further = distanceAcross(*Earlier, Distance);
       if (Earlier != Start && Further < Reach && Depth < MostBlocks)
         lookBehind(*Earlier, Further, IsShortCut, Depth + 1);
+      for (MachineInstr *Branch : reverse(Skipped))
+        Earlier->push_back(Branch);
     }
     copy(All, Block.pred_begin());
   }
@@ -78,6 +87,7 @@ private:
 
   MachineContext &Context;
   const bool CountsStates;
+  const Miscount Sought;
   const unsigned Reach;
   std::unique_ptr<ScheduleHazardRecognizer> Hazards;
   MachineBasicBlock *Start = nullptr;
@@ -90,6 +100,11 @@ private:
 void padAfterBranches(MachineContext &Context) {
   if (Context.GPU.needsWaitStates())
     PathSearch(Context, /*CountsStates=*/true).run();
+}
+
+void padAfterSkippedBranches(MachineContext &Context) {
+  if (Context.GPU.needsWaitStates())
+    PathSearch(Context, /*CountsStates=*/true, Miscount::SkippedBranch).run();
 }
 
 void awaitRootsAfterBranches(MachineContext &Context) {

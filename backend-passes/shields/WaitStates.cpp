@@ -13,6 +13,14 @@ unsigned waitStatesOf(const MachineInstr &MI) {
   return is(MI, Opcode::Nop) ? MI.getOperand(0).getImm() + 1 : 1;
 }
 
+unsigned branchesSkipped(const MachineBasicBlock &From, const MachineBasicBlock &To) {
+  auto Taken = find_if(From.terminators(), [&](const MachineInstr &MI) {
+    return any_of(MI.operands(),
+                  [&](const MachineOperand &Goal) { return Goal.isMBB() && Goal.getMBB() == &To; });
+  });
+  return Taken == From.end() ? 0 : std::distance(std::next(Taken), From.end());
+}
+
 static unsigned missingStatesSince(const MachineBasicBlock &Block,
                                    MachineBasicBlock::const_reverse_instr_iterator From,
                                    Register Value, unsigned Needed, IsWriter Counts,
@@ -29,8 +37,10 @@ static unsigned missingStatesSince(const MachineBasicBlock &Block,
     return Needed;
   unsigned Most = 0;
   for (const MachineBasicBlock *Earlier : Block.predecessors())
-    Most = std::max(Most, missingStatesSince(*Earlier, Earlier->instr_rbegin(), Value, Needed,
-                                             Counts, Depth + 1));
+    Most = std::max(Most, missingStatesSince(
+                              *Earlier,
+                              std::next(Earlier->instr_rbegin(), branchesSkipped(*Earlier, Block)),
+                              Value, Needed, Counts, Depth + 1));
   return Most;
 }
 

@@ -8,6 +8,9 @@ namespace wavefold {
 /// How many wait states \p MI gives the instructions after it.
 unsigned waitStatesOf(const llvm::MachineInstr &MI);
 
+/// How many branches at the end of \p From do not run on the way to \p To.
+unsigned branchesSkipped(const llvm::MachineBasicBlock &From, const llvm::MachineBasicBlock &To);
+
 using IsWriter = llvm::function_ref<bool(const llvm::MachineInstr &)>;
 
 /// How many of \p Needed wait states some path lacks, between \p Use and a write of its register

@@ -37,6 +37,11 @@ class Shields : public testing::TestWithParam<Row> {
 protected:
   const Sample Kernel = Sample::find(Folder + GetParam().Name);
 
+  void SetUp() override {
+    if (Kernel.gpus().empty() && !Kernel.field("GPU").empty())
+      GTEST_SKIP() << "This LLVM does not know the reproducer's GPU.";
+  }
+
   bool showsFault() const {
     Words Since = Kernel.numbers("Since"), Until = Kernel.numbers("Until");
     return (Since.empty() ? GetParam().FirstLLVM : Since[0]) <= LLVM_VERSION_MAJOR &&

@@ -69,18 +69,24 @@ std::vector<uint32_t> inputs(const RandomKernel &Kernel, Activity Active) {
   return In;
 }
 
-/// From LLVM 21, stock Clang reads some shuffles' source lane even if it is inactive, which HIP allows.
-/// In a kernel with products the plugin leaves that as it is, and the host cannot know the value.
-bool readsInactiveLaneAsStockDoes(const RandomKernel &Kernel, const Gpu &Target,
-                                  const std::vector<uint32_t> &In, std::vector<uint32_t> Out) {
+/// From LLVM 21, stock Clang reads some shuffles' source lane even if it is inactive or out of reach,
+/// which HIP allows. In a kernel with products the plugin leaves that as it is, and the host cannot
+/// know the value.
+bool readsOpenLaneAsStockDoes(const RandomKernel &Kernel, const Gpu &Target,
+                              const std::vector<uint32_t> &In, const executor::Counts &Ours) {
   if (!Kernel.HasProducts || OptLevel == 0)
     return false;
   std::optional<CodeObject> Code = expectedToOptional(
       compile(Source::hip(sourceOf(Kernel)), {Target, Stock, OptLevel, GlobalISel}));
-  return Code && expectedToOptional(executor::run(*Code, Kernel.name(),
-                                                  {RandomKernel::Blocks, Kernel.Block}, {Out, In}))
-                         .value_or(executor::Counts())
-                         .InactiveLaneReads != 0;
+  if (!Code)
+    return false;
+  const std::vector<uint32_t> Expected = Kernel.expected(Target, In, Untouched);
+  std::vector<uint32_t> Out(Expected.size(), Untouched);
+  std::optional<executor::Counts> Theirs = expectedToOptional(
+      executor::run(*Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block}, {Out, In}));
+  bool ReachesAllLanes = Target.permuteSource(0, Target.WaveSize - 1) == Target.WaveSize - 1;
+  return Theirs && Out != Expected &&
+         (Theirs->InactiveLaneReads || Ours.InactiveLaneReads || !ReachesAllLanes);
 }
 
 /// Runs with a full exec mask, two random ones, and one of whole groups of lanes.
@@ -89,11 +95,11 @@ Error check(const CodeObject &Code, const RandomKernel &Kernel, const Gpu &Targe
     const std::vector<uint32_t> In = inputs(Kernel, Active);
     std::vector<uint32_t> Expected = Kernel.expected(Target, In, Untouched);
     std::vector<uint32_t> Out(Expected.size(), Untouched);
-    if (Error Failure =
-            executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block}, {Out, In})
-                .takeError())
-      return Failure;
-    if (Out != Expected && readsInactiveLaneAsStockDoes(Kernel, Target, In, Out)) {
+    llvm::Expected<executor::Counts> Ran =
+        executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block}, {Out, In});
+    if (!Ran)
+      return Ran.takeError();
+    if (Out != Expected && readsOpenLaneAsStockDoes(Kernel, Target, In, *Ran)) {
       ++Total.Open;
       continue;
     }
