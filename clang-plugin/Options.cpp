@@ -10,23 +10,12 @@ using namespace llvm;
 
 namespace wavefold {
 
-static Error badOption(const Twine &Problem) {
-  return createStringError(Problem + "; -fplugin-arg-wavefold-help lists the options and rules");
-}
-
 static Error disableRules(Options &Chosen, StringRef Names) {
-  for (StringRef Name : split(Names, ',')) {
-    if (CheckSet Named = checksNamed(Name); !Named.empty()) {
+  for (StringRef Name : split(Names, ','))
+    if (CheckSet Named = checksNamed(Name); !Named.empty())
       set_subtract(Chosen.Checks, Named);
-      continue;
-    }
-    const RuleInfo *Info = findRule(Name);
-    if (!Info)
-      return badOption("there is no rule '" + Name + "' to disable");
-    if (Info->Kind == RuleKind::Essential)
-      return badOption("'" + Name + "' cannot be disabled, as stock Clang has no lowering for it");
-    Chosen.DisabledRules.emplace(Name);
-  }
+    else if (Error Problem = Chosen.disable(Name))
+      return Problem;
   return Error::success();
 }
 
@@ -42,15 +31,10 @@ static Error enableChecks(Options &Chosen, StringRef Names) {
 
 Expected<Options> Options::parse(ArrayRef<std::string> Arguments) {
   Options Chosen;
-  std::string Guard = infoOf(Rule::ShapeGuard).Name.str();
   for (StringRef Argument : Arguments) {
     auto [Name, Value] = Argument.split('=');
     if (Argument == "help") {
       Chosen.Help = true;
-    } else if (Argument == "checks-only") {
-      Chosen.ChecksOnly = true;
-    } else if (Argument == "reorder-floats") {
-      Chosen.ReorderFloats = true;
     } else if (Name == "disable") {
       if (Error Problem = disableRules(Chosen, Value))
         return std::move(Problem);
@@ -63,19 +47,8 @@ Expected<Options> Options::parse(ArrayRef<std::string> Arguments) {
       Chosen.CheckedGpu = Value;
     } else if (Name == "signatures") {
       Chosen.SignatureFile = Value;
-    } else if (Name == Guard) {
-      if (Value == "off")
-        Chosen.DisabledRules.insert(Guard);
-      else if (Value == "on")
-        Chosen.DisabledRules.erase(Guard);
-      else
-        return badOption("shape-guard takes 'on' or 'off', not '" + Value + "'");
-    } else if (Name == "shapes") {
-      if (Value != "declared" && Value != "infer")
-        return badOption("shapes takes 'declared' or 'infer', not '" + Value + "'");
-      Chosen.InferShapes = Value == "infer";
-    } else {
-      return badOption("unknown option '" + Argument + "'");
+    } else if (Error Problem = Chosen.take(Argument)) {
+      return std::move(Problem);
     }
   }
   return Chosen;
@@ -103,10 +76,6 @@ Rules:
     Out << "  " << left_justify(Info.Name, 23) << Info.Summary
         << (Info.Kind == RuleKind::Essential ? " (always on)\n" : "\n");
   printChecks(Out);
-}
-
-std::string Options::disableList() const {
-  return ChecksOnly ? AllRules.str() : join(DisabledRules, ",");
 }
 
 } // namespace wavefold

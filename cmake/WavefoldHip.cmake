@@ -13,8 +13,13 @@ if(WAVEFOLD_HIP_HEADERS)
   endif()
 endif()
 
+# Debian keeps newer device libraries beside the Clang that built them. A later Clang reads them too.
+set(beside_clang "")
+foreach(major RANGE 17 ${LLVM_VERSION_MAJOR})
+  list(PREPEND beside_clang "${WAVEFOLD_ROCM_PATH}/lib/llvm-${major}/lib/clang/${major}/amdgcn/bitcode")
+endforeach()
 find_file(ockl ockl.bc NO_CACHE NO_DEFAULT_PATH
-  PATHS "${WAVEFOLD_DEVICE_LIBS}" "${WAVEFOLD_ROCM_PATH}/amdgcn/bitcode"
+  PATHS "${WAVEFOLD_DEVICE_LIBS}" "${WAVEFOLD_ROCM_PATH}/amdgcn/bitcode" ${beside_clang}
         "${WAVEFOLD_ROCM_PATH}/lib/${CMAKE_LIBRARY_ARCHITECTURE}/amdgcn/bitcode")
 if(NOT ockl OR NOT EXISTS "${hip_headers}/hip/hip_version.h")
   message(FATAL_ERROR "The tests need HIP's headers and the ROCm device libraries, which are not "
@@ -31,6 +36,9 @@ if(NOT hip_headers STREQUAL "/usr/include")
 endif()
 if(NOT WAVEFOLD_ROCM_PATH STREQUAL "/usr")
   list(APPEND hip_flags "\"-L${WAVEFOLD_ROCM_PATH}/lib\"" "\"-Wl,-rpath,${WAVEFOLD_ROCM_PATH}/lib\"")
+elseif(LLVM_VERSION_MAJOR GREATER_EQUAL 23)
+  # Clang would link /usr/lib/libamdhip64.so, which is not where a distribution keeps it.
+  list(APPEND hip_flags -no-hip-rt)
 endif()
 if(WAVEFOLD_HIP_HEADERS)
   # They may be newer than libamdhip64. A call that it lacks is then looked up when it is made.
@@ -49,6 +57,28 @@ if(hip_major LESS 6 AND NOT declares_rcp)
   # HIP 5's fp16 header calls two functions that Clang no longer declares.
   list(APPEND hip_flags -D__llvm_amdgcn_rcp_f16=__builtin_amdgcn_rcph
                         "-D__llvm_amdgcn_rcp_2f16(x)=(1/(x))")
+endif()
+if(LLVM_VERSION_MAJOR GREATER_EQUAL 23)
+  # The hip_fp16.h of ROCm 7.2 and before expects Clang to declare these, which it did up to version 22.
+  set(half _Float16)
+  set(pair __wavefold_halves)
+  set(functions "${half} __ocml_fma_f16(${half}, ${half}, ${half})"
+    "${pair} __ocml_fma_2f16(${pair}, ${pair}, ${pair})" "__wavefold_shorts __ocml_isinf_2f16(${pair})"
+    "float __ockl_fdot2(${pair}, ${pair}, float, bool)")
+  foreach(name cos exp exp2 exp10 log log2 log10 rsqrt sin sqrt)
+    list(APPEND functions "${half} __ocml_${name}_f16(${half})" "${pair} __ocml_${name}_2f16(${pair})")
+  endforeach()
+  list(TRANSFORM functions PREPEND "extern \"C\" __attribute__((device)) ")
+  list(JOIN functions ";\n" functions)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/half-maths.h" CONTENT "#ifdef __HIP__
+#pragma GCC system_header
+typedef ${half} ${pair} __attribute__((ext_vector_type(2)));
+typedef short __wavefold_shorts __attribute__((ext_vector_type(2)));
+${functions};
+#endif
+")
+  # A plain -include would keep the user's own from being a precompiled header.
+  list(APPEND hip_flags "-Xclang -include -Xclang \"${PROJECT_BINARY_DIR}/half-maths.h\"")
 endif()
 
 # HIP 5.2's __syncthreads needs a function from Debian's hip.bc, a file that newer Clangs do not
@@ -83,13 +113,20 @@ else()
   file(CREATE_LINK "${WAVEFOLD_ROCM_PATH}" "${PROJECT_BINARY_DIR}/rocm-root" SYMBOLIC)
 endif()
 
-set(WAVEFOLD_ARCHS "")
-foreach(isa 900 90a 942 950 1030 1100 1201)
-  if(isa STREQUAL 950 AND LLVM_VERSION_MAJOR LESS 20)
-    continue()
-  elseif(EXISTS "${device_libs}/oclc_isa_version_${isa}.bc")
-    list(APPEND WAVEFOLD_ARCHS gfx${isa})
-  else()
-    message(STATUS "No device library for gfx${isa}: the tests leave it out")
+# Each is GPU:FIRST_LLVM. The further ones run only the tests that name them, and those need no HIP.
+set(WAVEFOLD_ARCHS gfx900:19 gfx90a:19 gfx942:19 gfx950:20 gfx1030:19 gfx1100:19 gfx1201:19)
+set(WAVEFOLD_FURTHER_ARCHS gfx1151:19 gfx1170:23 gfx1250:22 gfx9-generic:20 gfx9-4-generic:20
+  gfx10-3-generic:20 gfx11-generic:20 gfx12-generic:20)
+foreach(list WAVEFOLD_ARCHS WAVEFOLD_FURTHER_ARCHS)
+  foreach(major RANGE 19 ${LLVM_VERSION_MAJOR})
+    list(TRANSFORM ${list} REPLACE ":${major}$" "")
+  endforeach()
+  list(FILTER ${list} EXCLUDE REGEX ":")
+endforeach()
+foreach(arch ${WAVEFOLD_ARCHS})
+  string(REPLACE gfx "" isa ${arch})
+  if(NOT EXISTS "${device_libs}/oclc_isa_version_${isa}.bc")
+    message(STATUS "No device library for ${arch}: the tests leave it out")
+    list(REMOVE_ITEM WAVEFOLD_ARCHS ${arch})
   endif()
 endforeach()

@@ -21,8 +21,8 @@ endif()
 if(LLVM_VERSION_MAJOR LESS 19)
   message(FATAL_ERROR "wavefold needs LLVM 19 or later, but ${WAVEFOLD_LLVM_ROOT} holds "
                       "${LLVM_PACKAGE_VERSION}. Set WAVEFOLD_LLVM_ROOT to another prefix.")
-elseif(LLVM_VERSION_MAJOR GREATER 22)
-  message(WARNING "wavefold is tested with LLVM 19 to 22, and ${WAVEFOLD_LLVM_ROOT} holds "
+elseif(LLVM_VERSION_MAJOR GREATER 24)
+  message(WARNING "wavefold is tested with LLVM 19 to 24, and ${WAVEFOLD_LLVM_ROOT} holds "
                   "${LLVM_PACKAGE_VERSION}. Before you use this build, check it with "
                   "${PROJECT_BINARY_DIR}/bin/wavefold-selftest.")
   # What a newer LLVM deprecates still works.
@@ -48,11 +48,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
-add_library(wavefold-options INTERFACE)
-target_include_directories(wavefold-options INTERFACE "${PROJECT_SOURCE_DIR}")
-target_include_directories(wavefold-options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_compile_definitions(wavefold-options INTERFACE WAVEFOLD_VERSION="${PROJECT_VERSION}")
-target_compile_options(wavefold-options INTERFACE
+add_library(wavefold-flags INTERFACE)
+target_include_directories(wavefold-flags INTERFACE "${PROJECT_SOURCE_DIR}")
+target_include_directories(wavefold-flags SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(wavefold-flags INTERFACE WAVEFOLD_VERSION="${PROJECT_VERSION}")
+target_compile_options(wavefold-flags INTERFACE
   -Wall -Wextra -fno-exceptions
   $<$<CONFIG:>:-O2>
   $<IF:$<BOOL:${WAVEFOLD_ASSERTIONS}>,-UNDEBUG,$<$<NOT:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>>:-DNDEBUG>>
@@ -62,9 +62,12 @@ target_compile_options(wavefold-options INTERFACE
 if(NOT PROJECT_IS_TOP_LEVEL)
   # The modules run in the compiler, which can load no sanitised code and is slowed by a debug build.
   # Nor should the other project's -Werror stop at our code.
-  target_compile_options(wavefold-options INTERFACE -O2 -g0 -fno-sanitize=all -w)
-  target_link_options(wavefold-options INTERFACE -fno-sanitize=all)
+  target_compile_options(wavefold-flags INTERFACE -O2 -g0 -fno-sanitize=all -w)
+  target_link_options(wavefold-flags INTERFACE -fno-sanitize=all)
 endif()
+
+add_library(wavefold-options INTERFACE)
+target_link_libraries(wavefold-options INTERFACE wavefold-flags)
 # Without shared libraries, a module takes its symbols from the program that loads it.
 if(LLVM_LINK_LLVM_DYLIB)
   target_link_libraries(wavefold-options INTERFACE LLVM)

@@ -23,7 +23,7 @@ if(NOT WAVEFOLD_HEADERS_ONLY)
     install(CODE [[message(WARNING "This build has assertions, which make compiles slower. "
       "To install or package it without them, first run scripts/build.sh with WAVEFOLD_ASSERTIONS=OFF.")]])
   endif()
-  install(TARGETS wavefold-clang wavefold-llvm DESTINATION lib)
+  install(TARGETS wavefold-clang wavefold-plugin wavefold-llvm DESTINATION lib)
   install(FILES ${WAVEFOLD_CONFIG_FILES} DESTINATION share/wavefold)
   foreach(tool wavefold-report wavefold-rewrite wavefold-verify)
     if(TARGET ${tool})

@@ -20,22 +20,24 @@ inline InstructionKind kindOf(llvm::StringRef Mnemonic) {
   static const struct {
     K Kind;
     std::initializer_list<llvm::StringRef> Prefixes;
-  } Table[] = {{K::Vector, {"v_"}},
-               {K::Lds, {"ds_"}},
-               {K::Memory, {"global_", "flat_", "scratch_", "buffer_", "tbuffer_", "image_"}},
-               {K::Other, {"s_wait", "s_nop", "s_delay", "s_clause", "s_endpgm", "s_sendmsg"}},
-               {K::Branch, {"s_branch", "s_cbranch", "s_setpc", "s_swappc"}},
-               {K::Scalar, {"s_"}}};
+  } Table[] = {
+      {K::Vector, {"v_"}},
+      {K::Lds, {"ds_"}},
+      {K::Memory, {"global_", "flat_", "scratch_", "buffer_", "tbuffer_", "image_"}},
+      {K::Other, {"s_wait", "s_nop", "s_delay", "s_clause", "s_endpgm", "s_sendmsg"}},
+      {K::Branch,
+       {"s_branch", "s_cbranch", "s_setpc", "s_set_pc", "s_swappc", "s_swap_pc", "s_add_pc"}},
+      {K::Scalar, {"s_"}}};
   for (const auto &[Kind, Prefixes] : Table)
     if (startsWithAny(Mnemonic, Prefixes))
       return Kind;
   return K::Other;
 }
 
-/// Whether \p Text names an instruction such as v_exp, whose result GFX11 must wait for.
+/// Whether \p Text names an instruction such as v_exp, whose result some GPUs must wait for.
 inline bool namesTranscendental(llvm::StringRef Text) {
   constexpr llvm::StringLiteral Names[] = {"v_exp",  "v_log", "v_rcp", "v_rsq",
-                                           "v_sqrt", "v_sin", "v_cos"};
+                                           "v_sqrt", "v_sin", "v_cos", "v_tanh"};
   return llvm::any_of(Names, [&](llvm::StringRef Name) { return Text.contains_insensitive(Name); });
 }
 

@@ -35,7 +35,7 @@ public:
       Label = Text.substr(strlen(".L")).rtrim(':');
     } else if (!Text.empty() && !Text.starts_with(".") && !Text.ends_with(":")) {
       Code.Lines.push_back(("  " + Text).str());
-      if (!Text.starts_with("s_setpc"))
+      if (!startsWithAny(Text, {"s_setpc", "s_set_pc"}))
         Code.Blocks.back().Instructions.add(kindOf(Text), Text.starts_with("v_dual_"));
     }
 

@@ -40,13 +40,15 @@ bool parseNamedRegister(StringRef Token, Operand &Result) {
                           .Case("flat_scratch", FlatScratch)
                           .Case("src_shared_base", SharedBase)
                           .Case("src_private_base", PrivateBase)
+                          .Case("src_flat_scratch_base", PrivateBase)
                           .Case("src_scc", Scc)
                           .Default(0);
   if (Register == 0)
     return false;
   Result.Kind = Operand::Scalar;
   Result.Register = Register + High;
-  Result.Words = Single ? 1 : 2;
+  // As a 64-bit source, the low half's name stands for the whole.
+  Result.Words = Single && (High || Token != "src_flat_scratch_base") ? 1 : 2;
   return true;
 }
 
@@ -75,13 +77,14 @@ std::optional<Operand> parseOperand(StringRef Token) {
   Result.Absolute = unwrap(Token, "|", "|");
   Result.SignExtend = unwrap(Token, "sext(", ")");
   unwrap(Token, "lit(", ")");
+  bool IsWhole = unwrap(Token, "lit64(", ")");
   if (Token == "off" || Token == "null" || parseNamedRegister(Token, Result) ||
       parseNumberedRegister(Token, Result))
     return Result;
 
   // Inline constants are printed in decimal and literals in hexadecimal.
   if (uint64_t Bits = 0; Token.starts_with("0x") && !Token.getAsInteger(0, Bits)) {
-    Result.Kind = Operand::Literal;
+    Result.Kind = IsWhole ? Operand::Integer : Operand::Literal;
     Result.Value = Bits;
   } else if (!Token.getAsInteger(0, Result.Value)) {
     Result.Kind = Operand::Integer;
@@ -128,7 +131,7 @@ Statement::Statement(StringRef Line) : Text(Line.trim()) {
     else
       Modifiers.emplace_back(Token.split(':').first, Token.split(':').second);
   }
-  if (Dual && Mnemonic == "cndmask_b32")
+  if (Dual && Mnemonic == "cndmask_b32" && Operands.size() == 3)
     Operands.push_back(Operand::scalar(Vcc, 1));
 }
 

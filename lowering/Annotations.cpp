@@ -4,6 +4,7 @@
 #include "lowering/Rule.h"
 #include "lowering/Target.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
@@ -35,9 +36,16 @@ void apply(Function &Kernel, StringRef Name, const Constant &Entry) {
   if (Name.consume_front(annotation::Inferred))
     return Kernel.addFnAttr(GuessAttribute, Name);
 
+  Kernel.removeFnAttr(GuessAttribute);
   BlockShape Shape = BlockShape::of(Kernel);
   if (Name == annotation::Block) {
     Shape.Size = declaredSize(Entry);
+    // Under hipRTC, no front end has checked it.
+    if (unsigned Threads = Shape.Size[0] * Shape.Size[1] * Shape.Size[2];
+        !Threads || Threads > MaxBlockThreads)
+      return Kernel.getContext().emitError("wavefold: '" + demangle(Kernel.getName()) +
+                                           "' must declare a block of 1 to " +
+                                           Twine(MaxBlockThreads) + " threads");
   } else if (Name == annotation::Block1D) {
     Shape.Size[1] = Shape.Size[2] = 1;
   } else if (Name == annotation::BlockWholeWaves) {

@@ -1,10 +1,11 @@
-// The differences between LLVM versions. clang-plugin/Compat.h has Clang's. The branches for 23 and
-// later follow LLVM's public source, and have not been built.
+// The differences between LLVM versions. clang-plugin/source/Compat.h has Clang's.
 #pragma once
 
+#include "llvm/ADT/Any.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
@@ -39,6 +40,11 @@ inline constexpr bool GlobalISelMistypesExec = LLVM_VERSION_MAJOR < 20;
 /// Whether the code generator drops a v_readlane of a uniform value.
 inline constexpr bool DropsUniformLaneReads = LLVM_VERSION_MAJOR >= 22;
 
+inline constexpr bool TurnsShufflesIntoMoves = LLVM_VERSION_MAJOR >= 23;
+
+/// LLVM 21 has the name, and only a part of the instructions.
+inline constexpr bool KnowsGfx1250 = LLVM_VERSION_MAJOR >= 22;
+
 /// The swap of rows (\p Lanes is 16) or halves (32). Only for a target that has it.
 inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
 #if LLVM_VERSION_MAJOR >= 20
@@ -56,6 +62,15 @@ inline constexpr llvm::Intrinsic::ID IntegerWaveSums[] = {llvm::Intrinsic::amdgc
                                                           llvm::Intrinsic::amdgcn_wave_reduce_xor};
 #else
 inline constexpr llvm::Intrinsic::ID IntegerWaveSums[3] = {};
+#endif
+
+/// The old intrinsics that compare and give a mask.
+#if LLVM_VERSION_MAJOR >= 24
+inline constexpr llvm::Intrinsic::ID IntegerCompare = llvm::Intrinsic::num_intrinsics,
+                                     FloatCompare = IntegerCompare;
+#else
+inline constexpr llvm::Intrinsic::ID IntegerCompare = llvm::Intrinsic::amdgcn_icmp,
+                                     FloatCompare = llvm::Intrinsic::amdgcn_fcmp;
 #endif
 
 /// What GEPOperator::collectOffset fills.
@@ -102,16 +117,78 @@ template <class Uniformity> bool isDivergent(const Uniformity &Analysis, const l
 #endif
 }
 
+// From LLVM 24, a cycle is a handle.
+#if LLVM_VERSION_MAJOR >= 24
+constexpr auto ParentCycle = [](auto &Cycles, auto Cycle) { return Cycles.getParentCycle(Cycle); };
+constexpr auto CycleHolds = [](auto &Cycles, auto Cycle, auto *Block) {
+  return Cycles.contains(Cycle, Block);
+};
+#else
+constexpr auto ParentCycle = [](auto &, auto *Cycle) { return Cycle->getParentCycle(); };
+constexpr auto CycleHolds = [](auto &, auto *Cycle, auto *Block) { return Cycle->contains(Block); };
+#endif
+
 /// Whether \p From lies in a cycle, and the innermost one does not hold \p To.
 template <class Cycles>
 bool leavesCycle(const Cycles &Analysis, const llvm::BasicBlock *From, const llvm::BasicBlock *To) {
   auto Cycle = Analysis.getCycle(From);
-  // After LLVM 23, a cycle is a handle.
-  if constexpr (std::is_pointer_v<decltype(Cycle)>)
-    return Cycle && !Cycle->contains(To);
-  else
-    return Cycle.isValid() && !Analysis.contains(Cycle, To);
+  return Cycle && !CycleHolds(Analysis, Cycle, To);
 }
+
+template <class Instructions, class Function>
+auto *createHazardRecognizer(const Instructions &Info, const Function &MF) {
+#if LLVM_VERSION_MAJOR >= 23
+  return Info.CreateTargetPostRAHazardRecognizer(MF, /*MLI=*/nullptr);
+#else
+  return Info.CreateTargetPostRAHazardRecognizer(MF);
+#endif
+}
+
+/// Whether \p I generates no code. From LLVM 24 no instruction describes a variable.
+inline bool isDebugOrPseudo(const llvm::Instruction &I) {
+#if LLVM_VERSION_MAJOR >= 24
+  return llvm::isa<llvm::PseudoProbeInst>(I);
+#else
+  return I.isDebugOrPseudoInst();
+#endif
+}
+
+#if LLVM_VERSION_MAJOR >= 24
+inline llvm::Instruction *afterAllocas(llvm::BasicBlock &Block) {
+  return &*Block.getFirstNonPHIOrAlloca();
+}
+/// What an IRBuilder without a place is made from.
+inline llvm::Module &builderScope(llvm::Module &M) { return M; }
+/// What a pass is about to run on, if that is a function.
+template <class Unit> const llvm::Function *functionOf(const Unit &IR) {
+  return llvm::dyn_cast<llvm::Function>(IR);
+}
+#else
+inline llvm::Instruction *afterAllocas(llvm::BasicBlock &Block) {
+  return &*Block.getFirstNonPHIOrDbgOrAlloca();
+}
+inline llvm::LLVMContext &builderScope(llvm::Module &M) { return M.getContext(); }
+inline const llvm::Function *functionOf(const llvm::Any &IR) {
+  const auto *const *F = llvm::any_cast<const llvm::Function *>(&IR);
+  return F ? *F : nullptr;
+}
+#endif
+
+/// The GPU that \p Triple names, as it does from LLVM 24, or nothing.
+inline llvm::StringRef processorOf([[maybe_unused]] const llvm::Triple &Triple) {
+#if LLVM_VERSION_MAJOR >= 24
+  return llvm::AMDGPU::getArchNameFromSubArch(Triple.getSubArch());
+#else
+  return "";
+#endif
+}
+
+/// The anchor in the code generator that lowers copies.
+#if LLVM_VERSION_MAJOR >= 24
+#define WAVEFOLD_COPY_LOWERING_PASS "post-ra-pseudos"
+#else
+#define WAVEFOLD_COPY_LOWERING_PASS "postrapseudos"
+#endif
 
 /// From LLVM 23 the attribute has no value.
 inline bool hasUniformBlocks(const llvm::Function &F) {
@@ -163,6 +240,13 @@ createSubtargetInfo(const llvm::Triple &Triple, llvm::StringRef CPU, llvm::Strin
   const llvm::Target *Backend = findBackend(Triple);
   return std::unique_ptr<llvm::MCSubtargetInfo>(
       Backend ? Backend->createMCSubtargetInfo(asArgument(Triple), CPU, Features) : nullptr);
+}
+
+template <class Extractor> Extractor littleEndianReader(llvm::StringRef Bytes) {
+  if constexpr (std::is_constructible_v<Extractor, llvm::StringRef, bool>)
+    return {Bytes, true};
+  else
+    return {Bytes, true, /*AddressSize=*/8};
 }
 
 /// A template, so that only its user parses SCEVExpander.

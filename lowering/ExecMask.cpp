@@ -1,5 +1,6 @@
 // exec-mask: every way to read exec or to vote becomes a ballot at the wave's width, which both
 // instruction selectors handle, followed by a truncation, a shift or an extension.
+#include "lowering/Compat.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -52,8 +53,8 @@ static void lowerCompare(RuleContext &Context, IntrinsicInst &Call) {
 
 void lowerExecMask(RuleContext &Context) {
   std::optional<bool> WritesExec;
-  for (IntrinsicInst *Call : Context.callsOf({Intrinsic::amdgcn_ballot, Intrinsic::amdgcn_icmp,
-                                              Intrinsic::amdgcn_fcmp, Intrinsic::read_register})) {
+  for (IntrinsicInst *Call : Context.callsOf({Intrinsic::amdgcn_ballot, compat::IntegerCompare,
+                                              compat::FloatCompare, Intrinsic::read_register})) {
     if (!Call->getType()->isIntegerTy())
       continue;
     if (Call->getIntrinsicID() == Intrinsic::amdgcn_ballot) {
@@ -87,7 +88,7 @@ void compareForExec(RuleContext &Context) {
       continue;
     IRBuilder<> Builder(Ballot);
     Value *Zero = Builder.getInt32(0), *Equal = Builder.getInt32(CmpInst::ICMP_EQ);
-    Context.replace(*Ballot, Builder.CreateIntrinsic(Ballot->getType(), Intrinsic::amdgcn_icmp,
+    Context.replace(*Ballot, Builder.CreateIntrinsic(Ballot->getType(), compat::IntegerCompare,
                                                      {Zero, Zero, Equal}));
   }
 }

@@ -1,4 +1,5 @@
 // mbcnt: mbcnt.hi(-1, mbcnt.lo(-1, 0)) --> workitem.id.x & (W - 1), where waves follow x.
+#include "lowering/Compat.h"
 #include "lowering/LaneId.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -20,7 +21,7 @@ public:
       bool IsLoop = Component.hasCycle();
       for (BasicBlock *Block : *Component)
         for (Instruction &I : reverse(*Block))
-          if (!I.isDebugOrPseudoInst())
+          if (!compat::isDebugOrPseudo(I))
             StepsFromEnd[&I] = IsLoop ? Steps + Nearby : Steps++;
       if (IsLoop)
         Steps += 2 * Nearby;

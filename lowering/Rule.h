@@ -44,8 +44,8 @@ inline constexpr llvm::StringLiteral OptionalRules = "optional";
 /// Lets float reductions and scans change their order.
 inline constexpr llvm::StringLiteral ReorderFloatsAttribute = "wavefold-reorder-floats";
 
-/// Marks a function whose code the linker will generate. Late rules wait for the linker, because they
-/// need our machine passes, and only a linker that has loaded the module runs those.
+/// Marks a function whose code the linker will generate. The optional rules wait for the linker, because they
+/// need the shields, and only a linker that has loaded the module runs those.
 inline constexpr llvm::StringLiteral LinkTimeAttribute = "wavefold-link-time";
 
 /// Whether \p Name, a rule or a group of rules, stands in the function's list.

@@ -4,6 +4,7 @@
 #include "lowering/ShapeGuard.h"
 #include "lowering/Compat.h"
 
+#include "lowering/OpaqueCopy.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/MDBuilder.h"
@@ -53,6 +54,9 @@ void forkOnShape(RuleContext &Context, BasicBlock &Otherwise) {
     Value *WrongZ = wrongBits(Builder, 2, 0xffff, Z);
     Wrong = Wrong ? Builder.CreateOr(Wrong, WrongZ) : WrongZ;
   }
+  // A linker without wavefold must not learn the size, as it would fold shuffles of it unshielded.
+  if (Kernel.hasFnAttribute(LinkTimeAttribute))
+    Wrong = opaqueCopy(Wrong, Jump, /*InSGPR=*/true);
   Builder.CreateCondBr(Builder.CreateIsNotNull(Wrong), &Otherwise, Body,
                        MDBuilder(Kernel.getContext()).createUnlikelyBranchWeights());
   Jump->eraseFromParent();

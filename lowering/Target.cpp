@@ -42,9 +42,11 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
 
   Result.emplace();
   Result->Generation = Version.Major;
-  // gfx125x shares a major version with RDNA 4, but is another architecture.
-  Result->Supported =
-      (Version.Major >= 9 && Version.Major < 12) || (Version.Major == 12 && Version.Minor == 0);
+  // A new minor version may be another architecture. A generic target has that of one member.
+  int Family = Version.Major * 100 + Version.Minor;
+  Result->Supported = is_contained({900, 904, 905, 1001, 1003, 1100, 1105, 1107, 1200}, Family) ||
+                      (Family == 1205 && compat::KnowsGfx1250);
+  Result->TranscendentalHazard = Version.Major == 11 || Family == 1205;
   Result->WaveSize = Wave64 ? 64 : 32;
   Result->ArchitectedSGPRs = hasFeature(*Info, "architected-sgprs");
   Result->Dot4 = hasFeature(*Info, "dot7-insts");
@@ -62,15 +64,20 @@ const Target *Target::of(const Function &F, const TargetMachine *Machine) {
   return GPU && GPU->isSupported() ? GPU : nullptr;
 }
 
+StringRef Target::processorOf(const Function &F, const TargetMachine *Machine) {
+  if (Attribute Own = F.getFnAttribute("target-cpu"); Own.isValid())
+    return Own.getValueAsString();
+  StringRef Common = Machine ? Machine->getTargetCPU() : "";
+  return Common.starts_with("gfx") ? Common : compat::processorOf(compat::tripleOf(*F.getParent()));
+}
+
 const Target *Target::ofAnyGeneration(const Function &F, const TargetMachine *Machine) {
-  auto Setting = [&](StringRef Name, StringRef Default) {
-    Attribute Value = F.getFnAttribute(Name);
-    return Value.isValid() ? Value.getValueAsString() : Default;
-  };
-  StringRef CPU = Setting("target-cpu", Machine ? Machine->getTargetCPU() : "");
+  StringRef CPU = processorOf(F, Machine);
   if (!CPU.starts_with("gfx") || F.isDeclaration() || !compat::tripleOf(*F.getParent()).isAMDGCN())
     return nullptr;
-  return get(CPU, Setting("target-features", Machine ? Machine->getTargetFeatureString() : ""));
+  Attribute Features = F.getFnAttribute("target-features");
+  return get(CPU, Features.isValid() || !Machine ? Features.getValueAsString()
+                                                 : Machine->getTargetFeatureString());
 }
 
 } // namespace wavefold

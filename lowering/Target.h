@@ -19,6 +19,9 @@ public:
   /// The same for an AMD GPU of any generation. Unless it isSupported(), only its waves are described.
   static const Target *ofAnyGeneration(const llvm::Function &F,
                                        const llvm::TargetMachine *Machine = nullptr);
+  /// Such as gfx942. Empty if nothing names one.
+  static llvm::StringRef processorOf(const llvm::Function &F,
+                                     const llvm::TargetMachine *Machine = nullptr);
   static const Target *get(llvm::StringRef CPU, llvm::StringRef Features);
 
   bool isSupported() const { return Supported; }
@@ -66,7 +69,7 @@ public:
   /// Whether dependent instructions must be kept apart with s_nop.
   bool needsWaitStates() const { return Generation == 9; }
   /// Whether the result of v_exp and its like needs a wait before the next vector instruction.
-  bool hasTranscendentalHazard() const { return Generation == 11; }
+  bool hasTranscendentalHazard() const { return TranscendentalHazard; }
   bool hasCmpxPermlaneHazard() const { return Generation >= 10; }
   bool hasSgprReadHazard() const { return Generation == 12; }
   /// How many neighbouring lanes ds_bpermute can reach.
@@ -82,6 +85,7 @@ private:
   bool BitOp3 = false;
   bool PermlaneSwap = false;
   bool PartialWriteHazard = false;
+  bool TranscendentalHazard = false;
   bool RowNewBroadcast = false;
   bool ScalarDPPSource = false;
 };

@@ -37,9 +37,7 @@ static void withdrawPromise(Function &F, StringRef Promise) {
   }
 }
 
-Instruction *WaveBuilder::startOf(Function &F) {
-  return &*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
-}
+Instruction *WaveBuilder::startOf(Function &F) { return compat::afterAllocas(F.getEntryBlock()); }
 
 Value *WaveBuilder::ballot(Value *Condition, ArrayRef<OperandBundleDef> Convergence) {
   assert(Condition->getType()->isIntegerTy(1) && "a ballot takes one bit from each lane");

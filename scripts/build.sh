@@ -13,7 +13,7 @@ check_majors "$@"
 read -ra targets <<<"${WAVEFOLD_TARGETS:-all}"
 rocm=$(installed_rocm)
 device_libs=$conda_device_libs/lib/amdgcn/bitcode
-[[ -z $rocm ]] || device_libs=
+[[ -z $rocm && -z $(device_libs_major) ]] || device_libs=
 options=(-G Ninja --log-level=NOTICE -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
   -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
   -DWAVEFOLD_TESTS=ON -DWAVEFOLD_WERROR=ON "-DWAVEFOLD_ASSERTIONS=${WAVEFOLD_ASSERTIONS:-ON}"

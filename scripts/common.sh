@@ -19,11 +19,17 @@ check_majors() {
   done
 }
 
+# has_package NAME: whether apt's index knows it.
+has_package() {
+  [[ -n $(apt-cache search --names-only "^$1\$" 2>/dev/null) ]]
+}
+
 # llvm_root N: the prefix of LLVM N, whether or not it is installed yet.
 llvm_root() {
   if [[ -n ${WAVEFOLD_LLVM_ROOT:-} ]]; then
     echo "$WAVEFOLD_LLVM_ROOT"
-  elif [[ $1 == 19 || $1 == 22 || -d /usr/lib/llvm-$1/include/clang ]]; then
+  elif [[ $1 == 19 || $1 == 22 || -d /usr/lib/llvm-$1/include/clang ]] ||
+    has_package "libclang-$1-dev"; then
     echo "/usr/lib/llvm-$1"
   else
     echo "$downloads/llvm-$1"
@@ -39,6 +45,12 @@ installed_rocm() {
       return
     fi
   done
+}
+
+# The LLVM major of the newest device libraries that lie beside a Clang, as Debian's do from ROCm 6 on.
+device_libs_major() {
+  compgen -G '/usr/lib/llvm-*/lib/clang/*/amdgcn/bitcode/ockl.bc' | cut -d/ -f7 | sort -n | tail -1 ||
+    true
 }
 
 # prepare TARGET...: installs what is missing and builds these for LLVM 22, leaving stdout free.

@@ -14,20 +14,27 @@ fi
 [[ $# -gt 0 ]] || set -- 22
 check_majors "$@"
 
+as_root=()
+[[ $EUID -eq 0 ]] || as_root=(sudo)
+has_index=false
+update_index() {
+  $has_index || ! command -v apt-get >/dev/null || "${as_root[@]}" apt-get update -qq
+  has_index=true
+}
+
 install_packages() {
   if ! command -v apt-get >/dev/null; then
     echo "No apt-get here. Make sure that you have the equivalents of: $*"
     return
   fi
-  local package missing=() as_root=()
+  local package missing=()
   for package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
       missing+=("$package")
   done
   [[ ${#missing[@]} -gt 0 ]] || return 0
   echo "Installing with apt-get: ${missing[*]}"
-  [[ $EUID -eq 0 ]] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
+  update_index
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
@@ -43,6 +50,7 @@ install_from_conda() {
 }
 
 for major; do
+  [[ -d $(llvm_root "$major")/include/clang ]] || update_index
   prefix=$(llvm_root "$major")
   if [[ $prefix == "/usr/lib/llvm-$major" ]]; then
     packages+=("clang-$major" "clang-tools-$major" "lld-$major" "llvm-$major-dev"
@@ -59,11 +67,18 @@ rocm=$(installed_rocm)
 if [[ -n $rocm ]]; then
   echo "Using the ROCm in $rocm"
 else
-  packages+=(libamdhip64-dev librocprim-dev rocm-device-libs)
+  packages+=(libamdhip64-dev librocprim-dev)
+  if [[ -z $(device_libs_major) ]] && ! compgen -G '/usr/lib/*/amdgcn/bitcode/ockl.bc' >/dev/null; then
+    update_index
+    # The package is named for its LLVM from Debian 13 on.
+    libs=$(apt-cache search --names-only '^rocm-device-libs(-[0-9]+)?$' | cut -d' ' -f1 | sort -V | tail -1) ||
+      true
+    packages+=("${libs:-rocm-device-libs}")
+  fi
 fi
 install_packages "${packages[@]}"
 
-if [[ -z $rocm && ! -d $conda_device_libs/lib/amdgcn ]]; then
+if [[ -z $rocm && -z $(device_libs_major) && ! -d $conda_device_libs/lib/amdgcn ]]; then
   if [[ -n $conda ]]; then
     install_from_conda "$conda_device_libs" --no-deps rocm-device-libs=6.4.3
   else

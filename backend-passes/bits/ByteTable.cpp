@@ -1,4 +1,5 @@
 // byte-table: up to eight bytes in memory, read at a run-time index --> table >> 8 * index.
+#include "lowering/Compat.h"
 #include "lowering/RuleContext.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/TargetFolder.h"
@@ -36,7 +37,7 @@ class TableRewriter {
 public:
   explicit TableRewriter(RuleContext &Context)
       : Context(Context), Layout(Context.F.getParent()->getDataLayout()),
-        Builder(Context.F.getContext(), TargetFolder(Layout)) {}
+        Builder(compat::builderScope(*Context.F.getParent()), TargetFolder(Layout)) {}
 
   void readConstant(LoadInst &Load, GlobalVariable &Table) {
     if (!Table.isConstant() || !Table.hasDefinitiveInitializer())

@@ -11,7 +11,7 @@ namespace wavefold {
 
 Draft::Draft(Instruction &Root, BitSources &Sources, const UniformityInfo &Uniformity,
              const Target &GPU)
-    : IRBuilder(Root.getContext(), ConstantFolder(),
+    : IRBuilder(compat::builderScope(*Root.getModule()), ConstantFolder(),
                 IRBuilderCallbackInserter([this](Instruction *I) {
                   bool Uniform = all_of(I->operands(), [&](Value *V) { return isUniform(V); });
                   WrittenIsUniform[I] = Uniform;

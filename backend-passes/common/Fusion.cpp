@@ -76,13 +76,20 @@ bool mayBecomeNegation(const Instruction &I) {
 /// LLVM fuses (x + x) + y as 2 * x + y, which overflows later.
 bool isFusedDoubling(const Instruction &I) {
   auto Source = [](const Value *V) {
-    while (isa<BitCastInst, FreezeInst>(V) || FusionGuard::behindFence(V))
+    while (isa<BitCastInst, FreezeInst>(V))
       V = cast<Instruction>(V)->getOperand(0);
     return V;
   };
   return I.getOpcode() == Instruction::FAdd && isFusingSum(I) &&
          Source(I.getOperand(0)) == Source(I.getOperand(1)) &&
          any_of(I.users(), [](const User *U) { return isFusingSum(*cast<Instruction>(U)); });
+}
+
+/// Such a fold goes by the first operand. An LLVM that drops a shuffle from the own lane sees the
+/// same doublings as the rules do.
+bool foldsToOtherBits(const Instruction &I) {
+  return (match(&I, m_FSub(m_PosZeroFP(), m_Value())) && !I.hasNoSignedZeros()) ||
+         (!compat::TurnsShufflesIntoMoves && isFusedDoubling(I));
 }
 
 SmallVector<CallInst *> fencesIn(Function &F) {
@@ -235,8 +242,8 @@ Value *FusionGuard::behindFence(const Value *V) {
 FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses)
     : F(F), Analyses(Analyses) {
   for (Instruction &I : instructions(F))
-    if (isFusedDoubling(I))
-      Doublings.emplace_back(&I);
+    if (foldsToOtherBits(I))
+      StockFolds.emplace_back(&I);
   if (!mayFuse(F))
     return;
   Model Now(F, Analyses);
@@ -245,8 +252,6 @@ FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses)
   for (Instruction &I : instructions(F)) {
     if (mayBecomeProduct(I))
       Products.push_back(&I);
-    if (mayBecomeNegation(I) && !isFloatProduct(I.getOperand(0)))
-      Foldable.push_back(&I.getOperandUse(0));
     std::optional<unsigned> Index = isFusingSum(I) ? Now.fusedOperand(I) : std::nullopt;
     if (!Index)
       continue;
@@ -285,7 +290,8 @@ void FusionGuard::fence(Instruction &Hidden, ArrayRef<Use *> Uses, bool IsOperan
       Order.try_emplace(&U, Order.size());
   IRBuilder<> Builder(IsOperand ? cast<Instruction>(Uses.front()->getUser())
                                 : Hidden.getNextNode());
-  CallInst *Fence = Builder.CreateArithmeticFence(&Hidden, Hidden.getType());
+  CallInst *Fence =
+      compat::createIntrinsicCall(Builder, Hidden.getType(), Intrinsic::arithmetic_fence, &Hidden);
   Fence->addFnAttr(
       Attribute::get(F.getContext(), FenceAttribute, IsOperand ? HidesOperand : HidesProduct));
   for (Use *U : Uses)
@@ -320,18 +326,22 @@ void FusionGuard::keepFused(Model &Now) {
   }
 }
 
-void FusionGuard::hideNewDoublings() {
-  SmallPtrSet<const Value *, 8> Known(Doublings.begin(), Doublings.end());
+void FusionGuard::preventNewFolds() {
+  SmallPtrSet<const Value *, 8> Known(StockFolds.begin(), StockFolds.end());
   for (Instruction &I : instructions(F))
-    if (isFusedDoubling(I) && !Known.contains(&I)) {
-      I.setOperand(1, opaqueCopyOfBits(I.getOperand(1), &I));
+    if (foldsToOtherBits(I) && !Known.contains(&I)) {
+      I.setOperand(0, opaqueCopyOfBits(I.getOperand(0), &I));
       Analyses.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
     }
 }
 
 void FusionGuard::release(bool HasChanged) {
+  releaseFences(HasChanged);
   if (HasChanged)
-    hideNewDoublings();
+    preventNewFolds();
+}
+
+void FusionGuard::releaseFences(bool HasChanged) {
   if (UseOrders.empty() && (Fused.empty() || !HasChanged))
     return;
   if (HasChanged) {
@@ -341,9 +351,7 @@ void FusionGuard::release(bool HasChanged) {
         SmallVector<Value *, 3> Operands(U->operand_values());
         std::replace(Operands.begin(), Operands.end(), cast<Value>(Fence), behindFence(Fence));
         return isa<BinaryOperator>(U) &&
-               (simplifyInstructionWithOperands(cast<Instruction>(U), Operands,
-                                                F.getDataLayout()) ||
-                (match(U, m_FSub(m_Value(), m_Value())) && match(Operands[0], m_PosZeroFP())));
+               simplifyInstructionWithOperands(cast<Instruction>(U), Operands, F.getDataLayout());
       };
       bool Stays = Fence->getFnAttr(FenceAttribute).getValueAsString() == HidesOperand
                        ? any_of(Fence->users(), WouldFold)

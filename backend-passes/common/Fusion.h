@@ -28,7 +28,8 @@ private:
   void fenceOtherUses(llvm::Instruction &Carrier, const llvm::BasicBlock *Home, Model &Now);
   void restore();
   void keepFused(Model &Now);
-  void hideNewDoublings();
+  void releaseFences(bool HasChanged);
+  void preventNewFolds();
 
   llvm::Function &F;
   llvm::FunctionAnalysisManager &Analyses;
@@ -37,8 +38,8 @@ private:
   llvm::SmallPtrSet<const llvm::Value *, 32> Visited;
   /// Sums, each with the number of the operand that is fused into it.
   llvm::SmallVector<std::pair<llvm::WeakVH, unsigned>> Fused;
-  /// The sums of a value and itself that stock LLVM sees too.
-  llvm::SmallVector<llvm::WeakTrackingVH> Doublings;
+  /// The sums and differences that stock LLVM too folds to other bits.
+  llvm::SmallVector<llvm::WeakTrackingVH> StockFolds;
 };
 
 } // namespace wavefold

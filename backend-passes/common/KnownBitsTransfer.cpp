@@ -67,7 +67,7 @@ KnownBits transferKnownBits(Instruction &I, ArrayRef<KnownBits> Operands) {
   const KnownBits &A = Operands.front(), &B = Operands.back();
   // The hardware wraps a shift count that LLVM calls poison.
   if (I.isShift() && B.getMaxValue().uge(Width))
-    return {Width};
+    return unknownBits(Width);
   switch (I.getOpcode()) {
   case Instruction::Add:
   case Instruction::Sub:
@@ -97,7 +97,7 @@ KnownBits transferKnownBits(Instruction &I, ArrayRef<KnownBits> Operands) {
   case Instruction::ICmp:
     if (std::optional<bool> Result = decide(cast<ICmpInst>(I).getPredicate(), A, B))
       return KnownBits::makeConstant(APInt(1, *Result));
-    return {Width};
+    return unknownBits(Width);
   default:
     return foldConstants(I, Operands);
   }

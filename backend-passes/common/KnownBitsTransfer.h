@@ -11,6 +11,11 @@ class Type;
 
 namespace wavefold {
 
+inline llvm::KnownBits unknownBits(unsigned Width) {
+  llvm::KnownBits Unknown(Width);
+  return Unknown;
+}
+
 /// Integers of up to 64 bits.
 bool isTrackedInteger(const llvm::Type *Type);
 

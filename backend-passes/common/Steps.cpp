@@ -42,7 +42,9 @@ template <class... Columns> static Fault completed(Fault Row, Columns... Each) {
 }
 
 bool Fault::isPresent() const {
-  return FirstLLVM <= LLVM_VERSION_MAJOR && LLVM_VERSION_MAJOR <= LastLLVM;
+  // A minor version of 0 is a snapshot, such as ROCm's, which may be older than the mend.
+  unsigned LastRelease = LLVM_VERSION_MAJOR - (LLVM_VERSION_MINOR == 0);
+  return FirstLLVM <= LLVM_VERSION_MAJOR && LastRelease <= LastLLVM;
 }
 
 ArrayRef<Fault> allFaults() {

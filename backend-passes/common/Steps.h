@@ -31,7 +31,7 @@ struct Fault {
   Work Mend = {};
   llvm::SmallVector<Rule, 6> Dependents = {};
 
-  /// Whether the LLVM that wavefold was built for has it.
+  /// Whether the LLVM that wavefold was built for may have it.
   bool isPresent() const;
 };
 

@@ -40,8 +40,9 @@ struct Region {
       if (Ready == Next.end() || Found.Blocks.size() == MaxBlocks || IsInside(*Ready))
         return std::nullopt;
       BasicBlock *Block = *Ready;
-      for (Instruction &I : Block->instructionsWithoutDebug()) {
-        bool IsFree = compat::isBranch(I) || isa<BitCastInst, TruncInst, PHINode, SelectInst>(I) ||
+      for (Instruction &I : *Block) {
+        bool IsFree = compat::isBranch(I) || compat::isDebugOrPseudo(I) ||
+                      isa<BitCastInst, TruncInst, PHINode, SelectInst>(I) ||
                       (I.isBitwiseLogicOp() && I.getType()->isIntegerTy(1));
         if (!IsFree && (!isa<CmpInst>(I) || ++Comparisons > MaxComparisons))
           return std::nullopt;

@@ -24,10 +24,13 @@ void boundLaneIds(RuleContext &Context) {
     bool IsHigh = Count->getIntrinsicID() == Intrinsic::amdgcn_mbcnt_hi;
     if (IsHigh && WaveSize == 32) {
       Context.replace(*Count, Count->getArgOperand(1));
-    } else if (!Count->getRange() && match(IsHigh ? Count->getArgOperand(1) : Count, LowFromZero)) {
+    } else if (match(IsHigh ? Count->getArgOperand(1) : Count, LowFromZero)) {
       // In the upper half of a wave64, mbcnt.lo counts all 32 bits.
-      unsigned Limit = IsHigh ? WaveSize : std::min(WaveSize, 33u);
-      Count->addRangeRetAttr(ConstantRange(APInt(32, 0), APInt(32, Limit)));
+      ConstantRange Bound(APInt(32, 0), APInt(32, IsHigh ? WaveSize : std::min(WaveSize, 33u)));
+      // LLVM 23 gives a bound of its own, which is one too high.
+      if (std::optional<ConstantRange> Known = Count->getRange(); Known && Bound.contains(*Known))
+        continue;
+      Count->addRangeRetAttr(Bound);
       Context.markChanged();
     }
   }

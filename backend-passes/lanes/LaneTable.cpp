@@ -35,7 +35,7 @@ static KnownBits workItemIdIn(unsigned Lane, unsigned Dimension, const BlockShap
 
 static KnownBits countBelowIn(unsigned Lane, bool HighHalf, ArrayRef<KnownBits> Operands) {
   if (!Operands[0].isConstant())
-    return {32};
+    return unknownBits(32);
   uint64_t Mask = Operands[0].getConstant().getZExtValue() << (HighHalf ? 32 : 0);
   APInt Count(32, popcount(Mask & (laneBit(Lane) - 1)));
   return KnownBits::computeForAddSub(true, false, false, KnownBits::makeConstant(Count),

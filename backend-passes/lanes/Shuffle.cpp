@@ -120,13 +120,20 @@ private:
   void trimAddress(ShuffleCall &Shuffle) {
     Value *Address = Shuffle.address(), *Unmasked;
     uint64_t Mask, Needed = Context.GPU.waveSize() - 1;
-    if (Shuffle.isBpermute() &&
-        match(Address, m_OneUse(m_And(m_Value(Unmasked), m_ConstantInt(Mask)))) &&
-        (Mask >> 2 & Needed) == Needed && match(Unmasked, m_Shl(m_Value(), m_SpecificInt(2)))) {
-      Context.markChanged();
+    if (!Shuffle.isBpermute() || !Address->hasOneUse())
+      return;
+    // The mask stands after the shift, and from LLVM 23 before it.
+    if (match(Address, m_And(m_Value(Unmasked), m_ConstantInt(Mask))) &&
+        (Mask >> 2 & Needed) == Needed && match(Unmasked, m_Shl(m_Value(), m_SpecificInt(2))))
       Shuffle.setArgOperand(0, Unmasked);
-      Context.eraseIfUnused(Address);
-    }
+    else if (match(Address, m_Shl(m_OneUse(m_And(m_Value(Unmasked), m_ConstantInt(Mask))),
+                                  m_SpecificInt(2))) &&
+             (Mask & Needed) == Needed)
+      Shuffle.setArgOperand(0, IRBuilder<>(cast<Instruction>(Address)).CreateShl(Unmasked, 2));
+    else
+      return;
+    Context.markChanged();
+    Context.eraseIfUnused(Address);
   }
 
   RuleContext &Context;

@@ -31,8 +31,9 @@ MachineContext::MachineContext(const StepInfo &Step, MachineFunction &MF, const 
 }
 
 const TargetRegisterClass *MachineContext::registerClass(StringRef Name) const {
-  for (const TargetRegisterClass *Class : RegisterInfo.regclasses())
-    if (RegisterInfo.getRegClassName(Class) == Name)
+  for (unsigned Number = 0; Number < RegisterInfo.getNumRegClasses(); ++Number)
+    if (const TargetRegisterClass *Class = RegisterInfo.getRegClass(Number);
+        RegisterInfo.getRegClassName(Class) == Name)
       return Class;
   report_fatal_error("wavefold: this LLVM has no register class " + Name, /*gen_crash_diag=*/false);
 }

@@ -2,6 +2,8 @@
 
 #include "backend-passes/common/Fusion.h"
 #include "backend-passes/common/Rewritten.h"
+#include "backend-passes/lanes/StockMoves.h"
+#include "backend-passes/pipeline/Idleness.h"
 #include "backend-passes/pipeline/Stages.h"
 #include "backend-passes/pipeline/TidyUp.h"
 #include "backend-passes/waves/ShapeGuess.h"
@@ -9,6 +11,7 @@
 #include "lowering/CalleeFacts.h"
 #include "lowering/Compat.h"
 #include "lowering/RuleContext.h"
+#include "lowering/RuntimeCompile.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -91,7 +94,7 @@ struct SingleRulePass : compat::RequiredPass<SingleRulePass> {
   }
 };
 
-/// Under -save-temps, the linker may be the first to optimise.
+/// The linker calls this too, as under -save-temps it may be the first to optimise.
 bool stopWaitingForLinker(Module &M) {
   for (Function &F : M)
     F.removeFnAttr(LinkTimeAttribute);
@@ -104,9 +107,20 @@ void addStage(ModulePassManager &Passes, Stage When, bool TidiesUp = false) {
 
 // The trailing parameters take the LTO phase that LLVM passes from version 20 on.
 constexpr auto AddStart = [](ModulePassManager &Passes, OptimizationLevel, auto...) {
-  Passes.addPass(FactsPass(readAnnotations));
+  for (auto *Update :
+       {removeLinkWarning, readRecordedOptions, warnOfUnknownGpu, readAnnotations, markOwnMoves})
+    Passes.addPass(FactsPass(Update));
   addStage(Passes, Stage::Start);
 };
+
+void addStartInLinker(ModulePassManager &Passes, OptimizationLevel Level) {
+  if (Level != OptimizationLevel::O0)
+    Passes.addPass(FactsPass(removeLinkWarning));
+  Passes.addPass(FactsPass(readAnnotations));
+  Passes.addPass(FactsPass(stopWaitingForLinker));
+  addStage(Passes, Stage::Start);
+  addStage(Passes, Stage::Link);
+}
 
 constexpr auto AddCalleeFacts = [](ModulePassManager &Passes, OptimizationLevel, auto...) {
   Passes.addPass(FactsPass(propagateToCallees));
@@ -120,6 +134,9 @@ constexpr auto AddBeforeAttributor = [](ModulePassManager &Passes, OptimizationL
 
 constexpr auto AddLast = [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
   Passes.addPass(LastPass(Level));
+  if (Level != OptimizationLevel::O0)
+    Passes.addPass(FactsPass(plantLinkWarning));
+  Passes.addPass(FactsPass(stopWaitingForLinker));
 };
 
 void addLastInLinker(ModulePassManager &Passes, OptimizationLevel Level) {
@@ -131,26 +148,33 @@ void addLastInLinker(ModulePassManager &Passes, OptimizationLevel Level) {
     Passes.addPass(DeadCalleesPass());
 }
 
-/// Whether the stage changed \p Unit. Only a function with shuffles, votes or barriers needs these.
-bool runAroundPass(Stage When, const Any &Unit) {
-  const auto *const *F = any_cast<const Function *>(&Unit);
-  const Target *GPU = F && (*F)->isConvergent() ? Target::of(**F) : nullptr;
-  return GPU && runStage(When, const_cast<Function &>(**F), *GPU, nullptr);
+/// Whether the stage changed \p Unit. The faults of the passes other than InstCombine need shuffles, votes
+/// or barriers.
+template <class IR> bool runAroundPass(Stage When, const IR &Unit) {
+  const Function *F = compat::functionOf(Unit);
+  bool IsAtRisk =
+      F && !stepsOf(When).empty() &&
+      (F->isConvergent() || When & (Stage::BeforeInstCombine | Stage::AfterInstCombine));
+  const Target *GPU = IsAtRisk ? Target::of(*F) : nullptr;
+  return GPU && runStage(When, const_cast<Function &>(*F), *GPU, nullptr);
 }
 
 void guardPasses(PassInstrumentationCallbacks &Callbacks) {
-  Callbacks.registerShouldRunOptionalPassCallback([](StringRef Pass, const Any &Unit) {
+  Callbacks.registerShouldRunOptionalPassCallback([](StringRef Pass, const auto &Unit) {
     return Pass != "AMDGPUUniformIntrinsicCombinePass" ||
            !runAroundPass(Stage::BeforeVoteFolding, Unit);
   });
-  auto HasChanged = std::make_shared<bool>();
-  Callbacks.registerBeforeNonSkippedPassCallback([HasChanged](StringRef Pass, const Any &Unit) {
-    *HasChanged = Pass == "SimplifyCFGPass" && runAroundPass(Stage::BeforeSimplifyCFG, Unit);
+  auto Due = std::make_shared<std::optional<Stage>>();
+  Callbacks.registerBeforeNonSkippedPassCallback([Due](StringRef Pass, const auto &Unit) {
+    if (Pass == "SimplifyCFGPass" && runAroundPass(Stage::BeforeSimplifyCFG, Unit))
+      *Due = Stage::AfterSimplifyCFG;
+    if (Pass == "InstCombinePass" && runAroundPass(Stage::BeforeInstCombine, Unit))
+      *Due = Stage::AfterInstCombine;
   });
   Callbacks.registerAfterPassCallback(
-      [HasChanged](StringRef, const Any &Unit, const PreservedAnalyses &) {
-        if (std::exchange(*HasChanged, false))
-          runAroundPass(Stage::AfterSimplifyCFG, Unit);
+      [Due](StringRef, const auto &Unit, const PreservedAnalyses &) {
+        if (std::optional<Stage> After = std::exchange(*Due, std::nullopt))
+          runAroundPass(*After, Unit);
       });
 }
 
@@ -182,6 +206,15 @@ bool parseRuleName(StringRef Name, FunctionPassManager &Passes,
 } // namespace
 
 void registerPasses(PassBuilder &Builder) {
+  // Clang names the module twice for OpenMP, and a second run would not wait for the linker.
+  // The builder keeps this alive, so a later one at the same address is told apart.
+  thread_local std::weak_ptr<PassBuilder *> Served;
+  if (std::shared_ptr<PassBuilder *> Last = Served.lock(); Last && *Last == &Builder)
+    return;
+  auto Own = std::make_shared<PassBuilder *>(&Builder);
+  Served = Own;
+  Builder.registerPipelineStartEPCallback([Own](ModulePassManager &, OptimizationLevel) {});
+
   Builder.registerPipelineStartEPCallback(AddStart);
   // The back end has just made HIP's device functions internal, so all callers are known.
   Builder.registerPipelineEarlySimplificationEPCallback(AddCalleeFacts);
@@ -193,12 +226,7 @@ void registerPasses(PassBuilder &Builder) {
   Builder.registerOptimizerLastEPCallback(AddLast);
 
   // With -fgpu-rdc, kernels meet the functions of other files only in the linker.
-  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(AddStart);
-  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        addStage(Passes, Stage::Link);
-        Passes.addPass(FactsPass(stopWaitingForLinker));
-      });
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(addStartInLinker);
   Builder.registerFullLinkTimeOptimizationLastEPCallback(addLastInLinker);
 
   if (PassInstrumentationCallbacks *Callbacks = Builder.getPassInstrumentationCallbacks())

@@ -6,6 +6,7 @@
 #include "backend-passes/machine/MachineContext.h"
 #include "backend-passes/pipeline/TidyUp.h"
 #include "lowering/RuleContext.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -23,17 +24,28 @@ bool runStep(const PipelineStep &S, Function &F, const Target &GPU,
   return true;
 }
 
+static bool callsFunctions(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    return isa<CallInst>(I) && !isa<IntrinsicInst>(I) && !cast<CallInst>(I).isInlineAsm();
+  });
+}
+
 bool runStage(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager *Analyses) {
   if (F.hasOptNone() && When == Stage::Inlined)
     return false;
-  bool Waits = When & (Stage::Inlined | Stage::BeforeAttributor) && !F.hasOptNone() && mayFuse(F);
+  bool KeepsFusion = When & (Stage::Link | Stage::Inlined | Stage::BeforeAttributor) &&
+                     !F.hasOptNone() && mayFuse(F);
+  bool MayYetInline = When & (Stage::Link | Stage::Inlined) &&
+                      (!isKernel(F) || (When == Stage::Link && callsFunctions(F)));
+  bool LinkerFollows =
+      When != Stage::Start && When <= Stage::Final && F.hasFnAttribute(LinkTimeAttribute);
   bool Changed = false;
   for (const PipelineStep &S : stepsOf(When)) {
-    bool IsLater =
-        infoOf(S.Id).Kind == RuleKind::Optional
-            ? Waits || (When == Stage::Inlined && !isKernel(F))
-            // A linker may inline the shuffles into a kernel that did not wait.
-            : Waits && S.Id == Rule::ShuffleShield && !F.hasFnAttribute(LinkTimeAttribute);
+    bool IsOptional = infoOf(S.Id).Kind == RuleKind::Optional;
+    // A linker without wavefold must find nothing that needs a shield. Only that one rule needs none,
+    // and its loop would not last.
+    bool Waits = KeepsFusion || (LinkerFollows && S.Id != Rule::ReverseLoop);
+    bool IsLater = IsOptional ? Waits || MayYetInline : Waits && S.Id == Rule::ShuffleShield;
     Changed |= !IsLater && runStep(S, F, GPU, Analyses);
   }
   return Changed;
@@ -79,12 +91,8 @@ static bool catchUp(Function &F, const Target &GPU, FunctionAnalysisManager &Ana
 
 bool runLateRules(Function &F, const Target &GPU, FunctionAnalysisManager &Analyses,
                   bool HasNewShape) {
-  if (F.hasOptNone())
+  if (F.hasOptNone() || F.hasFnAttribute(LinkTimeAttribute))
     return false;
-  if (F.hasFnAttribute(LinkTimeAttribute)) {
-    F.removeFnAttr(LinkTimeAttribute);
-    return false;
-  }
   bool IsBehind = HasNewShape || mayFuse(F);
   FusionGuard Fusion(F, Analyses);
   bool Changed = IsBehind && catchUp(F, GPU, Analyses);

@@ -2,6 +2,7 @@
 // must wait for, but enters each block only once, and so may measure the longer of two paths to it.
 // It also counts a branch that the path skips. This asks LLVM again, and shows it one path at a time.
 #include "backend-passes/shields/WaitStates.h"
+#include "lowering/Compat.h"
 #include "llvm/CodeGen/ScheduleHazardRecognizer.h"
 
 using namespace llvm;
@@ -22,7 +23,7 @@ public:
   PathSearch(MachineContext &Context, bool CountsStates, Miscount Sought = Miscount::SecondPath)
       : Context(Context), CountsStates(CountsStates), Sought(Sought),
         Reach(CountsStates ? MostWaitStates : MostVectorInstructions),
-        Hazards(Context.Info.CreateTargetPostRAHazardRecognizer(Context.MF)) {}
+        Hazards(compat::createHazardRecognizer(Context.Info, Context.MF)) {}
 
   void run() {
     for (MachineBasicBlock &Block : Context.MF) {

@@ -1,6 +1,7 @@
 // The shield for scalars that leave a loop. If lanes leave at different turns, each
 // needs the value of its own last turn, in a VGPR. LLVM may fold that copy away.
 #include "backend-passes/machine/MachineContext.h"
+#include "lowering/Compat.h"
 #include "llvm/CodeGen/MachineCycleAnalysis.h"
 
 using namespace llvm;
@@ -15,7 +16,7 @@ public:
     Loops.compute(Context.MF);
     // The test for a loop's exit may lie in an inner loop.
     for (const MachineBasicBlock *Block : Exits)
-      for (const MachineCycle *Loop = Loops.getCycle(Block); Loop; Loop = Loop->getParentCycle())
+      for (Cycle Loop = Loops.getCycle(Block); Loop; Loop = compat::ParentCycle(Loops, Loop))
         LeftApart.insert(Loop);
   }
 
@@ -37,9 +38,12 @@ public:
   }
 
 private:
+  using Cycle = decltype(MachineCycleInfo().getCycle(nullptr));
+
   bool leavesLoop(const MachineInstr &Definition, const MachineInstr &User) const {
-    for (const MachineCycle *Loop = Loops.getCycle(Definition.getParent());
-         Loop && !Loop->contains(User.getParent()); Loop = Loop->getParentCycle())
+    for (Cycle Loop = Loops.getCycle(Definition.getParent());
+         Loop && !compat::CycleHolds(Loops, Loop, User.getParent());
+         Loop = compat::ParentCycle(Loops, Loop))
       if (LeftApart.contains(Loop))
         return true;
     return false;
@@ -62,7 +66,7 @@ private:
   const MachineContext &Context;
   const TargetRegisterClass *Vectors;
   MachineCycleInfo Loops;
-  SmallPtrSet<const MachineCycle *, 8> LeftApart;
+  SmallDenseSet<Cycle, 8> LeftApart;
 };
 
 } // namespace

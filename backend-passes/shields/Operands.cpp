@@ -52,6 +52,30 @@ void copyScalarOperands(MachineContext &Context) {
   });
 }
 
+/// When LLVM folds a constant into a multiply-add of halves, the other factor must lie in the first 128
+/// registers. It does not see to that for the half of a whole register.
+void copyHalvesOfFactors(MachineContext &Context) {
+  Context.mendEach([&](MachineInstr &MI) {
+    auto IsConstant = [&](const MachineOperand &Use) {
+      return Use.isReg() && Context.constantOf(Use);
+    };
+    if (!is(MI, Opcode::MultiplyAdd) || none_of(MI.explicit_uses(), IsConstant))
+      return false;
+    bool Changed = false;
+    for (MachineOperand &Use : MI.explicit_uses())
+      if (Use.isReg() && Use.getReg().isVirtual() && Use.getSubReg() &&
+          Context.widthOf(Use) == 16) {
+        Register Half = Context.Registers.createVirtualRegister(Context.registerClass("VGPR_16"));
+        BuildMI(*MI.getParent(), MI, MI.getDebugLoc(), Context.Info.get(TargetOpcode::COPY), Half)
+            .add(Use);
+        Use.setReg(Half);
+        Use.setSubReg(0);
+        Changed = true;
+      }
+    return Changed;
+  });
+}
+
 /// While LLVM tries to fold b into x * a + b, in doubles, it makes a literal of a, which GFX9 cannot
 /// encode there. It tries only if b has one reader. The second is dead, and goes right afterwards.
 void keepFactorsInRegisters(MachineContext &Context) {

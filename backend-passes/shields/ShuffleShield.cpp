@@ -80,16 +80,11 @@ bool isPlainlyUniform(Value *Word, RuleContext &Context) {
 }
 
 bool mayGainConstants(const RuleContext &Context) {
-  // The linker may inline the function into another file's kernel.
-  if (Context.F.hasFnAttribute(LinkTimeAttribute))
-    return true;
   return (isEnabled(Rule::BlockSize, Context.F) || isEnabled(Rule::LaneRange, Context.F)) &&
          (Context.Shape.saysAnything() || !Context.callsOf(Intrinsic::amdgcn_mbcnt_lo).empty());
 }
 
-/// Takes the disguises off, and gives the shuffles that remain.
-SmallVector<CallInst *> undisguise(RuleContext &Context) {
-  SmallVector<CallInst *> Shuffles;
+void undisguise(RuleContext &Context) {
   for (IntrinsicInst *Call : Context.callsOf(Intrinsic::amdgcn_ds_permute)) {
     if (!Call->hasFnAttr(DisguiseAttribute))
       continue;
@@ -106,9 +101,7 @@ SmallVector<CallInst *> undisguise(RuleContext &Context) {
       Context.mended(*Call);
     Call->removeFnAttr(DisguiseAttribute);
     setIntrinsic(*Call, Intrinsic::amdgcn_ds_bpermute);
-    Shuffles.push_back(Call);
   }
-  return Shuffles;
 }
 
 void hideShuffles(RuleContext &Context) {
@@ -138,11 +131,7 @@ void hideShuffles(RuleContext &Context) {
 } // namespace
 
 void disguiseShuffles(RuleContext &Context) {
-  if (Context.When == Stage::Final) {
-    // A linker without wavefold would take a disguise at its word.
-    for (CallInst *Shuffle : undisguise(Context))
-      for_each(Shuffle->args(), hide);
-  } else if (Context.When & (Stage::Late | Stage::CodeGen)) {
+  if (Context.When & (Stage::Late | Stage::CodeGen)) {
     undisguise(Context);
     for (Instruction &I : instructions(Context.F))
       if (isHidden(&I))

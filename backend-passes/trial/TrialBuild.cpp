@@ -3,6 +3,7 @@
 #include "isa/Listing.h"
 #include "lowering/BlockShape.h"
 #include "lowering/Compat.h"
+#include "lowering/Target.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -53,10 +54,10 @@ SmallString<0> assemblyOf(Module &M, const Function &Kernel, CodeGenOptLevel Lev
   const llvm::Target *Backend = compat::findBackend(compat::tripleOf(M));
   TargetOptions Options;
   Options.MCOptions.AsmVerbose = true;
-  std::unique_ptr<TargetMachine> Machine(Backend->createTargetMachine(
-      M.getTargetTriple(), Kernel.getFnAttribute("target-cpu").getValueAsString(),
-      Kernel.getFnAttribute("target-features").getValueAsString(), Options, Reloc::PIC_,
-      std::nullopt, Level));
+  std::unique_ptr<TargetMachine> Machine(
+      Backend->createTargetMachine(M.getTargetTriple(), wavefold::Target::processorOf(Kernel),
+                                   Kernel.getFnAttribute("target-features").getValueAsString(),
+                                   Options, Reloc::PIC_, std::nullopt, Level));
   SmallString<0> Assembly;
   {
     raw_svector_ostream Out(Assembly);

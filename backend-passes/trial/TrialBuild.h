@@ -1,6 +1,7 @@
 // Generates code for kernels on trial. Only register allocation can tell what occupancy they get.
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/CodeGen.h"
 

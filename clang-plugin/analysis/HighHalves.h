@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clang-plugin/analysis/Values.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace wavefold {
 

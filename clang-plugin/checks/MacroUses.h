@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clang/Lex/PPCallbacks.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/DenseSet.h"
 #include <set>
 

@@ -1,4 +1,4 @@
-// The entry point for -fplugin.
+// The Clang plugin, which Loader.cpp loads.
 #include "backend-passes/pipeline/Pipeline.h"
 #include "clang-plugin/Options.h"
 #include "clang-plugin/Signatures.h"
@@ -8,6 +8,7 @@
 #include "clang-plugin/source/Diagnose.h"
 #include "clang-plugin/source/Prelude.h"
 #include "lowering/Rule.h"
+#include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -66,15 +67,19 @@ class Plugin : public PluginASTAction {
           return llvm::sys::path::filename(Path).starts_with("wavefold-llvm");
         }))
       CodeGen.PassBuilderCallbacks.emplace_back(registerPasses);
+    // A GPU that wavefold leaves alone is no reason to fail a build.
+    DiagnosticsEngine &Diags = Compiler.getDiagnostics();
+    Diags.setDiagnosticGroupWarningAsError("backend-plugin", false);
+    const LangOptions &Language = Compiler.getLangOpts();
+    if (Language.CUDAIsDevice && Compiler.getTarget().getTriple().isSPIRV() && !Chosen.ChecksOnly)
+      Diags.Report(diag::warn_fe_backend_plugin)
+          << "wavefold: its rules are off, because SPIR-V names no GPU";
     if (!Compiler.getTarget().getTriple().isAMDGCN())
       return;
-    if (std::string Disabled = Chosen.disableList(); !Disabled.empty())
-      CodeGen.DefaultFunctionAttrs.push_back((DisableAttribute + "=" + Disabled).str());
-    if (Chosen.ReorderFloats)
-      CodeGen.DefaultFunctionAttrs.push_back(ReorderFloatsAttribute.str());
-    const LangOptions &Language = Compiler.getLangOpts();
+    llvm::append_range(CodeGen.DefaultFunctionAttrs, Chosen.attributes());
     if (CodeGen.PrepareForLTO || Language.GPURelocatableDeviceCode ||
-        (compat::NewDriverLinksBitcode && Language.OffloadingNewDriver &&
+        Language.OpenMPIsTargetDevice ||
+        (compat::driverLinksBitcode(Language) &&
          Compiler.getFrontendOpts().ProgramAction == frontend::EmitBC))
       CodeGen.DefaultFunctionAttrs.push_back(LinkTimeAttribute.str());
   }

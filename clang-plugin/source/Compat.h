@@ -20,8 +20,15 @@ inline clang::IdentifierInfo *nameOf(const clang::IdentifierLoc &Id) { return Id
 inline clang::SourceLocation locationOf(const clang::IdentifierLoc &Id) { return Id.Loc; }
 #endif
 
-/// Whether --offload-new-driver leaves HIP's code generation to the linker without -fgpu-rdc too.
-inline constexpr bool NewDriverLinksBitcode = LLVM_VERSION_MAJOR >= 21;
+/// Whether the driver leaves HIP's code generation to the linker, without -fgpu-rdc and without saying
+/// so. From version 23 it asks for link-time optimisation.
+inline bool driverLinksBitcode([[maybe_unused]] const clang::LangOptions &Language) {
+#if LLVM_VERSION_MAJOR == 21 || LLVM_VERSION_MAJOR == 22
+  return Language.OffloadingNewDriver;
+#else
+  return false;
+#endif
+}
 
 /// Default options, in the form that a diagnostics engine or printer takes.
 struct OwnedDiagnosticOptions {

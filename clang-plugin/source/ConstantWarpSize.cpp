@@ -23,8 +23,7 @@ void makeWarpSizeConstant(DeclGroupRef Parsed, unsigned WaveSize) {
     Variable->setInitStyle(VarDecl::CInit);
     Variable->setInit(IntegerLiteral::Create(Context, llvm::APInt(32, WaveSize), Context.IntTy,
                                              Variable->getLocation()));
-    SmallVector<PartialDiagnosticAt> Notes;
-    Variable->checkForConstantInitialization(Notes);
+    Variable->ensureEvaluatedStmt()->HasConstantInitialization = true;
   }
 }
 

@@ -21,16 +21,32 @@ Access::Access(Wave &W, const Instruction &I, const Addressing &Place, unsigned 
     Terms = Terms.take_front();
     Kind = Space::Scratch;
   }
+  // scale_offset multiplies the term of one word that varies: a VGPR, or a scalar load's SGPR.
+  uint64_t Scale = Place.IsScaled ? Size : 1;
   for (const Operand &Term : Terms)
     if (Term.Kind != Operand::Vector)
-      Uniform += W.read(Term);
+      Uniform +=
+          W.read(Term) *
+          (Kind == Space::Scalar && Term.Kind == Operand::Scalar && Term.Words == 1 ? Scale : 1);
   unsigned Count = Kind == Space::Scalar ? 1 : W.size();
   std::fill_n(Addresses.begin(), Count, Uniform);
   for (const Operand &Term : Terms)
     for (unsigned Word = 0; Term.Kind == Operand::Vector && Word < Term.Words; ++Word) {
       const VectorRegister &Values = W.vector(Term.Register + Word);
-      for (unsigned Lane = 0; Lane < Count; ++Lane)
-        Addresses[Lane] += uint64_t(Values[Lane]) << 32 * Word;
+      if (W.Gpu.SignedOffsets && Term.Words == 1)
+        for (unsigned Lane = 0; Lane < Count; ++Lane)
+          Addresses[Lane] += int32_t(Values[Lane]) * Scale;
+      else
+        for (unsigned Lane = 0; Lane < Count; ++Lane)
+          Addresses[Lane] += uint64_t(Values[Lane]) << 32 * Word;
+    }
+  if (Kind == Space::Flat && W.Gpu.ScratchAddressesNameLane)
+    for (unsigned Lane : W.activeLanes()) {
+      uint64_t Own = Addresses[Lane] ^ uint64_t(Lane) << 52;
+      if (Own >> 32 << 32 == GlobalMemory::PrivateAperture)
+        Addresses[Lane] = Own;
+      else if (Own >> 58 == GlobalMemory::PrivateAperture >> 58)
+        W.failAsUnsupported("an access to another lane's scratch");
     }
 }
 

@@ -10,6 +10,7 @@ struct Addressing {
   /// The operands that are summed into the address.
   llvm::SmallVector<Operand, 3> Terms;
   int64_t Offset;
+  bool IsScaled;
 };
 
 /// One execution of a memory instruction. The observers hear of it when it ends.

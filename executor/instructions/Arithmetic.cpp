@@ -297,12 +297,18 @@ void Arithmetic::operator()(Wave &W, const Instruction &) const {
 /// The halves of a dual issue read their sources before either writes.
 Behaviour issueTogether(Behaviour First, Behaviour Second) {
   return [First = std::move(First), Second = std::move(Second)](Wave &W, const Instruction &I) {
-    VectorRegister &Written = W.vector(I.Operands[0].Register);
-    VectorRegister Held = Written;
+    const Operand &Written = I.Operands[0];
+    std::array<VectorRegister, 2> Held;
+    auto Exchange = [&] {
+      for (unsigned Word = 0; Word < Written.Words; ++Word)
+        std::swap(W.vector(Written.Register + Word), Held[Word]);
+    };
+    for (unsigned Word = 0; Word < Written.Words; ++Word)
+      Held[Word] = W.vector(Written.Register + Word);
     First(W, I);
-    std::swap(Written, Held);
+    Exchange();
     Second(W, *I.Partner);
-    Written = Held;
+    Exchange();
   };
 }
 
@@ -316,7 +322,8 @@ Behaviour bindArithmetic(Instruction &I, const Processor &Gpu) {
       Dpp::of(I) ||
       I.hasOnly("clamp mul div op_sel op_sel_hi neg_lo neg_hi bitop3 byte_sel dst_sel "
                 "dst_unused src0_sel src1_sel");
-  if (!Op || !KnownModifiers)
+  // In v_add_min and v_add_max, clamp means a floor of 0.
+  if (!Op || !KnownModifiers || (I.has("clamp") && StringRef(I.Name).contains("_add_m")))
     return {};
   Arithmetic Own(I, *Op, Packed, Gpu);
   if (!Own.exists(I, Gpu))

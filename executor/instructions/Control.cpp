@@ -32,9 +32,11 @@ const std::pair<const char *, Step> Steps[] = {
     {"s_cbranch_vccnz", STEP(branchIf(vcc(W), W, I))},
     {"s_cbranch_execz", STEP(branchIf(!W.exec(), W, I))},
     {"s_cbranch_execnz", STEP(branchIf(W.exec(), W, I))},
-    {"s_getpc_b64", STEP(W.write(I.Operands[0], W.Pc))},
-    {"s_setpc_b64", STEP(W.Pc = W.read(I.Operands[0]))},
-    {"s_swappc_b64", call},
+    {"s_getpc_b64 s_get_pc_i64", STEP(W.write(I.Operands[0], W.Pc))},
+    {"s_setpc_b64 s_set_pc_i64", STEP(W.Pc = W.read(I.Operands[0]))},
+    {"s_add_pc_i64",
+     STEP(W.Pc += I.Size == 8 ? int32_t(I.Operands[0].Value) : W.read(I.Operands[0]))},
+    {"s_swappc_b64 s_swap_pc_i64", call},
     {"s_barrier s_barrier_wait", STEP(W.State = Wave::AtBarrier)},
     {"s_sleep", STEP(if (W.Global.ServeRequests) W.Global.ServeRequests())},
     {"s_endpgm", STEP(W.State = Wave::Ended)},
@@ -51,19 +53,22 @@ bool hasNoEffect(const Instruction &I) {
                                        "s_denorm_mode",   "s_dcache_",
                                        "buffer_gl",       "buffer_inv",
                                        "buffer_wb",       "global_inv",
-                                       "global_wb"};
+                                       "global_wb",       "global_prefetch",
+                                       "flat_prefetch"};
   StringRef Name = I.Name, Text = I.Text;
-  // Scratch is addressed by lane, not through its base, and denormals are always kept.
+  // Scratch is addressed by lane, not through its base, denormals are always kept, floats are rounded to nearest, and no access
+  // is replayed.
   if (Name.starts_with("s_setreg"))
-    return Text.contains("FLAT_SCR") || Text.contains("MODE, 4, 2");
+    return Text.contains("FLAT_SCR") || Text.contains("MODE, 4, 2") ||
+           Text.contains("MODE, 25, 1") || Text.ends_with("MODE, 2, 2), 0");
   return Text.contains("MSG_DEALLOC_VGPRS") ||
          any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 
-/// The clocks, and the wave's place in the GPU, which is always the first.
+/// The clocks, and the wave's place in the GPU, which is always the first and in no cluster.
 Step bindStatusRead(const Instruction &I) {
   StringRef Register = I.Name == "s_getreg_b32" ? StringRef(I.Text).split("HW_REG_").second : "";
-  if (startsWithAny(Register, {"HW_ID", "WAVE_HW_ID", "XCC_ID"}))
+  if (startsWithAny(Register, {"HW_ID", "WAVE_HW_ID", "XCC_ID", "IB_STS2, 6, 4"}))
     return STEP(W.write(I.Operands[0], 0));
   if (Register.starts_with("SHADER_CYCLES_HI"))
     return STEP(W.write(I.Operands[0], W.Clock >> 32));
@@ -100,7 +105,7 @@ Behaviour bindControl(Instruction &I) {
     return Read;
   }
   bool SavesExec = StringRef(I.Name).contains("_saveexec");
-  I.Results = SavesExec || isAmong(I.Name, "s_getpc_b64 s_swappc_b64");
+  I.Results = SavesExec || isAmong(I.Name, "s_getpc_b64 s_get_pc_i64 s_swappc_b64 s_swap_pc_i64");
   if (SavesExec)
     return bindSaveExec(I.Name);
   for (auto [Names, Execute] : Steps)

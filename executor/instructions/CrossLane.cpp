@@ -22,13 +22,16 @@ template <class Function>
 void gather(Wave &W, const Operand &Destination, const VectorRegister &Values, uint64_t Writers,
             InactiveSource Policy, Function Source) {
   VectorRegister Result = W.vector(Destination.Register);
-  uint64_t Readable = Policy == InactiveSource::Fetch ? ~0ull : W.exec();
+  uint64_t Active = W.exec();
   for (unsigned Lane : lanes(Writers)) {
     unsigned From = Source(Lane);
-    if (Readable >> From & 1)
-      Result[Lane] = Values[From];
-    else if (Policy == InactiveSource::Zero)
+    bool IsActive = Active >> From & 1;
+    if (!IsActive && Policy == InactiveSource::Zero)
       Result[Lane] = 0;
+    else if (!IsActive && W.FromInactiveLane)
+      Result[Lane] = W.FromInactiveLane;
+    else if (IsActive || Policy == InactiveSource::Fetch)
+      Result[Lane] = Values[From];
   }
   W.vector(Destination.Register) = Result;
 }
@@ -132,7 +135,6 @@ void readFirstLane(Wave &W, const Instruction &I) {
 void readLane(Wave &W, const Instruction &I) {
   unsigned Lane = W.read(I.Operands[2]) % W.size();
   bool IsOpen = !(W.exec() >> Lane & 1) && !W.HoldsScalars[I.Operands[1].Register];
-  W.InactiveLaneReads += IsOpen;
   W.write(I.Operands[0],
           IsOpen && W.FromInactiveLane ? W.FromInactiveLane : W.read(I.Operands[1], Lane));
 }

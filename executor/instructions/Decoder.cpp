@@ -31,8 +31,8 @@ void listRegisters(const Instruction &Half, Instruction &Whole) {
 
 Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
   AMDGPU::IsaVersion Isa = AMDGPU::getIsaVersion(Cpu);
-  if (Isa.Major < 9 || Isa.Major > 12 || (Isa.Major == 12 && Isa.Minor >= 5))
-    return createStringError("'" + Cpu + "' is not a GFX9 to GFX12.0 processor");
+  if (Isa.Major < 9 || Isa.Major > 12)
+    return createStringError("'" + Cpu + "' is not a GFX9 to GFX12 processor");
 
   static std::once_flag Initialised;
   std::call_once(Initialised, [] {
@@ -58,7 +58,13 @@ Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
     Result.Gpu.LdsSize = 160 << 10;
   Result.Gpu.ForwardsLate = Isa.Major == 9 && Isa.Minor >= 4;
   Result.Gpu.PermlaneFollowsCompareLate = Isa.Major >= 11 || (Isa.Major == 10 && Isa.Minor == 1);
-  Result.Gpu.TranscendentalsAreLate = Isa.Major == 11 && Isa.Minor == 0;
+  if (Isa.Major == 11 && Isa.Minor == 0)
+    Result.Gpu.TranscendentalDelay = 6;
+  if (Isa.Major == 12 && Isa.Minor == 5) {
+    Result.Gpu.LdsSize = 320 << 10;
+    Result.Gpu.TranscendentalDelay = 1;
+    Result.Gpu.SignedOffsets = Result.Gpu.ScratchAddressesNameLane = true;
+  }
   return Result;
 }
 

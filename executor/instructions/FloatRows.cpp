@@ -61,7 +61,7 @@ const Row FloatRows[] = {
     {"v_subrev_f{16,32}", COMPUTE(Y - X)},
     {"{s,v}_mul_f{16,32,64}", COMPUTE(X * Y)},
     {"v_mul_{legacy,dx9_zero}_f32", COMPUTE(X == 0 || Y == 0 ? 0 : X * Y)},
-    {"v_fma{,_legacy}_f16 v_fma_f{32,64} {s,v}_fma{ak,mk}_f{16,32}",
+    {"v_fma{,_legacy}_f16 v_fma_f{32,64} {s,v}_fma{ak,mk}_f{16,32,64}",
      COMPUTE(fusedMultiplyAdd(X, Y, Z, Bits))},
     {"{s,v}_fmac_f{16,32,64}", COMPUTE(fusedMultiplyAdd(X, Y, Z, Bits)), Accumulates},
     {"v_mad{,_legacy}_f16 v_mad_f32 v_mad{ak,mk}_f{16,32}",
@@ -104,6 +104,7 @@ const Row FloatRows[] = {
     {"v{,_s}_sqrt_f{16,32,64}", COMPUTE(std::sqrt(X))},
     {"v{,_s}_exp_f{16,32}", COMPUTE(std::exp2(X))},
     {"v{,_s}_log_f{16,32}", COMPUTE(std::log2(X))},
+    {"v_tanh_f{16,32}", COMPUTE(std::tanh(X))},
     {"v_sin_f{16,32}", COMPUTE(std::sin(X * Turn))},
     {"v_cos_f{16,32}", COMPUTE(std::cos(X * Turn))},
 

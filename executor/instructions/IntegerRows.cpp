@@ -117,8 +117,8 @@ const Row IntegerRows[] = {
     {"v_cndmask_b16", COMPUTE(C ? B : A), 0, "b16 b16 b16 mask"},
 
     // Addition.
-    {"v_add{,_nc}_{u,i}{16,32} s_add_nc_u64", COMPUTE(A + B)},
-    {"v_sub{,_nc}_{u,i}{16,32} s_sub_nc_u64", COMPUTE(A - B)},
+    {"v_add{,_nc}_{u,i}{16,32} {s,v}_add_nc_u64", COMPUTE(A + B)},
+    {"v_sub{,_nc}_{u,i}{16,32} {s,v}_sub_nc_u64", COMPUTE(A - B)},
     {"v_subrev{,_nc}_u{16,32}", COMPUTE(B - A)},
     {"v_add3_u32", COMPUTE(A + B + C)},
     {"v_add_co_u32", COMPUTE(carrying(A + B, Flag)), WritesCarry},
@@ -148,10 +148,12 @@ const Row IntegerRows[] = {
 
     // Multiplication.
     {"s_mul_i32 v_mul_lo_u{16,32} v_mul_u32_u24 v_mul_i32_i24", COMPUTE(A * B)},
-    {"s_mul_u64", COMPUTE(uint64_t(A) * uint64_t(B))},
+    {"{s,v}_mul_u64", COMPUTE(uint64_t(A) * uint64_t(B))},
     {"s_mulk_i32", COMPUTE(A * B), Accumulates, "i32 i16 i32"},
     {"{s,v}_mul_hi_{u,i}32 v_mul_hi_u32_u24 v_mul_hi_i32_i24", COMPUTE(A * B >> 32)},
-    {"v_mad{,_legacy}_{u,i}16", COMPUTE(A * B + C)},
+    {"v_mad{,_legacy}_{u,i}16 v_mad_u32", COMPUTE(A * B + C)},
+    {"v_mad_nc_u64_u32", COMPUTE(A * B + C), 0, "u64 u32 u32 u64"},
+    {"v_mad_nc_i64_i32", COMPUTE(A * B + C), 0, "i64 i32 i32 i64"},
     {"v_mad_u32_u24", COMPUTE(A * B + C), 0, "u32 u24 u24 u32"},
     {"v_mad_i32_i24", COMPUTE(A * B + C), 0, "i32 i24 i24 i32"},
     {"v_mad_u32_u16", COMPUTE(A * B + C), 0, "u32 u16 u16 u32"},
@@ -173,11 +175,15 @@ const Row IntegerRows[] = {
     {"v_dot8_i32_iu4", COMPUTE(mixedDot(A, B, 4, Form.SignedSources) + C), 0, "i32"},
 
     // Order.
-    {"{s,v}_min_{u,i}{16,32}", COMPUTE(Flag = A < B, std::min(A, B))},
-    {"{s,v}_max_{u,i}{16,32}", COMPUTE(Flag = A > B, std::max(A, B))},
+    {"{s,v}_min_{u,i}{16,32,64}", COMPUTE(Flag = A < B, std::min(A, B))},
+    {"{s,v}_max_{u,i}{16,32,64}", COMPUTE(Flag = A > B, std::max(A, B))},
     {"v_min3_{u,i}{16,32}", COMPUTE(std::min({A, B, C}))},
     {"v_max3_{u,i}{16,32}", COMPUTE(std::max({A, B, C}))},
     {"v_med3_{u,i}{16,32}", COMPUTE(median(A, B, C))},
+    {"v_add_min_u{16,32}", COMPUTE(std::min(Type{Unsigned, Bits}.saturate(A + B), C))},
+    {"v_add_min_i{16,32}", COMPUTE(std::min(Type{Signed, Bits}.saturate(A + B), C))},
+    {"v_add_max_u{16,32}", COMPUTE(std::max(Type{Unsigned, Bits}.saturate(A + B), C))},
+    {"v_add_max_i{16,32}", COMPUTE(std::max(Type{Signed, Bits}.saturate(A + B), C))},
     {"v_minmax_{u,i}32", COMPUTE(std::max(std::min(A, B), C))},
     {"v_maxmin_{u,i}32", COMPUTE(std::min(std::max(A, B), C))},
 
@@ -198,7 +204,7 @@ const Row IntegerRows[] = {
     {"v_xor3_b32", COMPUTE(A ^ B ^ C)},
     {"v_xad_u32", COMPUTE((A ^ B) + C)},
     {"v_bfi_b32", COMPUTE((A & B) | (~A & C))},
-    {"v_bitop3_b{16,32}", COMPUTE(truthTable(Form.TruthTable, A, B, C))},
+    {"v_bitop3_b{16,32} v_bitop2_b32", COMPUTE(truthTable(Form.TruthTable, A, B, C))},
 
     // Shifts. A count is taken modulo the width.
     {"s_lshl_b{32,64}", COMPUTE(A << (B & (Bits - 1))), TestsResult},

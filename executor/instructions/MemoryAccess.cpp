@@ -194,7 +194,8 @@ Behaviour bindMemory(Instruction &I) {
   bool Stores = isAmong(Action, "store write write2 write2st64");
   bool Atomic = Action == "atomic" || (Kind == Space::Lds && !Loads && !Stores);
   if (!Kind || !(Loads || Stores || Atomic) || (Kind == Space::Scalar && !Loads) ||
-      !I.hasOnly("offset offset0 offset1 offen glc slc dlc scc sc0 sc1 nt nv th scope"))
+      !I.hasOnly(
+          "offset offset0 offset1 offen glc slc dlc scc sc0 sc1 nt nv th scope scale_offset"))
     return {};
 
   // Operands come as [result,] address, [data...,] [base...], but a buffer's data is first.
@@ -214,7 +215,7 @@ Behaviour bindMemory(Instruction &I) {
   else
     while (!Loads && Terms.size() > 1 && (Data.empty() || Kind == Space::Lds))
       Data.push_back(Take(1));
-  Addressing Place = {*Kind, Terms, I.number("offset")};
+  Addressing Place = {*Kind, Terms, I.number("offset"), I.has("scale_offset")};
   if (Atomic)
     return atomic(Kind == Space::Lds ? Name : Suffix, Place, Result, Data);
 

@@ -128,8 +128,6 @@ Error Scheduler::runBlock() {
                                  "wave " + utostr(W.Index) + " of block " + BlockId.str());
     }
   }
-  for (const Wave &W : Waves)
-    Total.InactiveLaneReads += W.InactiveLaneReads;
   return Error::success();
 }
 

@@ -171,7 +171,7 @@ Expected<CodeObject> CodeObject::parse(StringRef Bytes) {
   if (!Binary)
     return Binary.takeError();
   const auto *File = dyn_cast<object::ELF64LEObjectFile>(Binary->get());
-  if (!File || File->getArch() != Triple::amdgcn || File->isRelocatableObject())
+  if (!File || !File->makeTriple().isAMDGCN() || File->isRelocatableObject())
     return createStringError("not a linked AMDGPU code object");
   return Loader(*File).load();
 }

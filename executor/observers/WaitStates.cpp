@@ -43,8 +43,8 @@ struct WaitStateNote {
       IdleStates = I.Field % (Gpu.Generation >= 12 ? 128 : 16) + 1;
     if (Gpu.PermlaneFollowsCompareLate && StringRef(I.Name).starts_with("v_permlane"))
       need({Exec}, 1, WaitStateNeed::LastVectorInstruction);
-    if (Gpu.TranscendentalsAreLate)
-      describeTranscendentals(I);
+    if (Gpu.TranscendentalDelay)
+      describeTranscendentals(I, Gpu);
     if (Gpu.Generation > 9)
       return;
 
@@ -90,14 +90,16 @@ struct WaitStateNote {
     }
   }
 
-  /// A result is ready after six more vector instructions, or two more of its own kind.
-  void describeTranscendentals(const Instruction &I) {
+  /// A result is also ready after two more of its own kind. On gfx1250, such a one need not wait.
+  void describeTranscendentals(const Instruction &I, const Processor &Gpu) {
     IsTranscendental = namesTranscendental(I.Name);
     AwaitsVectorResults = I.Kind == InstructionKind::Lds || I.Kind == InstructionKind::Memory ||
-                          (I.Name == "s_waitcnt_depctr" && I.Field >> 12 == 0);
+                          (isAmong(I.Name, "s_waitcnt_depctr s_wait_alu") && I.Field >> 12 == 0);
+    if (IsTranscendental && Gpu.Generation == 12)
+      return;
     for (RegisterId Register : I.Reads)
       if (I.Kind == InstructionKind::Vector && Register >= FirstVectorId)
-        need(Register, 6, WaitStateNeed::Transcendental);
+        need(Register, Gpu.TranscendentalDelay, WaitStateNeed::Transcendental);
   }
 
   SmallVector<WaitStateNeed, 2> Needs;

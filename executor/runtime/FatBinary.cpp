@@ -1,6 +1,7 @@
 // After Clang's ClangOffloadBundler page. LLVM's own reader is in version 22 alone.
 #include "executor/runtime/FatBinary.h"
 
+#include "lowering/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Compression.h"
@@ -26,7 +27,7 @@ struct Layout {
 };
 
 Expected<Layout> readLayout(StringRef Bytes) {
-  DataExtractor Data(Bytes, /*IsLittleEndian=*/true, 8);
+  auto Data = compat::littleEndianReader<DataExtractor>(Bytes);
   DataExtractor::Cursor At(0);
   Layout Result;
   if (Bytes.starts_with(CompressedMagic)) {
@@ -78,7 +79,9 @@ Expected<Bundle> Bundle::parse(StringRef Bytes) {
 
 std::vector<std::string> Bundle::gpus() const {
   auto Names = make_first_range(Entries);
-  return {Names.begin(), Names.end()};
+  std::vector<std::string> Sorted(Names.begin(), Names.end());
+  sort(Sorted);
+  return Sorted;
 }
 
 std::optional<StringRef> Bundle::codeFor(StringRef Gpu) const {

@@ -11,12 +11,10 @@ struct Counts : assembly::Cost {
   uint64_t WaitStates = 0;
   /// How often a wave waited for LDS. Requests that are under way together make one trip.
   uint64_t LdsRoundTrips = 0;
-  /// How often v_readlane took a value from an inactive lane, other than a spilled scalar.
-  uint64_t InactiveLaneReads = 0;
 
   Counts &operator+=(const Counts &More) {
     Cost::operator+=(More);
-    for (auto Field : {&Counts::WaitStates, &Counts::LdsRoundTrips, &Counts::InactiveLaneReads})
+    for (auto Field : {&Counts::WaitStates, &Counts::LdsRoundTrips})
       this->*Field += More.*Field;
     return *this;
   }

@@ -107,7 +107,7 @@ struct Region {
 class GlobalMemory {
 public:
   /// The windows through which a flat address reaches LDS and scratch.
-  static constexpr uint64_t SharedAperture = 1ull << 48, PrivateAperture = 2ull << 48;
+  static constexpr uint64_t SharedAperture = 1ull << 48, PrivateAperture = 1ull << 62;
   /// From here on, no address is the host's.
   static constexpr uint64_t Reserved = 3ull << 48;
 

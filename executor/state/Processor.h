@@ -17,8 +17,12 @@ struct Processor {
   bool ForwardsLate = false;
   /// Whether a permlane may not be the next vector instruction after v_cmpx.
   bool PermlaneFollowsCompareLate = false;
-  /// Whether the result of v_exp and its like needs a wait before a vector instruction reads it.
-  bool TranscendentalsAreLate = false;
+  /// How many vector instructions must come between v_exp or its like and a reader of its result.
+  unsigned TranscendentalDelay = 0;
+  /// Whether a VGPR that is added to a scalar address has a sign.
+  bool SignedOffsets = false;
+  /// Whether a flat address of scratch holds the lane's number.
+  bool ScratchAddressesNameLane = false;
 };
 
 } // namespace wavefold::executor

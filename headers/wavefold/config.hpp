@@ -23,8 +23,11 @@
 #define WAVEFOLD_LOWERS_WAVE_ID 0
 #endif
 
-#if defined(__WAVEFOLD__)
-#define WAVEFOLD_ATTRIBUTE(...) [[wavefold::__VA_ARGS__]]
+// hipRTC has no plugin that would turn the attributes into annotations.
+#if defined(__WAVEFOLD_RTC__)
+#define WAVEFOLD_ATTRIBUTE(name, arguments, ...) [[clang::annotate("wavefold." #name, __VA_ARGS__)]]
+#elif defined(__WAVEFOLD__)
+#define WAVEFOLD_ATTRIBUTE(name, arguments, ...) [[wavefold::name arguments]]
 #else
 #define WAVEFOLD_ATTRIBUTE(...)
 #endif
@@ -33,10 +36,10 @@
 // Without the plugin they are empty.
 
 /// Every launch has this block shape: X[, Y[, Z]].
-#define WAVEFOLD_BLOCK(...) WAVEFOLD_ATTRIBUTE(block(__VA_ARGS__))
+#define WAVEFOLD_BLOCK(...) WAVEFOLD_ATTRIBUTE(block, (__VA_ARGS__), __VA_ARGS__)
 /// Every launch has Y = Z = 1.
-#define WAVEFOLD_BLOCK_1D WAVEFOLD_ATTRIBUTE(block_1d)
+#define WAVEFOLD_BLOCK_1D WAVEFOLD_ATTRIBUTE(block_1d, , 0)
 /// In every launch, X is a multiple of the wave size.
-#define WAVEFOLD_BLOCK_WHOLE_WAVES WAVEFOLD_ATTRIBUTE(block_whole_waves)
+#define WAVEFOLD_BLOCK_WHOLE_WAVES WAVEFOLD_ATTRIBUTE(block_whole_waves, , 0)
 /// No optional rule touches this kernel or what it calls.
-#define WAVEFOLD_OFF WAVEFOLD_ATTRIBUTE(off)
+#define WAVEFOLD_OFF WAVEFOLD_ATTRIBUTE(off, , 0)

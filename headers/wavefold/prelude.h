@@ -1,7 +1,13 @@
 /* The config file reads this for its macros, because Clang runs no plugin when it only preprocesses
- * (-E, -M, -save-temps). Where the plugin runs, it has done all this before. */
+ * (-E, -M, -save-temps), and hipRTC never does.
+ * Where the plugin runs, it has done all this before. */
 #ifndef __WAVEFOLD__
 #define __WAVEFOLD__ 1
+
+#if defined(__HIPCC_RTC__) && !defined(__WAVEFOLD_RTC__)
+#error                                                                                             \
+    "wavefold: this is the config file for Clang. For hipRTC, use hiprtc-N.cfg in the same folder"
+#endif
 
 #include "builtins.h"
 

@@ -170,7 +170,7 @@ TEST_P(Broadcasts, WaitBeforeInlineAssembly) {
   EXPECT_EQ(Code.run("into_assembly", {1, 4}, {0, 1, 2, 3}, 4), Words({3, 2, 1, 0}));
 }
 
-WAVEFOLD_TEST_BUILDS(Broadcasts, builds(allGpus(), {Plugin}));
+WAVEFOLD_TEST_BUILDS(Broadcasts, builds(allAndNewGpus(), {Plugin}));
 
 } // namespace
 } // namespace wavefold::test

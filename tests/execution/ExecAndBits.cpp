@@ -102,7 +102,7 @@ TEST_P(ExecAndBits, Reversals) {
   }
 }
 
-WAVEFOLD_TEST_BUILDS(ExecAndBits, builds(allGpus(), {Stock, Plugin}, {0, 3}));
+WAVEFOLD_TEST_BUILDS(ExecAndBits, builds(allAndNewGpus(), {Stock, Plugin}, {0, 3}));
 
 } // namespace
 } // namespace wavefold::test

@@ -53,6 +53,8 @@ const Case Cases[] = {
     {"gfx1100", "v_rcp_f32 v1, v4; v_mov_b32 v2, v3"},
     {"gfx1100", "v_exp_f32 v1, v4; v_exp_f32 v2, v4; {v_exp_f32 v2, v4;} v_mov_b32 v3, v1",
      "s_waitcnt_depctr"},
+    {"gfx1250", "v_exp_f32 v1, v4; s_nop 7; {v_nop;} v_mov_b32 v2, v1", "transcendental"},
+    {"gfx1250", "v_exp_f32 v1, v4; v_rcp_f32 v2, v1; v_nop"},
     {"gfx1030 gfx1201", "v_exp_f32 v1, v4; v_mov_b32 v2, v1"},
     {"gfx1100 gfx1201",
      "v_cmpx_eq_u32 v4, v4; v_nop; {v_mov_b32 v1, v1;} v_permlanex16_b32 v2, v1, 0, 0", "v_cmpx"},
@@ -84,14 +86,15 @@ const Case Cases[] = {
      "s_mov_b64 s[20:21], %0; v_mov_b32 v2, s20; v_mov_b32 v3, s21; flat_load_dword v1, v[2:3];"
      "s_waitcnt lgkmcnt(0); {s_waitcnt vmcnt(0);} v_mov_b32 v2, v1",
      "v1 is used"},
-    {"gfx1201", "global_load_b32 v1, v4, %0; s_wait_dscnt 0; {s_wait_loadcnt 0;} v_mov_b32 v2, v1",
+    {"gfx1201 gfx1250",
+     "global_load_b32 v1, v4, %0; s_wait_dscnt 0; {s_wait_loadcnt 0;} v_mov_b32 v2, v1",
      "v1 is used"},
-    {"gfx1201",
+    {"gfx1201 gfx1250",
      "ds_swizzle_b32 v1, v4; s_wait_loadcnt_dscnt 1; {s_wait_loadcnt_dscnt 0x100;} v_mov_b32 v2, "
      "v1",
      "v1 is used"},
-    {"gfx1201", "s_load_b32 s20, %0, 0; s_wait_dscnt 0; {s_wait_kmcnt 0;} v_mov_b32 v2, s20",
-     "s20"},
+    {"gfx1201 gfx1250",
+     "s_load_b32 s20, %0, 0; s_wait_dscnt 0; {s_wait_kmcnt 0;} v_mov_b32 v2, s20", "s20"},
 
     // A scalar load after a store: of the same word, of a wider range, and of a word with the byte.
     {All,
@@ -147,6 +150,9 @@ TEST_P(Hazards, StopUnlessMended) {
   }
 }
 
+// gfx1250 has no s_waitcnt.
+using WrittenWaits = Hazards;
+
 const Source Kernels = Source::hip(R"hip(
   #include "tests/support/MiniHip.h"
   INLINE void useScalarLoad(u32 *from) {
@@ -185,7 +191,7 @@ const Source Kernels = Source::hip(R"hip(
   }
 )hip");
 
-TEST_P(Hazards, ScalarLoadIsStaleOnlyIfTheWriteIsOrderedBeforeIt) {
+TEST_P(WrittenWaits, ScalarLoadIsStaleOnlyIfTheWriteIsOrderedBeforeIt) {
   Program Code = program(Kernels);
   for (auto [Kernel, Blocks, Ordered] :
        {std::tuple("other_wave", 1u, 1u), {"other_block", 2, 1}, {"flag", 1, 0}}) {
@@ -195,14 +201,15 @@ TEST_P(Hazards, ScalarLoadIsStaleOnlyIfTheWriteIsOrderedBeforeIt) {
   }
 }
 
-TEST_P(Hazards, WaitStatesAndRoundTripsAreCounted) {
+TEST_P(WrittenWaits, WaitStatesAndRoundTripsAreCounted) {
   executor::Counts Executed;
   EXPECT_EQ(failureOf(program(Kernels), "counted", {3, 1}, {}, &Executed), "");
   EXPECT_EQ(Executed.LdsRoundTrips, 3u * 2);
   EXPECT_EQ(Executed.WaitStates, 3u * 7);
 }
 
-WAVEFOLD_TEST_BUILDS(Hazards, builds(gpusNamed(std::string(All) + " gfx950"), {Stock}));
+WAVEFOLD_TEST_BUILDS(WrittenWaits, builds(gpusNamed(std::string(All) + " gfx950"), {Stock}));
+WAVEFOLD_TEST_BUILDS(Hazards, builds(gpusNamed(std::string(All) + " gfx950 gfx1250"), {Stock}));
 
 } // namespace
 } // namespace wavefold::test

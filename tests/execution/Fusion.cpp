@@ -20,7 +20,7 @@ TEST_P(Fusion, LastBitsAreStocks) {
         << Kernel;
 }
 
-WAVEFOLD_TEST_BUILDS(Fusion, builds(allGpus(), {Plugin}, {2, 3}));
+WAVEFOLD_TEST_BUILDS(Fusion, builds(allAndNewGpus(), {Plugin}, {2, 3}));
 
 } // namespace
 } // namespace wavefold::test

@@ -75,7 +75,9 @@ TEST_P(GuessedShapes, TheGuessedLaunchLoadsOnTheScalarUnit) {
       {"pasted", 64},        {"unread", 100},         {"bounded", 256},        {"aliased", 128}};
   for (auto [Kernel, Block] : Guesses) {
     Counts Guessed = counts(Kernel, Block, true), General = counts(Kernel, Block, false);
-    EXPECT_EQ(Guessed.Memory, llvm::divideCeil(Block.volume(), waveSize())) << Kernel;
+    // From LLVM 23, a wave of gfx1250 starts with a memory instruction beside its store.
+    unsigned EachWave = gpu().Arch == "gfx1250" && LLVM_VERSION_MAJOR >= 23 ? 2 : 1;
+    EXPECT_EQ(Guessed.Memory, EachWave * llvm::divideCeil(Block.volume(), waveSize())) << Kernel;
     EXPECT_LT(Guessed.Memory, General.Memory) << Kernel;
     EXPECT_LT(Guessed.Vector, General.Vector) << Kernel;
   }
@@ -92,7 +94,7 @@ TEST_P(GuessedShapes, AnotherLaunchPaysForTheTestAlone) {
   }
 }
 
-WAVEFOLD_TEST_BUILDS(GuessedShapes, builds(allGpus(), {Plugin}));
+WAVEFOLD_TEST_BUILDS(GuessedShapes, builds(allAndNewGpus(), {Plugin}));
 
 } // namespace
 } // namespace wavefold::test

@@ -119,13 +119,15 @@ TEST_P(HipHeaders, IdsAndMasksAreRight) {
 }
 
 std::vector<Build> withGlobalISel(std::vector<Build> Builds) {
-  for (const Gpu &Target : gpusNamed("gfx942 gfx1030_w64 gfx1100 gfx1201"))
+  // Before GFX12, GlobalISel in LLVM 23 cannot select a read of blockDim.y, with or without the plugin.
+  const char *Names = LLVM_VERSION_MAJOR == 23 ? "gfx1201" : "gfx942 gfx1030_w64 gfx1100 gfx1201";
+  for (const Gpu &Target : gpusNamed(Names))
     Builds.push_back({Target, Plugin, 3, true});
   return Builds;
 }
 
-WAVEFOLD_TEST_BUILDS(AnyShape, withGlobalISel(builds(allGpus(), {Stock, Plugin}, {0, 3})));
-WAVEFOLD_TEST_BUILDS(DeclaredShape, withGlobalISel(builds(allGpus(), {Plugin}, {0, 3})));
+WAVEFOLD_TEST_BUILDS(AnyShape, withGlobalISel(builds(allAndNewGpus(), {Stock, Plugin}, {0, 3})));
+WAVEFOLD_TEST_BUILDS(DeclaredShape, withGlobalISel(builds(allAndNewGpus(), {Plugin}, {0, 3})));
 WAVEFOLD_TEST_BUILDS(HipHeaders, std::vector<Build>{{{"gfx90a", 64}, Stock},
                                                     {{"gfx90a", 64}, Plugin, 0},
                                                     {{"gfx1030", 64}, Plugin},

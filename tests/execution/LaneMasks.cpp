@@ -173,7 +173,7 @@ TEST_P(LaneMasks, WaveSizeBuiltin) {
   EXPECT_TRUE(sameWords(Code.run("k", {1, 64}, Words(1), 64), Words(64, waveSize())));
 }
 
-WAVEFOLD_TEST_BUILDS(LaneMasks, builds(allGpus(), {Plugin}));
+WAVEFOLD_TEST_BUILDS(LaneMasks, builds(allAndNewGpus(), {Plugin}));
 
 } // namespace
 } // namespace wavefold::test

@@ -162,6 +162,29 @@ TEST_P(MendedFaults, ShuffleBetweenRowsInAPartialWave) {
   EXPECT_EQ(Code.run("summed", {1, 32}, Words(32, 1), 32), Words(32, 32));
 }
 
+// The two sums stand behind two tests for a full wave, and their high words are the same.
+TEST_P(MendedFaults, NoSwapIsSharedBetweenTwoTests) {
+  Program Code = program(Source::hip(R"(
+    #include "tests/support/MiniHip.h"
+    INLINE u64 sum(u64 bits) {
+      double x = as<double>(bits);
+      for (int distance = warpSize / 2; distance; distance /= 2)
+        x += __shfl_down(x, distance);
+      return as<u64>(x);
+    }
+    KERNEL(k) {
+      u64 high = u64(in[threadIdx.x] * 3) << 32;
+      u64 first = sum(high | in[64 + threadIdx.x]), second = sum(high | u32(first));
+      if (__lane_id() == 0)
+        out[0] = second >> 32;
+    })"));
+  Words In(64, 0x3ff00000 / 3);
+  In.resize(128, 0);
+  // 16.0, or twice that where a shuffle from the other half reads the lane itself.
+  bool Wraps = gpu().permuteSource(0, waveSize() / 2) == 0;
+  EXPECT_EQ(Code.run("k", {1, 16}, In, 1), Words{Wraps ? 0x40400000u : 0x40300000u});
+}
+
 WAVEFOLD_TEST_BUILDS(MendedFaults, builds(allGpus(), {Plugin}, {0, 3}));
 
 } // namespace

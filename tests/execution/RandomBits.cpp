@@ -294,7 +294,8 @@ TEST_P(RandomBits, ShieldsSeldomCostWhereStockIsRight) {
   EXPECT_LE(Longer, Count / 50);
 }
 
-WAVEFOLD_TEST_BUILDS(RandomBits, builds(gpusNamed("gfx900 gfx1030 gfx1100 gfx1201_w64"), {Plugin}));
+WAVEFOLD_TEST_BUILDS(RandomBits,
+                     builds(gpusNamed("gfx900 gfx1030 gfx1100 gfx1201_w64 gfx1250"), {Plugin}));
 
 } // namespace
 } // namespace wavefold::test

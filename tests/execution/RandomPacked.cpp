@@ -227,7 +227,8 @@ TEST_P(RandomPacked, Uniform) {
 }
 
 WAVEFOLD_TEST_BUILDS(RandomPacked,
-                     builds(gpusNamed("gfx900 gfx942 gfx1030 gfx1100_w64 gfx1201"), {Plugin}));
+                     builds(gpusNamed("gfx900 gfx942 gfx1030 gfx1100_w64 gfx1201 gfx1250"),
+                            {Plugin}));
 
 } // namespace
 } // namespace wavefold::test

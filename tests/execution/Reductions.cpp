@@ -120,7 +120,7 @@ TEST_P(Reductions, AGuessAtTheBlocksRowsIsTested) {
                           Program(Text, {gpu(), Stock}).run("k", {1, Block}, In, 128)));
 }
 
-WAVEFOLD_TEST_BUILDS(Reductions, builds(allGpus(), {Plugin}));
+WAVEFOLD_TEST_BUILDS(Reductions, builds(allAndNewGpus(), {Plugin}));
 
 } // namespace
 } // namespace wavefold::test

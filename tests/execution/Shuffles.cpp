@@ -265,6 +265,9 @@ TEST_P(Shuffles, WhatARuleMakesConstantIsStillShuffled) {
 }
 
 // The newest HIP headers use this intrinsic. Unlike ds_bpermute, it crosses the halves of any wave64.
+/// From LLVM 23, only at -O0 does stock Clang keep every shuffle as it is.
+constexpr unsigned PlainLevel = LLVM_VERSION_MAJOR >= 23 ? 0 : 3;
+
 TEST_P(Shuffles, TheWaveShuffleIntrinsic) {
   if (LLVM_VERSION_MAJOR < 22 || gpu().name() == "gfx1030_w64")
     GTEST_SKIP() << "stock LLVM cannot compile the intrinsic here";
@@ -280,7 +283,8 @@ TEST_P(Shuffles, TheWaveShuffleIntrinsic) {
   for (unsigned Distance : Distances)
     Text += formatv("KERNEL(k{0}) {{ u32 l = __lane_id(); out[l] = shuffle(in[l], l ^ {0}); }\n",
                     Distance);
-  Program Code = program(Source::hip(Text)), Original(Source::hip(Text), {gpu(), Stock});
+  Program Code = program(Source::hip(Text)),
+          Original(Source::hip(Text), {gpu(), Stock, PlainLevel});
   const Words In = randomWords(64, 3);
   // Where LLVM emulates the crossing, an inactive source lane gives whatever its register holds.
   bool IsEmulated = gpu().permuteSource(0, waveSize() - 1) != waveSize() - 1;
@@ -296,7 +300,7 @@ TEST_P(Shuffles, TheWaveShuffleIntrinsic) {
 std::vector<Build> shuffleBuilds() {
   // The stock builds show that the expected values are stock's.
   std::vector<Build> All = builds(allGpus(), {Plugin});
-  llvm::append_range(All, builds(gpusNamed("gfx942 gfx1100_w64"), {Stock}));
+  llvm::append_range(All, builds(gpusNamed("gfx942 gfx1100_w64"), {Stock}, {PlainLevel}));
   return All;
 }
 WAVEFOLD_TEST_BUILDS(Shuffles, shuffleBuilds());

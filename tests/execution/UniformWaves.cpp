@@ -161,7 +161,7 @@ TEST_P(UniformWaves, PartialOpenCLGroups) {
                         Expected));
 }
 
-WAVEFOLD_TEST_BUILDS(UniformWaves, builds(allGpus(), {Plugin}));
+WAVEFOLD_TEST_BUILDS(UniformWaves, builds(allAndNewGpus(), {Plugin}));
 
 } // namespace
 } // namespace wavefold::test

@@ -15,11 +15,12 @@ For the GPU at hand, which in once/ is gfx900:
   %gpu-cl     the same for OpenCL C
   %mcpu       the GPU for opt and llc     %arch, %wave  its name and wave size
   %check      FileCheck on the test with the prefixes CHECK, GFX9 to GFX12, W32 or W64,
-              SDWA or NOSDWA, RDNA and LLVM19 to LLVM22, as they apply
+              SDWA or NOSDWA, RDNA, LLVM19 to LLVM24, and BEFORE23 or FROM23, as they apply
 """
 import glob
 import os
 import shlex
+import shutil
 
 import lit.formats
 
@@ -45,6 +46,7 @@ suite.environment["PATH"] = os.pathsep.join(
 
 prefixes = [family, f"W{wave}", "SDWA" if family in ("GFX9", "GFX10") else "NOSDWA", f"LLVM{llvm}"]
 prefixes += ["RDNA"] if rdna else []
+prefixes += ["BEFORE23" if int(llvm) < 23 else "FROM23"]
 suite.available_features.update(prefix.lower() for prefix in prefixes)
 suite.available_features.add(arch)
 suite.available_features.update(f"has-{known}" for known in params["archs"].split(","))
@@ -92,6 +94,12 @@ suite.substitutions += [
     ("%wave", wave),
     ("%check", f"FileCheck %s --allow-unused-prefixes --check-prefixes=CHECK,{','.join(prefixes)}"),
 ]
+
+# hipcc and hipRTC are ROCm's own, and can load wavefold only if they are built on this LLVM.
+if shutil.which("hipcc") and glob.glob(f"{tools}/../lib/clang/{llvm}/amdgcn/bitcode"):
+    suite.available_features.add("rocm")
+if int(llvm) >= 22:
+    suite.available_features.add("from22")
 
 if os.geteuid() == 0:
     suite.available_features.add("root")

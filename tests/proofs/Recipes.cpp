@@ -1,5 +1,6 @@
 // Z3 proves the IR of each row of Recipes.def for all words, and so for the carries between bytes.
 #include "backend-passes/packed/Recipes.h"
+#include "lowering/Compat.h"
 #include "tests/proofs/Meaning.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -47,7 +48,7 @@ protected:
   /// The word that the row's code gives for the words \p In.
   expr run(const Recipe &Row, const z3::expr_vector &In, unsigned N, bool Uniform) {
     Module Owner("proof", Context);
-    IRBuilder<> Builder(Context);
+    IRBuilder<> Builder(compat::builderScope(Owner));
     SmallVector<Type *> Words(In.size(), Builder.getInt32Ty());
     Function *F = Function::Create(FunctionType::get(Builder.getVoidTy(), Words, false),
                                    Function::ExternalLinkage, "row", Owner);

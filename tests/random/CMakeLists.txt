@@ -10,3 +10,5 @@ add_test(NAME random-O3 COMMAND wavefold-random --seed=1 --count=400 --batch=40)
 add_test(NAME random-O0 COMMAND wavefold-random --seed=1001 --count=20 --batch=2 -O0)
 add_test(NAME random-infer COMMAND wavefold-random --seed=2001 --count=100 --batch=10
   --flag=-fplugin-arg-wavefold-shapes=infer --flag=-includetests/random/GuessedShapes.h)
+list(JOIN WAVEFOLD_FURTHER_ARCHS "," further)
+add_test(NAME random-further-gpus COMMAND wavefold-random --seed=3001 --count=160 --batch=20 --gpu=${further})

@@ -59,12 +59,14 @@ uint64_t ballot(Thread T, const Meaning &Condition) {
 }
 
 uint64_t permute(Thread T, const Meaning &X, const Meaning &Source) {
-  unsigned From = T.Wave.Target.permuteSource(T.Lane, Source(T));
+  unsigned Wanted = Source(T) % T.Wave.Target.WaveSize;
+  unsigned From = T.Wave.Target.permuteSource(T.Lane, Wanted);
+  T.Wave.ReadsOpenLane |= From != Wanted || !(T.exec() >> From & 1);
   return T.exec() >> From & 1 ? X(T.at(From)) : 0;
 }
 
 std::vector<uint32_t> RandomKernel::expected(const Gpu &Target, ArrayRef<uint32_t> In,
-                                             uint32_t Untouched) const {
+                                             uint32_t Untouched, std::vector<bool> &IsOpen) const {
   std::vector<uint32_t> Out(threads() * OutputsPerThread, Untouched);
   unsigned Size = Block.volume();
   for (unsigned BlockId = 0; BlockId < Blocks; ++BlockId)
@@ -84,6 +86,7 @@ std::vector<uint32_t> RandomKernel::expected(const Gpu &Target, ArrayRef<uint32_
       Wave.Variables[Mailed].fill(Untouched);
 
       execute(Wave, Body, Launched);
+      IsOpen.resize((Base + llvm::popcount(Launched)) * OutputsPerThread, Wave.ReadsOpenLane);
       for (unsigned Lane : lanes(Launched)) {
         uint32_t *Results = &Out[(Base + Lane) * OutputsPerThread];
         for (unsigned Index = 0; Index < WordCount && !(Wave.Exited >> Lane & 1); ++Index)

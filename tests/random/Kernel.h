@@ -72,6 +72,8 @@ struct HostWave {
   unsigned BlockId, FirstThread;
   uint64_t Exec = 0;
   uint64_t Exited = 0;
+  /// Whether a shuffle has asked for a lane that is inactive or out of its reach.
+  bool ReadsOpenLane = false;
   std::vector<std::array<uint64_t, 64>> Variables = {};
 };
 
@@ -94,9 +96,10 @@ struct RandomKernel {
 
   std::string name() const { return "k" + std::to_string(From.Seed); }
   unsigned threads() const { return Blocks * Block.volume(); }
-  /// What `out` must hold. Untouched is what it starts as.
-  std::vector<uint32_t> expected(const Gpu &Target, llvm::ArrayRef<uint32_t> In,
-                                 uint32_t Untouched) const;
+  /// What `out` must hold. Untouched is what it starts as. \p IsOpen gets, for each word, whether its
+  /// wave ReadsOpenLane.
+  std::vector<uint32_t> expected(const Gpu &Target, llvm::ArrayRef<uint32_t> In, uint32_t Untouched,
+                                 std::vector<bool> &IsOpen) const;
 
   Recipe From;
   Dim3 Block;

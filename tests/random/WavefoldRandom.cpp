@@ -1,7 +1,9 @@
 // wavefold-random: compiles random kernels, runs them, and compares with the host.
 #include "tests/random/Kernel.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -23,8 +25,9 @@ cl::opt<unsigned> FirstSeed("seed", cl::init(1), cl::desc("The first kernel's se
 cl::opt<unsigned> Count("count", cl::init(100), cl::desc("How many kernels"), cl::cat(Category));
 cl::opt<unsigned> BatchSize("batch", cl::init(25), cl::cat(Category),
                             cl::desc("Kernels in one compile. Batches take the GPUs in turn"));
-cl::list<std::string> GpuNames("gpu", cl::CommaSeparated, cl::cat(Category),
-                               cl::desc("GPUs, such as gfx942,gfx1100_w64 (default: all)"));
+cl::list<std::string>
+    GpuNames("gpu", cl::CommaSeparated, cl::cat(Category),
+             cl::desc("GPUs, such as gfx942,gfx1100_w64 (default: the main ones)"));
 cl::opt<unsigned> OptLevel("O", cl::Prefix, cl::init(3), cl::desc("Optimisation level"),
                            cl::cat(Category));
 cl::opt<bool> GlobalISel("gisel", cl::desc("Select with GlobalISel"), cl::cat(Category));
@@ -70,42 +73,48 @@ std::vector<uint32_t> inputs(const RandomKernel &Kernel, Activity Active) {
 }
 
 /// From LLVM 21, stock Clang reads some shuffles' source lane even if it is inactive or out of reach,
-/// which HIP allows. In a kernel with products the plugin leaves that as it is, and the host cannot
-/// know the value.
-bool readsOpenLaneAsStockDoes(const RandomKernel &Kernel, const Gpu &Target,
-                              const std::vector<uint32_t> &In, const executor::Counts &Ours) {
-  if (!Kernel.HasProducts || OptLevel == 0)
+/// which HIP allows. The plugin leaves that as it is in a kernel with products. LLVM 24 does it before
+/// a shuffle is inlined, and so in any kernel.
+bool mayReadOpenLanes(const RandomKernel &Kernel) {
+  return OptLevel != 0 && LLVM_VERSION_MAJOR >= (Kernel.HasProducts ? 21 : 24);
+}
+
+/// From LLVM 23, stock Clang may pack two products and then fuse neither, which the host cannot know.
+bool roundsAsStockDoes(const RandomKernel &Kernel, const Gpu &Target,
+                       const std::vector<uint32_t> &In, const std::vector<uint32_t> &Ours) {
+  if (!Kernel.HasProducts || OptLevel == 0 || LLVM_VERSION_MAJOR < 23)
     return false;
   std::optional<CodeObject> Code = expectedToOptional(
       compile(Source::hip(sourceOf(Kernel)), {Target, Stock, OptLevel, GlobalISel}));
-  if (!Code)
-    return false;
-  const std::vector<uint32_t> Expected = Kernel.expected(Target, In, Untouched);
-  std::vector<uint32_t> Out(Expected.size(), Untouched);
-  std::optional<executor::Counts> Theirs = expectedToOptional(
-      executor::run(*Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block}, {Out, In}));
-  bool ReachesAllLanes = Target.permuteSource(0, Target.WaveSize - 1) == Target.WaveSize - 1;
-  return Theirs && Out != Expected &&
-         (Theirs->InactiveLaneReads || Ours.InactiveLaneReads || !ReachesAllLanes);
+  std::vector<uint32_t> Out(Ours.size(), Untouched);
+  return Code &&
+         expectedToOptional(executor::run(*Code, Kernel.name(),
+                                          {RandomKernel::Blocks, Kernel.Block}, {Out, In})) &&
+         Out == Ours;
 }
 
 /// Runs with a full exec mask, two random ones, and one of whole groups of lanes.
 Error check(const CodeObject &Code, const RandomKernel &Kernel, const Gpu &Target, Tally &Total) {
   for (Activity Active : {Activity{8, 1}, {7, 1}, {3, 1}, {5, 8u << Kernel.From.Seed % 3}}) {
     const std::vector<uint32_t> In = inputs(Kernel, Active);
-    std::vector<uint32_t> Expected = Kernel.expected(Target, In, Untouched);
+    std::vector<bool> IsOpen;
+    std::vector<uint32_t> Expected = Kernel.expected(Target, In, Untouched, IsOpen);
     std::vector<uint32_t> Out(Expected.size(), Untouched);
-    llvm::Expected<executor::Counts> Ran =
-        executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block}, {Out, In});
-    if (!Ran)
-      return Ran.takeError();
-    if (Out != Expected && readsOpenLaneAsStockDoes(Kernel, Target, In, *Ran)) {
+    if (Error Failure =
+            executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block}, {Out, In})
+                .takeError())
+      return Failure;
+    auto IsExcused = [&](size_t Index) {
+      return Out[Index] == Expected[Index] || (IsOpen[Index] && mayReadOpenLanes(Kernel));
+    };
+    if (Out != Expected &&
+        (all_of(seq(Out.size()), IsExcused) || roundsAsStockDoes(Kernel, Target, In, Out))) {
       ++Total.Open;
       continue;
     }
     for (auto [Index, Right, Actual] : enumerate(Expected, Out)) {
       ++Total.Compared;
-      if (Right != Actual)
+      if (!IsExcused(Index))
         return createStringError("result " + Twine(Index % RandomKernel::OutputsPerThread) +
                                  " of thread " + Twine(Index / RandomKernel::OutputsPerThread) +
                                  " is 0x" + utohexstr(Actual, true) + ", not 0x" +
@@ -171,7 +180,7 @@ void checkBatch(ArrayRef<RandomKernel> Kernels, const Build &How, Tally &Total) 
 
 Expected<std::vector<Gpu>> chosenGpus() {
   std::vector<std::string> Known;
-  for (const Gpu &Target : allGpus())
+  for (const Gpu &Target : knownGpus())
     Known.push_back(Target.name());
   for (const std::string &Name : GpuNames)
     if (!is_contained(Known, Name))

@@ -1,5 +1,5 @@
 // A branch that chooses between a lane's value and its neighbour's.
-// GPU: gfx942 gfx1201
+// GPU: gfx942 gfx1201 gfx1250
 // Block: 100
 #include "tests/support/MiniHip.h"
 

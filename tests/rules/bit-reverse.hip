@@ -1,5 +1,5 @@
 // The bits of each byte, mirrored.
-// GPU: gfx942
+// GPU: gfx942 gfx1250
 // Block: 64
 #include "tests/support/MiniHip.h"
 

@@ -1,5 +1,5 @@
 // blockDim under a declared shape.
-// GPU: gfx942
+// GPU: gfx942 gfx1250
 // Block: 48 2
 #include "tests/support/MiniHip.h"
 

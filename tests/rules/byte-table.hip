@@ -1,5 +1,5 @@
 // A small table at a run-time index.
-// GPU: gfx942
+// GPU: gfx942 gfx1250
 // Block: 64
 #include "tests/support/MiniHip.h"
 

@@ -1,5 +1,5 @@
 // A condition on the lane id alone.
-// GPU: gfx942 gfx1201
+// GPU: gfx942 gfx1201 gfx1250
 // Block: 100
 #include "tests/support/MiniHip.h"
 

@@ -1,5 +1,5 @@
 // What is the same for every lane id.
-// GPU: gfx1100
+// GPU: gfx1100 gfx1250
 // Block: 64
 #include "tests/support/MiniHip.h"
 

@@ -1,5 +1,5 @@
 // A sum with the lane id.
-// GPU: gfx942
+// GPU: gfx942 gfx1250
 // Block: 100
 #include "tests/support/MiniHip.h"
 

@@ -1,5 +1,5 @@
 // The lane id in a 1-D block.
-// GPU: gfx942
+// GPU: gfx942 gfx1250
 // Block: 100
 #include "tests/support/MiniHip.h"
 

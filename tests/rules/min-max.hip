@@ -1,5 +1,5 @@
 // Two steps of a float maximum.
-// GPU: gfx942 gfx1100
+// GPU: gfx942 gfx1100 gfx1250
 // Block: 100
 #include "tests/support/MiniHip.h"
 

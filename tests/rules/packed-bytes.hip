@@ -1,5 +1,5 @@
 // The average of each pair of bytes.
-// GPU: gfx942 gfx1201
+// GPU: gfx942 gfx1201 gfx1250
 // Block: 64
 #include "tests/support/MiniHip.h"
 

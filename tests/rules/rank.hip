@@ -1,5 +1,5 @@
 // The number of odd values in the lanes below.
-// GPU: gfx942 gfx1201
+// GPU: gfx942 gfx1201 gfx1250
 // Block: 100
 #include "tests/support/MiniHip.h"
 

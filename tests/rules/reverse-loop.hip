@@ -1,5 +1,5 @@
 // A loop that reverses a number of bits.
-// GPU: gfx942
+// GPU: gfx942 gfx1250
 // Block: 64
 #include "tests/support/MiniHip.h"
 

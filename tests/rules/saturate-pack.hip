@@ -1,5 +1,5 @@
 // Two values, clamped to 16 bits and packed.
-// GPU: gfx942
+// GPU: gfx942 gfx1250
 // Block: 64
 #include "tests/support/MiniHip.h"
 

@@ -1,5 +1,5 @@
 // The kernel is guessed to be 1-D, and is not.
-// GPU: gfx942 gfx1201
+// GPU: gfx942 gfx1201 gfx1250
 // Block: 96 2
 // Flags: -fplugin-arg-wavefold-shapes=infer
 #include "tests/support/MiniHip.h"

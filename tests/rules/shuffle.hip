@@ -1,5 +1,5 @@
 // Moves within and across rows, with some lanes inactive.
-// GPU: gfx900 gfx942 gfx1030 gfx1100_w64 gfx1201
+// GPU: gfx900 gfx942 gfx1030 gfx1100_w64 gfx1201 gfx1250
 // Block: 100
 #include "tests/support/MiniHip.h"
 

@@ -1,5 +1,5 @@
 // A load through the wave id.
-// GPU: gfx942 gfx1201
+// GPU: gfx942 gfx1201 gfx1250
 // Block: 200
 #include "tests/support/MiniHip.h"
 

@@ -1,5 +1,5 @@
 // A vote as the device library of ROCm 6.4 writes it.
-// GPU: gfx942 gfx1201
+// GPU: gfx942 gfx1201 gfx1250
 // Block: 100
 #include "tests/support/MiniHip.h"
 

@@ -4,6 +4,7 @@
 // In: 5
 // Out: 5 5
 // Stock: out[1] is 0xdeadbeef,
+// Until: 22
 #include "reproducer.h"
 
 KERNEL(k, __launch_bounds__(1)) {

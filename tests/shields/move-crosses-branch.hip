@@ -4,6 +4,7 @@
 // In: 5 6 1 0
 // Out: 6
 // Stock: out[0] is 0x0,
+// Until: 22
 #include "reproducer.h"
 
 KERNEL(k) {

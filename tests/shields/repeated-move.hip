@@ -4,6 +4,7 @@
 // In: 0x30 0x50 0xff 0xff 1 2
 // Out: 0x51 0x32 0x50 0x32
 // Stock: out[3] is 0x2,
+// Until: 22
 #include "reproducer.h"
 
 KERNEL(k, __attribute__((amdgpu_num_vgpr(24)))) {

@@ -2,8 +2,11 @@
 // GPU: gfx1201
 // Block: 1
 // In: 3
-// Out: 60
-// Stock: Illegal virtual register for instruction
+// Out: 33
+// Stock: but got a SReg_32 register
 #include "reproducer.h"
 
-KERNEL(k) { out[0] = int(_Float16(short(in[0])) * 12 + 24); }
+KERNEL(k) {
+  _Float16 x = short(in[0]);
+  out[0] = int(x * x + 24);
+}

@@ -4,6 +4,7 @@
 ; In: 1 3
 ; Out: 2 6
 ; Stock: out[0] is 0x4,
+; Until: 23
 ; Since: 21
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"

@@ -4,6 +4,7 @@
 ; In: 0x04030000 2
 ; Out: 0x04000301
 ; Stock: Reading virtual register without a def
+; Until: 22
 ; Since: 22
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"

@@ -4,6 +4,7 @@
 // In: 5
 // Out: 1 5
 // Stock: Virtual register killed in block
+// Until: 22
 // Since: 22
 #include "reproducer.h"
 

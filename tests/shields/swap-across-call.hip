@@ -4,6 +4,7 @@
 // In: 5 20
 // Out: 622
 // Stock: out[0] is 0x208,
+// Until: 22
 #include "reproducer.h"
 
 static __attribute__((device, noinline)) u32 plusTwo(u32 x) { return x + 2; }

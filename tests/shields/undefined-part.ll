@@ -4,6 +4,7 @@
 ; In: 7 0x05000000 0
 ; Out: 7 0x0f05
 ; Stock: No live subrange at use
+; Until: 22
 ; Since: 22
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"

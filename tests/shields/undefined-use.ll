@@ -4,6 +4,7 @@
 ; In: 0 1 2 3 4
 ; Out: 3 6
 ; Stock: Block should not be in AliveBlocks
+; Until: 23
 ; Since: 21
 ; Flags: -Xclang -disable-llvm-passes
 target triple = "amdgcn-amd-amdhsa"

@@ -2,8 +2,10 @@
 add_library(wavefold-compile STATIC Compile.cpp)
 target_link_libraries(wavefold-compile PUBLIC wavefold-executor wavefold-process)
 list(JOIN WAVEFOLD_ARCHS " " archs)
+list(JOIN WAVEFOLD_FURTHER_ARCHS " " further_archs)
 target_compile_definitions(wavefold-compile PRIVATE
   "WAVEFOLD_ARCHS=\"${archs}\""
+  "WAVEFOLD_FURTHER_ARCHS=\"${further_archs}\""
   "WAVEFOLD_CLANG=\"${WAVEFOLD_CLANG}\""
   "WAVEFOLD_CONFIG=\"${PROJECT_BINARY_DIR}/share/wavefold/clang-${LLVM_VERSION_MAJOR}.cfg\""
   "WAVEFOLD_BINARY_DIR=\"${PROJECT_BINARY_DIR}\""

@@ -44,18 +44,28 @@ unsigned Gpu::permuteSource(unsigned Lane, unsigned Wanted) const {
 
 std::string Gpu::name() const { return hasDefaultWaveSize() ? Arch : Arch + "_w64"; }
 
-std::vector<Gpu> allGpus() {
+static std::vector<Gpu> inEachWaveSize(StringRef Archs) {
   std::vector<Gpu> Result;
-  for (StringRef Arch : split(WAVEFOLD_ARCHS, ' ')) {
+  for (StringRef Arch : split(Archs, ' ')) {
     if (AMDGPU::getIsaVersion(Arch).Major >= 10)
       Result.push_back({Arch.str(), 32});
-    Result.push_back({Arch.str(), 64});
+    if (Arch != "gfx1250")
+      Result.push_back({Arch.str(), 64});
   }
   return Result;
 }
 
-std::vector<Gpu> gpusNamed(StringRef Names) {
+std::vector<Gpu> allGpus() { return inEachWaveSize(WAVEFOLD_ARCHS); }
+std::vector<Gpu> knownGpus() { return inEachWaveSize(WAVEFOLD_ARCHS " " WAVEFOLD_FURTHER_ARCHS); }
+
+std::vector<Gpu> allAndNewGpus() {
   std::vector<Gpu> Result = allGpus();
+  append_range(Result, gpusNamed("gfx1151 gfx1170_w64 gfx1250"));
+  return Result;
+}
+
+std::vector<Gpu> gpusNamed(StringRef Names) {
+  std::vector<Gpu> Result = knownGpus();
   erase_if(Result, [&](const Gpu &Target) { return !executor::isAmong(Target.name(), Names); });
   return Result;
 }

@@ -27,7 +27,11 @@ struct Gpu {
 
 /// Every GPU that this build can compile for, RDNA in both wave sizes.
 std::vector<Gpu> allGpus();
-/// Those of allGpus() that have one of the space-separated names.
+/// With newer GPUs and generic targets, for which HIP's headers or libraries may be missing.
+std::vector<Gpu> knownGpus();
+/// With one build of each newer GPU, for a test that needs no HIP.
+std::vector<Gpu> allAndNewGpus();
+/// Those of knownGpus() that have one of the space-separated names.
 std::vector<Gpu> gpusNamed(llvm::StringRef Names);
 
 enum Compiler { Stock, Plugin };

@@ -2,6 +2,7 @@
 // random shapes, evaluated for every thread of a launch that the shape allows.
 #include "backend-passes/lanes/LaneTable.h"
 #include "backend-passes/waves/VaryingBits.h"
+#include "lowering/Compat.h"
 
 #include <gtest/gtest.h>
 #include <random>
@@ -19,7 +20,8 @@ struct Term {
 
 class RandomKernel {
 public:
-  explicit RandomKernel(unsigned Seed) : Random(Seed), M("test", Context), Builder(Context) {
+  explicit RandomKernel(unsigned Seed)
+      : Random(Seed), M("test", Context), Builder(compat::builderScope(M)) {
     F = Function::Create(FunctionType::get(Builder.getVoidTy(), {Builder.getInt32Ty()}, false),
                          Function::ExternalLinkage, "f", M);
     Builder.SetInsertPoint(BasicBlock::Create(Context, "", F));

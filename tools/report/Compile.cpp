@@ -40,8 +40,9 @@ Expected<std::string> Compiler::build(const TemporaryFile &Assembly, bool WithPl
                                       ArrayRef<std::string> First,
                                       ArrayRef<std::string> Last) const {
   TemporaryFile Included("txt");
-  std::vector<std::string> Arguments = {Clang.str(), "--driver-mode=g++", "-working-directory",
-                                        What.Directory};
+  std::vector<std::string> Arguments = {Clang.str(), "-working-directory", What.Directory};
+  if (!What.IsOpenMP)
+    Arguments.emplace_back("--driver-mode=g++");
   append_range(Arguments, First);
   for (StringRef Flag : What.Flags)
     if (!makesWarningsErrors(Flag) && (WithPlugin || !Flag.starts_with("-fplugin-arg-wavefold-")))
@@ -53,13 +54,33 @@ Expected<std::string> Compiler::build(const TemporaryFile &Assembly, bool WithPl
     Arguments.emplace_back("-w");
   Arguments.insert(Arguments.end(), {"-Xclang", "-sys-header-deps", "-Xclang",
                                      "-header-include-file", "-Xclang", Included.path()});
-  Arguments.insert(Arguments.end(),
-                   {"--offload-arch=" + What.Target, "--cuda-device-only", "--no-gpu-bundle-output",
-                    "-fverbose-asm", "-S", "-o", Assembly.path(), "-x", "hip", What.File});
-
+  std::string Failure = What.File + " does not compile for " + What.Target +
+                        (WithPlugin ? " with the plugin" : " with stock Clang");
+  const std::vector<std::string> Output = {"-fverbose-asm", "-S", "-o", Assembly.path()};
+  auto Run = [&](std::vector<std::string> Command, ArrayRef<std::string> Input,
+                 ArrayRef<std::string> To) {
+    append_range(Command, To);
+    append_range(Command, Input);
+    return printedBy(Command, Failure);
+  };
+  std::string Gpu = "--offload-arch=" + What.Target;
+  // For OpenMP, Clang only writes IR. A second run generates the code, as the linker would.
+  TemporaryFile Bitcode("bc");
   Expected<std::string> Printed =
-      printedBy(Arguments, What.File + " does not compile for " + What.Target +
-                               (WithPlugin ? " with the plugin" : " with stock Clang"));
+      What.IsOpenMP
+          ? Run(Arguments, {Gpu, "--offload-device-only", What.File},
+                {"-c", "-emit-llvm", "-o", Bitcode.path()})
+          : Run(Arguments,
+                {Gpu, "--cuda-device-only", "--no-gpu-bundle-output", "-x", "hip", What.File},
+                Output);
+  if (Printed && What.IsOpenMP) {
+    std::vector<std::string> Generator = {
+        Clang.str(), "--target=amdgcn-amd-amdhsa",      "-mcpu=" + What.Target, "-nogpulib",
+        "-w",        What.isOptimised() ? "-O3" : "-O0"};
+    append_range(Generator, concat<const std::string>(First, Last));
+    if (Error Problem = Run(Generator, Bitcode.path(), Output).takeError())
+      return Problem;
+  }
   readHeaders(Included.read(), What.Directory, Headers);
   return Printed;
 }

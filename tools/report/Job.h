@@ -30,6 +30,7 @@ struct Job {
   std::string Directory, File, Target;
   /// The user's flags, less those that choose inputs, outputs and GPUs, or load wavefold.
   std::vector<std::string> Flags;
+  bool IsOpenMP = false;
 
   bool isOptimised() const;
   /// Adds each file that a compile includes to \p Headers, even if that compile fails.

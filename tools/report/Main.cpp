@@ -66,7 +66,7 @@ Expected<std::vector<CompileCommand>> commandsFromDatabase() {
   std::vector<CompileCommand> Commands = (*Database)->getAllCompileCommands();
   if (Files.empty()) {
     erase_if(Commands, [](const CompileCommand &C) {
-      return !buildsForGpu(C) && !(wavefold::usesHipcc(C) && !Targets.empty());
+      return !buildsForGpu(C) && (!wavefold::usesHipcc(C) || Targets.empty());
     });
     if (Commands.empty())
       return createStringError("the compile database in " + BuildFolder + " has no HIP file");

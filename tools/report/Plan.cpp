@@ -47,6 +47,8 @@ static bool forwardsNextWord(StringRef Flag) {
 Expected<std::vector<Job>> planJobs(const CompileCommand &Command, ArrayRef<std::string> Targets) {
   Job Base{Command.Directory, Command.Filename, "", {}};
   Arguments Words = portableArguments(Command);
+  Base.IsOpenMP = is_contained(Words, "-fopenmp") && !declaresHip(Command) && !usesHipcc(Command) &&
+                  sys::path::extension(Command.Filename) != ".cu";
   SetVector<StringRef> Gpus;
   for (StringRef Word : Words) {
     if (Word.consume_front("--offload-arch=")) {

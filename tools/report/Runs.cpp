@@ -32,7 +32,7 @@ public:
     for (size_t Next = 0; Next < Found.Functions.size(); ++Next) {
       bool Calls = false, NamesCallee = false;
       for (StringRef Line : Found.Functions[Next]->Ours.Lines) {
-        Calls |= Line.contains("s_swappc");
+        Calls |= Line.contains("s_swappc") || Line.contains("s_swap_pc");
         if (!Line.contains("32@lo"))
           continue;
         StringRef Symbol = Line.rsplit(", ").second.split('@').first.trim('"');

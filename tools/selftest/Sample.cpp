@@ -22,6 +22,8 @@ SmallVector<StringRef> Sample::gpus() const {
   SmallVector<StringRef> Known = items("GPU");
   if (LLVM_VERSION_MAJOR < 20)
     erase(Known, "gfx950");
+  if (LLVM_VERSION_MAJOR < 22)
+    erase(Known, "gfx1250");
   return Known;
 }
 

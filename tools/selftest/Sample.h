@@ -5,7 +5,7 @@
 //   Needs: an instruction without which the code is wrong, where the executor cannot tell
 //   Stock: for a fault, a part of the message with which stock Clang fails; or several, between ` | `
 //   Since, Until: the first and last LLVM in which it does, where its shield runs in more
-// Without Out, `in` is random and stock Clang's result is the right one.
+// Without Out, `in` is random and stock Clang's unoptimised result is the right one.
 #pragma once
 
 #include "executor/launch/Launch.h"

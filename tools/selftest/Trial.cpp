@@ -34,9 +34,10 @@ Expected<std::string> outputOf(ArrayRef<std::string> Command) {
 
 Expected<CodeObject> Trial::compile(std::string &Messages) const {
   StringRef Arch = Gpu;
+  bool HasPlugin = Mode == Default || Mode == LinkTime;
   std::vector<std::string> Command = {With.Clang,
                                       Kernel.Path,
-                                      "-O3",
+                                      Mode == Reference ? "-O0" : "-O3",
                                       "-w",
                                       "-nogpulib",
                                       "-fno-crash-diagnostics",
@@ -52,9 +53,9 @@ Expected<CodeObject> Trial::compile(std::string &Messages) const {
     Command.insert(Command.end(),
                    {"--target=amdgcn-amd-amdhsa", "-mcpu=" + Arch.str(), "-cl-std=CL2.0"});
   for (StringRef Flag : Kernel.items("Flags"))
-    if (Mode != Stock || !Flag.starts_with("-fplugin-arg"))
+    if (HasPlugin || !Flag.starts_with("-fplugin-arg"))
       Command.push_back(Flag.str());
-  if (Mode != Stock)
+  if (HasPlugin)
     Command.insert(Command.end(), {With.configFlag(), "-Rpass=wavefold"});
   // The linker generates the code also where that is the compiler's default.
   Command.insert(Command.end(),
@@ -76,7 +77,7 @@ Expected<Words> Trial::rightResult() const {
   if (!Kernel.field("Out").empty())
     return Kernel.numbers("Out");
   std::string Ignored;
-  Expected<CodeObject> Plain = Trial{With, Kernel, Gpu, Stock}.compile(Ignored);
+  Expected<CodeObject> Plain = Trial{With, Kernel, Gpu, Reference}.compile(Ignored);
   Expected<Words> Out = Plain ? Kernel.run(*Plain) : Plain.takeError();
   if (!Out)
     return createStringError("without wavefold: " + toString(Out.takeError()));

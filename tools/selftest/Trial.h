@@ -16,9 +16,10 @@ struct Trial {
   const Installation &With;
   const Sample &Kernel;
   std::string Gpu;
-  enum Modes { Stock, Default, LinkTime } Mode;
+  /// Reference is stock Clang at -O0, where a shuffle from an inactive lane gives 0 in every version.
+  enum Modes { Stock, Reference, Default, LinkTime } Mode;
   /// Text that the plugin's remarks must hold.
-  std::string Remark = "";
+  std::string Remark = {};
 
   /// Fails unless the result is right.
   llvm::Error run() const;

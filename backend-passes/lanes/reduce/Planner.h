@@ -3,6 +3,7 @@
 
 #include "backend-passes/lanes/reduce/Step.h"
 #include "backend-passes/lanes/reduce/WaveProgram.h"
+#include "llvm/IR/Dominators.h"
 
 namespace wavefold {
 

@@ -66,9 +66,12 @@ public:
     for (const Reduction *Each : Group.Members) {
       Builder.SetCurrentDebugLocation(Each->Steps.back()->Result->getDebugLoc());
       Value *Input = Each->Steps.front()->Input;
-      // A swap that two tests shared could stay behind neither.
-      bool MayShare = Each->Program.swaps() && !Each->IsCertainlyFull &&
-                      !Swapped.insert(Each->Steps.front()->Own.front().Of).second;
+      // A swap that two tests shared could stay behind neither, and only instruction selection may find
+      // that two inputs have a word in common.
+      bool IsGuarded = Each->Program.swaps() && !Each->IsCertainlyFull;
+      if (IsGuarded && !FirstToSwap)
+        FirstToSwap = First;
+      bool MayShare = IsGuarded && FirstToSwap != First;
       Value *Own = !MayShare ? Input : moveWords(Builder, Input, [&](Value *Word, unsigned) {
         return Test.pinned(Word, Group.Place, /*InSGPR=*/false);
       });
@@ -159,7 +162,8 @@ private:
 
   RuleContext &Context;
   DenseMap<unsigned, Value *> ExpectedExec;
-  SmallPtrSet<const Value *, 8> Swapped;
+  /// Where the first test that guards a swap starts in Finished.
+  std::optional<size_t> FirstToSwap;
   SmallVector<std::pair<const Reduction *, Value *>> Finished;
 };
 

@@ -1,8 +1,8 @@
 // The one device, and what it says of itself.
 #include "executor/runtime/api/Api.h"
 
+#include "lowering/Compat.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 

@@ -1,14 +1,14 @@
 ; IR that older compilers and prebuilt libraries hold, and on which stock LLVM fails.
 target triple = "amdgcn-amd-amdhsa"
 
-define internal i32 @lane() noinline !reqd_work_group_size !0 {
+define internal i32 @lane() noinline "amdgpu-flat-work-group-size"="256,256" !reqd_work_group_size !0 {
   %low = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
   %lane = call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %low)
   ret i32 %lane
 }
 
 ; The kernel itself reads no work-item id.
-define amdgpu_kernel void @lane_in_callee(ptr addrspace(1) %out, ptr addrspace(1) %in) !reqd_work_group_size !0 {
+define amdgpu_kernel void @lane_in_callee(ptr addrspace(1) %out, ptr addrspace(1) %in) "amdgpu-flat-work-group-size"="256,256" !reqd_work_group_size !0 {
   %lane = call i32 @lane()
   %slot = getelementptr i32, ptr addrspace(1) %out, i32 %lane
   store i32 %lane, ptr addrspace(1) %slot

@@ -17,3 +17,6 @@ INLINE u32 tx() { return __builtin_amdgcn_workitem_id_x(); }
 INLINE u32 ty() { return __builtin_amdgcn_workitem_id_y(); }
 INLINE u32 tz() { return __builtin_amdgcn_workitem_id_z(); }
 INLINE u32 lane() { return __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)); }
+
+/// lane() ^ bit, in a form of which no stock LLVM makes a DPP move by itself.
+INLINE u32 partner(u32 bit) { return lane() & bit ? lane() - bit : lane() + bit; }

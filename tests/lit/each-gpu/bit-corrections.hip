@@ -37,7 +37,8 @@ KERNEL load_after_sign(u32 *out, const u32 *in, u32 count) {
 }
 
 // CHECK-LABEL: {{^}}zero_fill_in_permute:
-// CHECK: 0x4030504
+// BEFORE23: 0x4030504
+// FROM23: 0xc070100
 FUNCTION u32 zero_fill_in_permute(u32 a, u32 b) {
   return __builtin_amdgcn_perm(a >> 16, b, 0x0c070100) | b << 24;
 }

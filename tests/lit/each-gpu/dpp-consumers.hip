@@ -44,7 +44,8 @@ CONSUMER(__builtin_amdgcn_classf(a, 3))
 CONSUMER(__builtin_amdgcn_dot4_f32_fp8_fp8(x, y, f))
 CONSUMER(__builtin_amdgcn_dot4_f32_bf8_bf8(x, y, f))
 #endif
-#if __has_builtin(__builtin_amdgcn_cvt_pk_f32_fp8)
+// LLVM 23 prints this one in a form that its assembler refuses.
+#if __has_builtin(__builtin_amdgcn_cvt_pk_f32_fp8) && __clang_major__ != 23
 CONSUMER(__builtin_amdgcn_cvt_pk_f32_fp8(x, false))
 #endif
 #if __has_builtin(__builtin_amdgcn_fdot2_f32_bf16)

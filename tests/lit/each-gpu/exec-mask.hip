@@ -1,7 +1,8 @@
 // RUN: %clang %gpu %plugin -O3 %s | %check
-// RUN: %clang %gpu %plugin -O1 -mllvm -global-isel %s | %check
+// GlobalISel in LLVM 23 cannot select the test of a bit in `branch`, with or without the plugin.
+// RUN: %if !llvm23 %{ %clang %gpu %plugin -O1 -mllvm -global-isel %s | %check %}
 // RUN: %clang %gpu %plugin -O0 -emit-llvm %s | FileCheck %s --check-prefix=IR%wave
-// RUN: %clang %gpu %plugin -O0 -mllvm -global-isel %s > %t
+// RUN: %if !llvm23 %{ %clang %gpu %plugin -O0 -mllvm -global-isel %s > %t %}
 // RUN: %clang %gpu %plugin -O0 %s > %t
 #include "bare.h"
 
@@ -45,7 +46,7 @@ FUNCTION u64 constant_compare() { return __builtin_amdgcn_uicmp(1, 0, 33); }
 // CHECK-LABEL: {{^}}float_compare:
 // CHECK: v_cmp_lt_f32
 // IR32-LABEL: @float_compare(
-// IR32: [[C:%.*]] = fcmp olt float
+// IR32: [[C:%.*]] = fcmp {{(contract )?}}olt float
 // IR32-NEXT: call i32 @llvm.amdgcn.ballot.i32(i1 [[C]])
 FUNCTION u64 float_compare(float a, float b) { return __builtin_amdgcn_fcmpf(a, b, 4); }
 

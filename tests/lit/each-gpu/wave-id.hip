@@ -1,6 +1,7 @@
 // RUN: %clang %gpu %plugin -O2 -fplugin-arg-wavefold-shape-guard=off %s | %check
 // RUN: %clang %gpu %plugin -O0 %s > %t
-// RUN: %clang %gpu %plugin -O3 -mllvm -global-isel %s > %t
+// GlobalISel in LLVM 23 cannot select a read of blockDim.y, with or without the plugin.
+// RUN: %if !llvm23 %{ %clang %gpu %plugin -O3 -mllvm -global-isel %s > %t %}
 #include "bare.h"
 
 // CHECK-LABEL: {{^}}any_shape:

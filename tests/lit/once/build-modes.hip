@@ -28,7 +28,7 @@
 
 // A linker without the module must not be given what needs the machine passes.
 // RUN: %{hip} -fgpu-rdc -c -o rdc.o
-// RUN: %clang --driver-mode=g++ %hip-cfg --offload-arch=gfx900 -fgpu-rdc --hip-link rdc.o -o rdc
+// RUN: %clang --driver-mode=g++ %hip-cfg --offload-arch=gfx900 -fgpu-rdc --hip-link rdc.o -lamdhip64 -o rdc
 // RUN: %{code} rdc gfx900 | not grep _dpp
 
 // RUN: %{hip} --offload-new-driver %{options} -lamdhip64 -o new && %{code} new gfx900 | %{off}

@@ -55,7 +55,7 @@
 // RUN: wavefold-report -p . k.hip | grep "1 -> 0"
 #include "bare.h"
 
-__device__ u32 exported(u32 mine) { return __builtin_amdgcn_ds_bpermute((lane() ^ 1) * 4, mine); }
+__device__ u32 exported(u32 mine) { return __builtin_amdgcn_ds_bpermute(partner(1) * 4, mine); }
 __global__ void größe(u32 *values) { values[tx()] = exported(values[tx()]); }
 
 #ifdef ODD_SYMBOL

@@ -25,7 +25,7 @@ KERNEL sums(float *values) {
   float sum = values[tx()];
   for (u32 flip = 32; flip; flip /= 2)
     sum += __builtin_bit_cast(
-        float, __builtin_amdgcn_ds_bpermute((lane() ^ flip) * 4, __builtin_bit_cast(int, sum)));
+        float, __builtin_amdgcn_ds_bpermute(partner(flip) * 4, __builtin_bit_cast(int, sum)));
   values[tx()] = sum;
 }
 

@@ -54,9 +54,9 @@
 // DEBUG-NEXT: target functions changed regressed vector scalar LDS memory
 // DEBUG-NEXT: gfx900 2 1
 
-// A known block size unrolls this loop, which counts as growth.
+// A known block size unrolls this loop, which counts as growth. Stock LLVM 23 would unroll it further.
 // RUN: not wavefold-report %s --fail-on-regression -- %{flags} -DGROWS --offload-arch=gfx900 \
-// RUN:   | FileCheck %s --check-prefix=GROWS
+// RUN:   -mllvm -unroll-runtime=false | FileCheck %s --check-prefix=GROWS
 // GROWS: regression: more instructions (cost {{[0-9]+ -> [0-9]+}})
 // GROWS: {{^}}total
 // GROWS: gfx900 2 2 1 {{.*}} 2 -> 1
@@ -71,7 +71,7 @@ template <class T> struct Box {};
 
 template <class T> __global__ void pairs(u32 *values) {
   u32 mine = values[tx()];
-  mine += __builtin_amdgcn_ds_bpermute((lane() ^ 1) * 4, mine);
+  mine += __builtin_amdgcn_ds_bpermute(partner(1) * 4, mine);
   values[tx()] = __builtin_amdgcn_ds_bpermute(mine, mine);
 }
 template __global__ void pairs<Box<int &>>(u32 *);

@@ -12,8 +12,10 @@
 // A kernel that keeps one body is as it is without the option.
 // DEFINE: %{declined} = sed -n "/^no_gain:/,/^.Lfunc_end5/p" | grep -v "^ *;"
 // RUN: %{compile} | %{declined} > %t.plain && cat %t.s | %{declined} | diff - %t.plain
-// RUN: %{infer} -fplugin-arg-wavefold-disable=shape-guess | not grep v_readfirstlane
-// RUN: %{infer} -Os | not grep v_readfirstlane
+// Stock LLVM 23 reads a first lane in `labelled`.
+// DEFINE: %{none} = sed "/^labelled:/,/^.Lfunc_end/d" | not grep v_readfirstlane
+// RUN: %{infer} -fplugin-arg-wavefold-disable=shape-guess | %{none}
+// RUN: %{infer} -Os | %{none}
 #include "bare.h"
 
 INLINE u32 hash(const u32 *in, u32 row) {

@@ -2,6 +2,8 @@
 // fuse one that has been through a shuffle, so the host knows every last bit.
 #include "tests/random/idioms/Shuffled.h"
 
+#include "llvm/Config/llvm-config.h"
+
 #include <cmath>
 
 namespace wavefold::test {
@@ -52,10 +54,13 @@ Value wordOf(Generator &G, const Value &X) {
 
 IDIOM(shuffleOfProduct) {
   Product P(G);
-  // A shuffle that reads its own lane still rounds the product.
-  Value Moved = G.let(G.oneIn(3) ? shuffled(G.pick({Up, Down, Xor}), P.Rounded, 0, G.width())
-                                 : anyShuffle(G, P.Rounded),
-                      "float");
+  // A shuffle that reads its own lane still rounds the product. From LLVM 23 it may not, and only
+  // stock Clang can say; execution-Fusion asks it.
+  Value Moved =
+      G.let(LLVM_VERSION_MAJOR >= 23 ? shuffled(G.pick({Up, Down, Xor}), P.Rounded, 1, G.width())
+            : G.oneIn(3)             ? shuffled(G.pick({Up, Down, Xor}), P.Rounded, 0, G.width())
+                                     : anyShuffle(G, P.Rounded),
+            "float");
   Value Other = P.Other;
   if (G.oneIn(2))
     return wordOf(G, P.fusedWith(Moved, G.oneIn(2)));

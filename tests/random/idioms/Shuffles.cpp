@@ -27,7 +27,7 @@ IDIOM(shuffleIntoOperation) {
   Value Other = G.word();
   bool MovedFirst = G.oneIn(2);
   Value X = MovedFirst ? Moved : Other, Y = MovedFirst ? Other : Moved;
-  return G.pick<Value>(
+  Value Result = G.pick<Value>(
       {combined(G.pick({Combiner::Add, Combiner::Max, Combiner::Min, Combiner::Or}), X, Y),
        {fill("$0 - $1", {X, Y}), MEANS(X(T) - Y(T))},
        {fill("$0 << $1 % 32", {X, Y}), MEANS(X(T) << Y(T) % 32)},
@@ -37,6 +37,9 @@ IDIOM(shuffleIntoOperation) {
         MEANS((uint64_t(uint32_t(X(T))) * uint32_t(Y(T)) + uint32_t(Y(T))) >> 20)},
        {fill("u32(double($0) / 2) ^ $1", {X, Y}), MEANS(uint32_t(X(T)) / 2 ^ Y(T))},
        {fill("$0 < $1 ? 3u : $0", {X, Y}), MEANS(X(T) < Y(T) ? 3 : X(T))}});
+  if (llvm::StringRef(Result.Text).contains("double("))
+    G.noteProduct();
+  return Result;
 }
 
 IDIOM(shuffleWide) {

@@ -1,7 +1,7 @@
 // More kernels than wavefold-report shows in detail.
 #include "bare.h"
 
-INLINE u32 swapped(u32 word) { return __builtin_amdgcn_ds_bpermute((lane() ^ 1) * 4, word); }
+INLINE u32 swapped(u32 word) { return __builtin_amdgcn_ds_bpermute(partner(1) * 4, word); }
 
 // A higher N changes more.
 template <int N> __global__ void swaps(u32 *values) {
