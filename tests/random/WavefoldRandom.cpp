@@ -80,17 +80,18 @@ bool mayReadOpenLanes(const RandomKernel &Kernel) {
 }
 
 /// From LLVM 23, stock Clang may pack two products and then fuse neither, which the host cannot know.
-bool roundsAsStockDoes(const RandomKernel &Kernel, const Gpu &Target,
-                       const std::vector<uint32_t> &In, const std::vector<uint32_t> &Ours) {
+/// This gives stock's words for such a kernel, and none for any other.
+std::vector<uint32_t> roundedByStock(const RandomKernel &Kernel, const Gpu &Target,
+                                     const std::vector<uint32_t> &In, size_t Words) {
   if (!Kernel.HasProducts || OptLevel == 0 || LLVM_VERSION_MAJOR < 23)
-    return false;
+    return {};
   std::optional<CodeObject> Code = expectedToOptional(
       compile(Source::hip(sourceOf(Kernel)), {Target, Stock, OptLevel, GlobalISel}));
-  std::vector<uint32_t> Out(Ours.size(), Untouched);
-  return Code &&
-         expectedToOptional(executor::run(*Code, Kernel.name(),
-                                          {RandomKernel::Blocks, Kernel.Block}, {Out, In})) &&
-         Out == Ours;
+  std::vector<uint32_t> Out(Words, Untouched);
+  if (!Code || !expectedToOptional(executor::run(*Code, Kernel.name(),
+                                                 {RandomKernel::Blocks, Kernel.Block}, {Out, In})))
+    return {};
+  return Out;
 }
 
 /// Runs with a full exec mask, two random ones, and one of whole groups of lanes.
@@ -104,11 +105,14 @@ Error check(const CodeObject &Code, const RandomKernel &Kernel, const Gpu &Targe
             executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block}, {Out, In})
                 .takeError())
       return Failure;
+    std::vector<uint32_t> Stocks;
     auto IsExcused = [&](size_t Index) {
-      return Out[Index] == Expected[Index] || (IsOpen[Index] && mayReadOpenLanes(Kernel));
+      return Out[Index] == Expected[Index] || (IsOpen[Index] && mayReadOpenLanes(Kernel)) ||
+             (!Stocks.empty() && Out[Index] == Stocks[Index]);
     };
-    if (Out != Expected &&
-        (all_of(seq(Out.size()), IsExcused) || roundsAsStockDoes(Kernel, Target, In, Out))) {
+    if (!all_of(seq(Out.size()), IsExcused))
+      Stocks = roundedByStock(Kernel, Target, In, Out.size());
+    if (Out != Expected && all_of(seq(Out.size()), IsExcused)) {
       ++Total.Open;
       continue;
     }
