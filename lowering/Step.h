@@ -33,19 +33,22 @@ enum Stage : unsigned {
   ForGlobalISel = 1 << 13,
   BeforeSelection = 1 << 14,
   // On machine code.
-  AfterSelection = 1 << 15,
-  BeforePeephole = 1 << 16,
-  BeforeDppCombine = 1 << 17,
-  BeforeSdwaPeephole = 1 << 18,
-  AfterSdwaPeephole = 1 << 19,
-  BeforeAllocation = 1 << 20,
-  SubWords = 1 << 21,
-  Fallbacks = 1 << 22,
-  AfterAllocation = 1 << 23,
-  BeforeShrinking = 1 << 24,
-  BeforeWaits = 1 << 25,
-  AfterWaits = 1 << 26,
+  BeforeCopyFixing = 1 << 15,
+  AfterSelection = 1 << 16,
+  BeforePeephole = 1 << 17,
+  BeforeDppCombine = 1 << 18,
+  BeforeSdwaPeephole = 1 << 19,
+  AfterSdwaPeephole = 1 << 20,
+  BeforeAllocation = 1 << 21,
+  SubWords = 1 << 22,
+  Fallbacks = 1 << 23,
+  AfterAllocation = 1 << 24,
+  BeforeShrinking = 1 << 25,
+  BeforeWaits = 1 << 26,
+  AfterWaits = 1 << 27,
 };
+
+inline constexpr Stage FirstOnMachineCode = BeforeCopyFixing;
 
 } // namespace stage
 using stage::Stage;

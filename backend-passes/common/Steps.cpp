@@ -19,7 +19,7 @@ constexpr unsigned Unmended = ~0u;
 // A row also declares its function.
 template <unsigned Stages>
 using FunctionFor =
-    std::conditional_t<(Stages < AfterSelection), void(RuleContext &), void(MachineContext &)>;
+    std::conditional_t<(Stages < FirstOnMachineCode), void(RuleContext &), void(MachineContext &)>;
 #define FIRST(Argument, ...) Argument
 #define WAVEFOLD_STEP(When, Id, ...) FunctionFor<When> FIRST(__VA_ARGS__, );
 #include "backend-passes/PassOrder.def"

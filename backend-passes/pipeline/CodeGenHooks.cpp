@@ -74,7 +74,7 @@ template <Stage When> struct MachineStagePass : MachineFunctionPass {
 };
 
 template <Stage When> Pass *createStagePass() {
-  return new std::conditional_t<(When < Stage::AfterSelection), IRStagePass<When>,
+  return new std::conditional_t<(When < stage::FirstOnMachineCode), IRStagePass<When>,
                                 MachineStagePass<When>>();
 }
 
@@ -84,13 +84,15 @@ enum Presence { Always, Optimising, Sometimes };
 struct Hook {
   StringLiteral Name;
   Pass *(*Create)();
-  StringLiteral After;
+  StringLiteral Anchor;
   Presence AnchorRuns;
+  bool PrecedesAnchor;
 };
 
 constexpr Hook Hooks[] = {
-#define WAVEFOLD_PASS(When, Name, After, AnchorRuns)                                               \
-  {Name, createStagePass<Stage::When>, After, AnchorRuns},
+#define WAVEFOLD_PASS(When, Name, Anchor, AnchorRuns)                                              \
+  {Name, createStagePass<Stage::When>, Anchor, AnchorRuns,                                         \
+   Stage::When == stage::FirstOnMachineCode},
 #include "backend-passes/PassOrder.def"
 };
 static_assert(Hooks[0].Create == createStagePass<Stage::CodeGen>,
@@ -116,7 +118,7 @@ bool allHooksAreScheduled(const TargetMachine &Machine) {
   for (auto [Index, H] : enumerate(Hooks))
     // Where LLVM lacks the anchor altogether, the rules that need the hook are off.
     if (!Scheduled[Index] &&
-        (H.AnchorRuns == Always || (H.AnchorRuns == Optimising && Optimises)) && findPass(H.After))
+        (H.AnchorRuns == Always || (H.AnchorRuns == Optimising && Optimises)) && findPass(H.Anchor))
       return false;
   return true;
 }
@@ -143,18 +145,24 @@ void attachHooks() {
           return;
         Passes.add(createScheduled<0>());
         for (const Hook &H : drop_begin(Hooks))
-          if (const PassInfo *Anchor = findPass(H.After))
-            Config->insertPass(Anchor->getTypeInfo(), findPass(H.Name)->getTypeInfo());
+          if (const PassInfo *Anchor = findPass(H.Anchor)) {
+            AnalysisID First = Anchor->getTypeInfo(), Second = findPass(H.Name)->getTypeInfo();
+            if (H.PrecedesAnchor) {
+              Config->substitutePass(First, Second);
+              std::swap(First, Second);
+            }
+            Config->insertPass(First, Second);
+          }
       });
 }
 
 #else
 
 /// Older LLVMs have no callback. There, the registry is made to construct this in place of the
-/// anchor, and scheduling it schedules the real anchor and then our pass.
+/// anchor, and scheduling it schedules the real anchor and our pass.
 template <size_t Index> struct StandIn : FunctionPass {
   static inline PassInfo::NormalCtor_t CreateAnchor;
-  static const PassInfo *anchor() { return findPass(Hooks[Index].After); }
+  static const PassInfo *anchor() { return findPass(Hooks[Index].Anchor); }
 
   // Sharing the anchor's ID keeps -stop-after and -start-before working.
   StandIn() : FunctionPass(*static_cast<char *>(const_cast<void *>(anchor()->getTypeInfo()))) {}
@@ -163,8 +171,11 @@ template <size_t Index> struct StandIn : FunctionPass {
 
   void preparePassManager(PMStack &Stack) override {
     PMTopLevelManager *Manager = Stack.top()->getTopLevelManager();
-    Manager->schedulePass(CreateAnchor());
-    Manager->schedulePass(createScheduled<Index>());
+    Pass *First = CreateAnchor(), *Second = createScheduled<Index>();
+    if (Hooks[Index].PrecedesAnchor)
+      std::swap(First, Second);
+    Manager->schedulePass(First);
+    Manager->schedulePass(Second);
   }
 
   static void attach() {

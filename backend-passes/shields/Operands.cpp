@@ -162,6 +162,24 @@ void copyScalarsForUpperHalves(MachineContext &Context) {
   });
 }
 
+/// When LLVM moves the copy of an upper half into a scalar to the vector unit, it forgets which half.
+void shiftCopiedUpperHalves(MachineContext &Context) {
+  mendParts(Context, [&](MachineOperand &Use) {
+    MachineInstr &MI = *Use.getParent();
+    unsigned Offset = Context.RegisterInfo.getSubRegIdxOffset(Use.getSubReg());
+    if (!MI.isCopy() || Offset % 32 != 16 || !Context.isVector(Use.getReg()) ||
+        Context.isVector(MI.getOperand(0).getReg()))
+      return false;
+    Register Half = Context.Registers.createVirtualRegister(Context.registerClass("VGPR_32"));
+    BuildMI(*MI.getParent(), MI, MI.getDebugLoc(), Context.form(Opcode::VectorShift), Half)
+        .addImm(16)
+        .addReg(Use.getReg(), {}, partAt(Offset - 16, 32, Use.getReg(), Context));
+    Use.setReg(Half);
+    Use.setSubReg(0);
+    return true;
+  });
+}
+
 /// LLVM marks an undefined scalar that goes into a vector register as such, but not the reads of that
 /// part. Its analysis finds them when it is asked again.
 void markUndefinedParts(MachineContext &Context) {

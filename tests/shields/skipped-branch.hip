@@ -3,6 +3,7 @@
 // Block: 2
 // In: 5 6 3 1
 // Out: 9 8
+// Since: 20
 // Stock: 2 must follow the vector write
 #include "reproducer.h"
 
