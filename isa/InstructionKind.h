@@ -34,6 +34,11 @@ inline InstructionKind kindOf(llvm::StringRef Mnemonic) {
   return K::Other;
 }
 
+/// GFX12 signals a barrier with one instruction, and waits at it with another.
+inline bool isBarrier(llvm::StringRef Text) {
+  return Text == "s_barrier" || Text.starts_with("s_barrier_wait");
+}
+
 /// Whether \p Text names an instruction such as v_exp, whose result some GPUs must wait for.
 inline bool namesTranscendental(llvm::StringRef Text) {
   constexpr llvm::StringLiteral Names[] = {"v_exp",  "v_log", "v_rcp", "v_rsq",

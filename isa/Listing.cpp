@@ -30,13 +30,15 @@ public:
     if (Text.starts_with(".LBB") || Comment.starts_with("%bb.")) {
       if (!Text.empty())
         Code.Lines.push_back(Text.str());
-      Code.Blocks.emplace_back();
+      Code.Blocks.emplace_back().FirstLine = Code.Lines.size();
       LoopHeaders.emplace_back();
       Label = Text.substr(strlen(".L")).rtrim(':');
     } else if (!Text.empty() && !Text.starts_with(".") && !Text.ends_with(":")) {
       Code.Lines.push_back(("  " + Text).str());
+      ++Code.Blocks.back().LineCount;
       if (!startsWithAny(Text, {"s_setpc", "s_set_pc"}))
-        Code.Blocks.back().Instructions.add(kindOf(Text), Text.starts_with("v_dual_"));
+        Code.Blocks.back().Instructions.add(kindOf(Text), Text.starts_with("v_dual_"),
+                                            isBarrier(Text));
     }
 
     ListedBlock &Block = Code.Blocks.back();

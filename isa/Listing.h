@@ -14,6 +14,8 @@ struct ListedBlock {
   /// Without a function's return, as a kernel's end is not counted either.
   Cost Instructions;
   unsigned LoopDepth = 0;
+  /// Its instructions among the function's Lines.
+  size_t FirstLine = 0, LineCount = 0;
   /// Whether its loop holds no other, and whether only a partial wave runs it.
   bool IsInInnerLoop = false, IsFallback = false;
 };

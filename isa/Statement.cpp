@@ -62,7 +62,8 @@ bool parseNumberedRegister(StringRef Token, Operand &Result) {
   Result.LowHalf = Token.consume_back(".l");
   auto [FirstText, LastText] = unwrap(Token, "[", "]") ? Token.split(':') : std::pair(Token, Token);
   unsigned First = 0, Last = 0;
-  if (FirstText.getAsInteger(10, First) || LastText.getAsInteger(10, Last))
+  if (FirstText.getAsInteger(10, First) || LastText.getAsInteger(10, Last) ||
+      Last - First >= VectorRegisterCount)
     return false;
   Result.Kind = File == "v" || File == "a" ? Operand::Vector : Operand::Scalar;
   Result.Register = First + (File == "a" ? FirstAccumulator : File == "ttmp" ? Ttmp : 0);
@@ -118,6 +119,9 @@ SmallVector<RegisterId, 4> Operand::registers() const {
 
 Statement::Statement(StringRef Line) : Text(Line.trim()) {
   SmallVector<StringRef> Tokens = tokenise(Line.split("::").first);
+  // A user's own assembly may be anything.
+  if (Tokens.empty())
+    Tokens.push_back(Line);
   StringRef Mnemonic = Tokens.front();
   for (StringRef Encoding : {"_dpp", "_sdwa", "_e32", "_e64"})
     Mnemonic.consume_back(Encoding);

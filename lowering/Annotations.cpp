@@ -16,7 +16,7 @@ namespace {
 /// The fields of an entry in llvm.global.annotations.
 enum Field { Annotated, Text, File, Line, Arguments };
 
-std::array<unsigned, 3> declaredSize(const Constant &Entry) {
+std::array<unsigned, 3> argumentsOf(const Constant &Entry) {
   std::array<unsigned, 3> Size = {1, 1, 1};
   auto *Values = dyn_cast<GlobalVariable>(Entry.getOperand(Arguments)->stripPointerCasts());
   for (unsigned Dimension = 0; Values && Dimension < 3; ++Dimension)
@@ -30,7 +30,9 @@ void apply(Function &Kernel, StringRef Name, const Constant &Entry) {
   const Target *GPU = Target::of(Kernel);
   if (!GPU)
     return;
-  if (Name == annotation::Off)
+  if (Name == annotation::OffIf && argumentsOf(Entry)[0] == 0)
+    return;
+  if (Name == annotation::Off || Name == annotation::OffIf)
     return addToDisabled(Kernel, OptionalRules);
 
   if (Name.consume_front(annotation::Inferred))
@@ -39,7 +41,7 @@ void apply(Function &Kernel, StringRef Name, const Constant &Entry) {
   Kernel.removeFnAttr(GuessAttribute);
   BlockShape Shape = BlockShape::of(Kernel);
   if (Name == annotation::Block) {
-    Shape.Size = declaredSize(Entry);
+    Shape.Size = argumentsOf(Entry);
     // Under hipRTC, no front end has checked it.
     if (unsigned Threads = Shape.Size[0] * Shape.Size[1] * Shape.Size[2];
         !Threads || Threads > MaxBlockThreads)

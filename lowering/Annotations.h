@@ -17,6 +17,7 @@ inline constexpr llvm::StringLiteral Block = "wavefold.block";
 inline constexpr llvm::StringLiteral Block1D = "wavefold.block_1d";
 inline constexpr llvm::StringLiteral BlockWholeWaves = "wavefold.block_whole_waves";
 inline constexpr llvm::StringLiteral Off = "wavefold.off";
+inline constexpr llvm::StringLiteral OffIf = "wavefold.off_if";
 /// Followed by a shape in the form of BlockShape::str(), or by nothing if no launch was read.
 inline constexpr llvm::StringLiteral Inferred = "wavefold.inferred:";
 

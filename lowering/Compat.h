@@ -42,6 +42,9 @@ inline constexpr bool DropsUniformLaneReads = LLVM_VERSION_MAJOR >= 22;
 
 inline constexpr bool TurnsShufflesIntoMoves = LLVM_VERSION_MAJOR >= 23;
 
+/// Whether a function may ask for the scheduler "iterative-minreg", and that is sound with -g.
+inline constexpr bool HasSchedulingForRegisters = LLVM_VERSION_MAJOR >= 22;
+
 /// LLVM 21 has the name, and only a part of the instructions.
 inline constexpr bool KnowsGfx1250 = LLVM_VERSION_MAJOR >= 22;
 

@@ -3,10 +3,7 @@
 
 #include "lowering/Rule.h"
 #include "llvm/ADT/Twine.h"
-
-namespace llvm {
-class DebugLoc;
-} // namespace llvm
+#include "llvm/IR/DebugLoc.h"
 
 namespace wavefold {
 
@@ -16,5 +13,21 @@ void remarkRewritten(Rule Id, const llvm::Function &F, const llvm::DebugLoc &Whe
 /// Says why a rule left the code at \p Where in \p F alone.
 void remarkMissed(Rule Id, const llvm::Function &F, const llvm::DebugLoc &Where,
                   const llvm::Twine &Why);
+
+/// Holds back the remarks on a function whose rewrites may yet be given up. Unless they are released,
+/// nobody hears them.
+class HeldRemarks {
+public:
+  explicit HeldRemarks(const llvm::Function &F);
+  HeldRemarks(const HeldRemarks &) = delete;
+  HeldRemarks &operator=(const HeldRemarks &) = delete;
+  ~HeldRemarks();
+
+  /// Gives them as remarks on \p Owner, and holds no more.
+  void release(const llvm::Function &Owner);
+
+private:
+  const llvm::Function *Held;
+};
 
 } // namespace wavefold

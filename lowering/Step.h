@@ -19,7 +19,7 @@ enum Stage : unsigned {
   Link = 1 << 1,
   Inlined = 1 << 2,
   BeforeAttributor = 1 << 3,
-  CatchUp = 1 << 4,
+  Facts = 1 << 4,
   Late = 1 << 5,
   Final = 1 << 6,
   // Around single passes of the optimiser.

@@ -49,10 +49,11 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
   Result->TranscendentalHazard = Version.Major == 11 || Family == 1205;
   Result->WaveSize = Wave64 ? 64 : 32;
   Result->ArchitectedSGPRs = hasFeature(*Info, "architected-sgprs");
+  Result->HasTwentyWaves = Family == 1001;
   Result->Dot4 = hasFeature(*Info, "dot7-insts");
   Result->PackedFloats = hasFeature(*Info, "packed-fp32-ops");
   Result->BitOp3 = hasFeature(*Info, "bitop3-insts");
-  Result->RowNewBroadcast = hasFeature(*Info, "gfx90a-insts");
+  Result->Cdna2 = hasFeature(*Info, "gfx90a-insts");
   Result->PermlaneSwap = hasFeature(*Info, "permlane32-swap");
   Result->PartialWriteHazard = hasFeature(*Info, "gfx940-insts");
   Result->ScalarDPPSource = hasFeature(*Info, "dpp-src1-sgpr");

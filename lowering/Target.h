@@ -30,6 +30,16 @@ public:
   /// One bit for each lane.
   uint64_t allLanes() const { return llvm::maskTrailingOnes<uint64_t>(WaveSize); }
 
+  /// The highest occupancy, and how many VGPRs a wave may have at it.
+  unsigned mostWaves() const {
+    return Generation >= 10 ? (HasTwentyWaves ? 20 : 16) : Cdna2 ? 8 : 10;
+  }
+  unsigned vgprsAtMostWaves() const {
+    return Generation >= 10 ? (HasTwentyWaves ? 48 : 64) * 32 / WaveSize : Cdna2 ? 64 : 24;
+  }
+  /// Whether a 32-bit multiply takes no longer than an addition.
+  bool hasFastMultiply() const { return Cdna2; }
+
   bool hasWaveIdRegister() const { return ArchitectedSGPRs; }
   bool hasSDWA() const { return Generation <= 10; }
   /// Whether a three-operand vector instruction takes a 32-bit literal without an s_mov.
@@ -49,7 +59,7 @@ public:
   bool hasWaveWideDPP() const { return Generation == 9; }
   bool hasRowXMask() const { return Generation >= 10; }
   /// DPP row_share, which CDNA 2 and later call row_newbcast.
-  bool hasRowShare() const { return Generation >= 10 || RowNewBroadcast; }
+  bool hasRowShare() const { return Generation >= 10 || Cdna2; }
   /// Whether three-operand instructions take DPP.
   bool hasVOP3DPP() const { return Generation >= 11; }
   /// Whether the second source of a DPP instruction may be an SGPR or a constant.
@@ -80,13 +90,14 @@ private:
   unsigned WaveSize = 0;
   bool Supported = false;
   bool ArchitectedSGPRs = false;
+  bool HasTwentyWaves = false;
   bool Dot4 = false;
   bool PackedFloats = false;
   bool BitOp3 = false;
   bool PermlaneSwap = false;
   bool PartialWriteHazard = false;
   bool TranscendentalHazard = false;
-  bool RowNewBroadcast = false;
+  bool Cdna2 = false;
   bool ScalarDPPSource = false;
 };
 

@@ -51,6 +51,11 @@ Value *WaveBuilder::ballot(Value *Condition, ArrayRef<OperandBundleDef> Converge
   return Controlled;
 }
 
+// A comparison would go through a lane mask and the vector unit.
+Value *WaveBuilder::allOnesIfZero(Value *Count) {
+  return CreateSExt(CreateAShr(CreateSub(Count, getInt32(1)), 31), laneMaskType());
+}
+
 Value *WaveBuilder::inverseBallot(Value *Mask) {
   assert(Mask->getType() == laneMaskType() && "the mask must have the wave's width");
   Rule.F.setConvergent();

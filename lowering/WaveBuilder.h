@@ -42,6 +42,8 @@ public:
                       llvm::ArrayRef<llvm::OperandBundleDef> Convergence = {});
   /// Whether each lane's own bit is set in \p Mask, which must be uniform.
   llvm::Value *inverseBallot(llvm::Value *Mask);
+  /// A lane mask of all ones if the uniform word \p Count is 0, and of none if it is positive.
+  llvm::Value *allOnesIfZero(llvm::Value *Count);
   llvm::Value *isLaneIn(uint64_t Lanes) { return inverseBallot(laneMask(Lanes)); }
   /// \p Base plus the number of bits of \p Mask below each lane's own.
   llvm::Value *countBelow(llvm::Value *Mask, llvm::Value *Base);

@@ -36,10 +36,17 @@ void noteRewrite(Function &F, Rule By) {
     F.addFnAttr(RewrittenAttribute, List.empty() ? Name.str() : (List + "," + Name).str());
 }
 
-void inheritRewrites(Function &F, const Function &From) {
-  for (StringRef Name : split(rewriters(From), ','))
+SmallVector<Rule, 8> rewritersOf(const Function &F) {
+  SmallVector<Rule, 8> Rules;
+  for (StringRef Name : split(rewriters(F), ','))
     if (const RuleInfo *By = findRule(Name))
-      noteRewrite(F, By->Id);
+      Rules.push_back(By->Id);
+  return Rules;
+}
+
+void inheritRewrites(Function &F, const Function &From) {
+  for (Rule By : rewritersOf(From))
+    noteRewrite(F, By);
 }
 
 bool isRewritten(const Function &F) { return F.hasFnAttribute(RewrittenAttribute); }
@@ -68,10 +75,10 @@ bool withdrawDemand(Function &F) {
     return false;
   // A second round of optimisation may have inlined the function that had the attribute.
   F.addFnAttr(RewrittenAttribute, rewriters(F));
-  for (StringRef Name : split(rewriters(F), ','))
-    if (const RuleInfo *By = findRule(Name); By && !Toolchain::get().mayRun(By->Id, F))
+  for (Rule By : rewritersOf(F))
+    if (!Toolchain::get().mayRun(By, F))
       F.getContext().diagnose(DiagnosticInfoUnsupported(
-          F, "wavefold: " + Name +
+          F, "wavefold: " + infoOf(By).Name +
                  " rewrote this code, but this code generator cannot shield it. " +
                  "Optimise and generate code with the same LLVM and the same -global-isel"));
   return true;

@@ -3,10 +3,13 @@
 #pragma once
 
 #include "lowering/Rule.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace wavefold {
 
 void noteRewrite(llvm::Function &F, Rule By);
+/// The optional rules that have changed \p F.
+llvm::SmallVector<Rule, 8> rewritersOf(const llvm::Function &F);
 /// For a function that has taken in the code of another.
 void inheritRewrites(llvm::Function &F, const llvm::Function &From);
 /// Whether an optional rule has changed \p F.

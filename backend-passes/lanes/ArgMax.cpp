@@ -12,7 +12,7 @@ using namespace llvm::PatternMatch;
 namespace wavefold {
 namespace {
 
-constexpr unsigned MaxBlocks = 5, MaxComparisons = 4, MaxDepth = 4;
+constexpr unsigned MaxBlocks = 5, MaxComparisons = 6, MaxDepth = 4;
 
 bool comesFromShuffle(const Value *V, const BasicBlock &Block, unsigned Depth = 0) {
   const auto *I = dyn_cast<Instruction>(V);
@@ -44,7 +44,9 @@ struct Region {
         bool IsFree = compat::isBranch(I) || compat::isDebugOrPseudo(I) ||
                       isa<BitCastInst, TruncInst, PHINode, SelectInst>(I) ||
                       (I.isBitwiseLogicOp() && I.getType()->isIntegerTy(1));
-        if (!IsFree && (!isa<CmpInst>(I) || ++Comparisons > MaxComparisons))
+        // A test for a NaN may mask the sign first.
+        bool Compares = isa<CmpInst>(I) || match(&I, m_And(m_Value(), m_MaxSignedValue()));
+        if (!IsFree && (!Compares || ++Comparisons > MaxComparisons))
           return std::nullopt;
       }
       Found.Blocks.insert(Block);

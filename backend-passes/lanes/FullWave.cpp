@@ -39,6 +39,20 @@ FullWaves::FullWaves(RuleContext &Context) {
   }
 }
 
+static const InlineAsm *choiceIn(const Value &V) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  const auto *Assembly = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+  return Assembly && StringRef(Assembly->getAsmString()).starts_with(ChoiceTag) ? Assembly
+                                                                                : nullptr;
+}
+
+bool isFullWaveTest(const Instruction &I) { return choiceIn(I); }
+
+bool isChoiceOfLaneWord(const Use &U) {
+  const InlineAsm *Choice = choiceIn(*U.getUser());
+  return Choice && U.getOperandNo() < 2 * StringRef(Choice->getConstraintString()).count("=v");
+}
+
 /// The number keeps LLVM from sharing the copy between two fallbacks, after which neither could have it.
 Value *FullWaveTest::pinned(Value *V, Instruction *Before, bool InSGPR) const {
   CallInst *Copy = opaqueCopy(V, Before, InSGPR, (AssemblyTag + " " + Twine(Number)).str());

@@ -19,6 +19,10 @@ private:
   llvm::SmallPtrSet<const llvm::BasicBlock *, 16> MayBePartial;
 };
 
+bool isFullWaveTest(const llvm::Instruction &I);
+/// Whether \p U is one of the words between which a FullWaveTest chooses for each lane.
+bool isChoiceOfLaneWord(const llvm::Use &U);
+
 /// Chooses at run time between words that are right in a full wave, and a fallback for each.
 class FullWaveTest {
 public:

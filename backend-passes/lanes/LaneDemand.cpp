@@ -1,5 +1,6 @@
 #include "backend-passes/lanes/LaneDemand.h"
 
+#include "backend-passes/lanes/FullWave.h"
 #include "backend-passes/lanes/Permutation.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -80,6 +81,8 @@ LaneMask LaneDemand::readAcrossLanes(const Use &U) const {
 
 Demand LaneDemand::through(const Use &U) const {
   const auto &User = *cast<Instruction>(U.getUser());
+  if (isChoiceOfLaneWord(U))
+    return {of(User).Read};
   if (const auto *Call = dyn_cast<CallBase>(&User);
       Call && (Call->isConvergent() || !isa<IntrinsicInst>(Call)))
     return {readAcrossLanes(U)};

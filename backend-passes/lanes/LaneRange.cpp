@@ -16,6 +16,17 @@ void foldWaveSize(RuleContext &Context) {
   }
 }
 
+/// lane % W --> lane
+static void dropMasksOf(IntrinsicInst &Count, RuleContext &Context) {
+  std::optional<ConstantRange> Bound = Count.getRange();
+  for (User *U : to_vector(Count.users()))
+    if (const APInt *Mask;
+        Bound && match(U, m_And(m_Specific(&Count), m_LowBitMask(Mask))) &&
+        Bound->getUnsignedMax().ule(*Mask) && !U->use_empty() &&
+        Context.mayRewrite(*cast<Instruction>(U), "this mask changes no lane's count"))
+      Context.replace(*cast<Instruction>(U), &Count);
+}
+
 void boundLaneIds(RuleContext &Context) {
   unsigned WaveSize = Context.GPU.waveSize();
   auto LowFromZero = m_Intrinsic<Intrinsic::amdgcn_mbcnt_lo>(m_Value(), m_ZeroInt());
@@ -23,17 +34,22 @@ void boundLaneIds(RuleContext &Context) {
        Context.callsOf({Intrinsic::amdgcn_mbcnt_lo, Intrinsic::amdgcn_mbcnt_hi})) {
     bool IsHigh = Count->getIntrinsicID() == Intrinsic::amdgcn_mbcnt_hi;
     if (IsHigh && WaveSize == 32) {
-      Context.replace(*Count, Count->getArgOperand(1));
+      if (Context.mayRewrite(*Count, "a wave of 32 lanes has no upper half to count"))
+        Context.replace(*Count, Count->getArgOperand(1));
     } else if (match(IsHigh ? Count->getArgOperand(1) : Count, LowFromZero)) {
       // In the upper half of a wave64, mbcnt.lo counts all 32 bits.
       ConstantRange Bound(APInt(32, 0), APInt(32, IsHigh ? WaveSize : std::min(WaveSize, 33u)));
       // LLVM 23 gives a bound of its own, which is one too high.
       if (std::optional<ConstantRange> Known = Count->getRange(); Known && Bound.contains(*Known))
         continue;
-      Count->addRangeRetAttr(Bound);
-      Context.markChanged();
+      if (Context.mayRewrite(*Count, "this count of lanes is below " +
+                                         Twine(Bound.getUpper().getZExtValue())))
+        Count->addRangeRetAttr(Bound);
     }
   }
+  for (IntrinsicInst *Count :
+       Context.callsOf({Intrinsic::amdgcn_mbcnt_lo, Intrinsic::amdgcn_mbcnt_hi}))
+    dropMasksOf(*Count, Context);
 }
 
 void foldLaneConstants(RuleContext &Context) {

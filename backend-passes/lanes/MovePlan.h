@@ -33,9 +33,10 @@ struct MovePlan {
   bool isOnly(MoveKind::Form Form) const {
     return Layers.size() == 1 && Layers.front().Chosen.Kind->Emitted == Form;
   }
-  bool swaps() const {
-    return any_of(Layers, [](const Layer &L) { return L.Chosen.Kind->Emitted == MoveKind::Swap; });
+  bool has(MoveKind::Form Form) const {
+    return any_of(Layers, [&](const Layer &L) { return L.Chosen.Kind->Emitted == Form; });
   }
+  bool swaps() const { return has(MoveKind::Swap); }
   /// \p Folds if the result's one user can read another lane, or an SGPR, itself.
   Price price(bool Folds, bool IsFull = false) const;
 

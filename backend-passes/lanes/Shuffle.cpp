@@ -38,9 +38,14 @@ public:
     if (Moved != Word && isa<Instruction>(Moved))
       for (auto [Lane, Source] : enumerate(Plan->performs()))
         ZeroLanes[Moved] |= Source == ReadsZero ? laneBit(Lane) : 0;
+    if (!IsFull && Plan->has(MoveKind::ReadLane) &&
+        ++LaneReads[Shuffle.getParent()] % LaneReadsInOneRegion == 0)
+      Builder.CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, {}, Builder.getInt32(0));
     if (!IsFull && Plan->isOnly(MoveKind::ReadLane))
       Broadcasts[Shuffle.getParent()].push_back(cast<SelectInst>(Moved));
-    if (Context.mayRewrite(Shuffle, "using " + Plan->describe() + " in place of ds_bpermute" +
+    // The remark of reduce covers its fallback.
+    if (Shuffle.hasMetadata(FallbackMetadata) ||
+        Context.mayRewrite(Shuffle, "using " + Plan->describe() + " in place of ds_bpermute" +
                                         (Plan->isOnly(MoveKind::Swizzle)
                                              ? "; it stays in the LDS pipe, but needs no address"
                                              : "")))
@@ -100,9 +105,11 @@ public:
 
 private:
   static constexpr unsigned MaxJoinDepth = 4;
+  /// The tests of exec wait for nothing, so LLVM's scheduler weighs them all at each step.
+  static constexpr unsigned LaneReadsInOneRegion = 64;
 
   void leaveInLds(const ShuffleCall &Shuffle, const Twine &Why) const {
-    if (!Shuffle.hasMetadata(ReductionMetadata))
+    if (!Shuffle.hasMetadata(ReductionMetadata) && !Shuffle.hasMetadata(FallbackMetadata))
       Context.missed(Shuffle, "stays in LDS: " + Why);
   }
 
@@ -142,13 +149,14 @@ private:
   const FullWaves Full;
   const ShuffleChoices Choices;
   DenseMap<const Value *, LaneMask> ZeroLanes;
+  DenseMap<const BasicBlock *, unsigned> LaneReads;
   MapVector<BasicBlock *, SmallVector<SelectInst *, 2>> Broadcasts;
 };
 
 } // namespace
 
 void rewriteShuffles(RuleContext &Context) {
-  SmallVector<ShuffleCall *> Shuffles = shufflesOf(Context.F);
+  SmallVector<ShuffleCall *> Shuffles = shufflesOf(Context.F, /*WithFallbacks=*/true);
   if (Shuffles.empty())
     return;
   if (Context.usesWholeWaveMode())

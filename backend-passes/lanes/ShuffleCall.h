@@ -6,7 +6,7 @@
 
 namespace wavefold {
 
-/// On a shuffle in the code for partial waves, which no rule should rewrite.
+/// On a shuffle in the code for partial waves, which only `shuffle` may rewrite.
 inline constexpr llvm::StringLiteral FallbackMetadata = "wavefold.fallback";
 /// On a shuffle that reduce wrote for full waves. The remark of that rule covers it.
 inline constexpr llvm::StringLiteral ReductionMetadata = "wavefold.reduction";
@@ -31,7 +31,7 @@ struct ShuffleCall : llvm::IntrinsicInst {
   }
 };
 
-/// In the order of the function's blocks, without those of fallbacks.
-llvm::SmallVector<ShuffleCall *> shufflesOf(llvm::Function &F);
+/// In the order of the function's blocks.
+llvm::SmallVector<ShuffleCall *> shufflesOf(llvm::Function &F, bool WithFallbacks = false);
 
 } // namespace wavefold

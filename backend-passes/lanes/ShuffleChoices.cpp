@@ -56,15 +56,26 @@ ShuffleChoice ShuffleChoices::cheapestMoves(const ShuffleCall &Shuffle, bool IsF
   ShuffleChoice Choice;
   Choice.Stock = Choice.Chosen = OneLds;
   Demand Lanes = Demands.of(Shuffle);
+  bool IsFallback = Shuffle.hasMetadata(FallbackMetadata);
   std::optional<Permutation> Wanted = permutationOf(Shuffle, Lanes.Read, Tables, Context.GPU);
   if (!Wanted)
     return Choice;
   Choice.Plan = MovePlan::find(*Wanted, Context.GPU, IsFull);
+  // The test of the source lane takes SCC, and could not leave the full wave's path.
+  if (Choice.Plan && IsFallback && Choice.Plan->has(MoveKind::ReadLane))
+    Choice.Plan = nullptr;
   Choice.Outcome = Choice.Plan ? ShuffleChoice::Moved : ShuffleChoice::NoSequence;
   if (!Choice.Plan)
     return Choice;
   Choice.Chosen = Choice.Plan->price(foldsIntoUser(Shuffle));
-  if (!Lanes.Zeroed)
+  // A fallback gains nothing elsewhere, so it must not trade LDS for vector instructions.
+  if (const MovePlan *Swizzle = IsFallback && Choice.Chosen.Vector > 0
+                                    ? MovePlan::findSwizzle(*Wanted, Context.GPU)
+                                    : nullptr) {
+    Choice.Plan = Swizzle;
+    Choice.Chosen = OneLds;
+  }
+  if (!Lanes.Zeroed || IsFallback)
     return Choice;
 
   // A plan that gives 0 in those lanes saves the select that follows.

@@ -7,7 +7,7 @@ using namespace llvm;
 namespace wavefold {
 namespace {
 
-/// Turns one choice into a test, a cold block with all that only the fallback needs, and phis.
+/// Turns one choice into a test, a block for each side with all that only that side needs, and phis.
 class FallbackOutliner {
 public:
   FallbackOutliner(MachineInstr &Choice, const MachineContext &Context)
@@ -30,20 +30,15 @@ public:
       if (!Context.isVector(Result->getReg()))
         makeScalar(*IfPartial), makeScalar(*IfFull);
     MachineBasicBlock &Tail = *Head.splitAt(Choice, /*UpdateLiveIns=*/false);
-    MachineBasicBlock *Hot = nullptr;
-    // A swap may run only in a full wave, so it waits for the test.
-    if (Context.GPU.hasPermlaneSwap()) {
-      Hot = &addBlockBefore(Tail, AssemblyTag);
-      moveWhatOnlyTheseUse(Fast, *Hot);
-      Hot->addSuccessor(&Tail, BranchProbability::getOne());
-      MovedUses.clear();
-    }
-    MachineBasicBlock &IfWhole = Hot ? *Hot : Tail;
+    // A partial wave must not pay for both, and a swap may not even run in one.
+    MachineBasicBlock &IfWhole = addBlockBefore(Tail, AssemblyTag);
+    moveWhatOnlyTheseUse(Fast, IfWhole);
+    IfWhole.addSuccessor(&Tail, BranchProbability::getOne());
+    MovedUses.clear();
     MachineBasicBlock &Cold = addBlockBefore(IfWhole, FallbackTag);
     moveWhatOnlyTheseUse(Slow, Cold);
     Cold.addSuccessor(&Tail, BranchProbability::getOne());
-    if (Hot)
-      BuildMI(&Cold, Choice.getDebugLoc(), Context.form(Opcode::Branch)).addMBB(&Tail);
+    BuildMI(&Cold, Choice.getDebugLoc(), Context.form(Opcode::Branch)).addMBB(&Tail);
 
     MachineBasicBlock *GroupTest = PartialGroups ? &addBlockBefore(Cold, FallbackTag) : nullptr;
     if (GroupTest) {

@@ -168,8 +168,10 @@ private:
   }
 
   void countVector(const WordNode &Node) {
-    // A 32-bit multiply issues at a quarter of the rate.
-    Total.Vector += Node.Is == Kind::Mul ? 4 : Node.Is == Kind::Bytes ? costOfBytes(Node) : 1;
+    // On most GPUs a 32-bit multiply issues at a quarter of the rate.
+    Total.Vector += Node.Is == Kind::Mul && !GPU.hasFastMultiply() ? 4
+                    : Node.Is == Kind::Bytes                       ? costOfBytes(Node)
+                                                                   : 1;
     if (Node.Is >= Kind::Blend || Node.Is == Kind::Mul)
       return countLongEncoding(Node.In);
     for (unsigned Side : {0, 1}) {

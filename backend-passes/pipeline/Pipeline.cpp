@@ -6,6 +6,7 @@
 #include "backend-passes/pipeline/Idleness.h"
 #include "backend-passes/pipeline/Stages.h"
 #include "backend-passes/pipeline/TidyUp.h"
+#include "backend-passes/trial/NeverDearer.h"
 #include "backend-passes/waves/ShapeGuess.h"
 #include "lowering/Annotations.h"
 #include "lowering/CalleeFacts.h"
@@ -19,6 +20,14 @@
 using namespace llvm;
 
 namespace wavefold {
+
+// No hook is given the target machine. An explicit instantiation may name a private member.
+TargetMachine *machineOf(PassBuilder &Builder);
+template <TargetMachine *PassBuilder::*Member> struct MachineAccess {
+  friend TargetMachine *machineOf(PassBuilder &Builder) { return Builder.*Member; }
+};
+template struct MachineAccess<&PassBuilder::TM>;
+
 namespace {
 
 PreservedAnalyses preservedUnless(bool Changed) {
@@ -46,28 +55,46 @@ struct StagePass : compat::RequiredPass<StagePass> {
   }
 };
 
-/// The stages from CatchUp to Final.
+/// The stages from Facts to Final.
 struct LastPass : compat::RequiredPass<LastPass> {
   OptimizationLevel Level;
-  explicit LastPass(OptimizationLevel Level) : Level(Level) {}
+  TargetMachine *Machine;
+  LastPass(OptimizationLevel Level, TargetMachine *Machine) : Level(Level), Machine(Machine) {}
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &ModuleAnalyses) {
     auto &Analyses = ModuleAnalyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
     bool Optimises = Level != OptimizationLevel::O0, Changed = false;
-    auto Finish = [&](Function &F, bool HasNewShape) {
-      const Target *GPU = F.isDeclaration() ? nullptr : Target::ofAnyGeneration(F);
-      Changed |= GPU && Optimises && runLateRules(F, *GPU, Analyses, HasNewShape);
-      Changed |= GPU && runStage(Stage::Final, F, *GPU, &Analyses);
+    auto Finish = [&](Function &F) {
+      const Target &GPU = *Target::ofAnyGeneration(F);
+      Changed |= Optimises && runLateRules(F, GPU, Analyses);
+      Changed |= runStage(Stage::Final, F, GPU, &Analyses);
     };
+    auto Functions = to_vector(make_filter_range(
+        make_pointer_range(M), [](Function *F) { return Target::ofAnyGeneration(*F); }));
+    if (Optimises && Machine)
+      finishOnTrial(Functions, {Analyses, *Machine, Finish});
+    else
+      for_each(make_pointee_range(Functions), Finish);
+    return preservedUnless(Changed);
+  }
+
+  static void finishOnTrial(ArrayRef<Function *> Functions, const Workshop &Shop) {
+    NeverDearer Check(Shop);
     // These go last, as their trial needs what they call in its final form.
     SmallVector<Function *> Guessed;
-    for (Function &F : M)
-      if (Optimises && hasShapeToGuess(F))
-        Guessed.push_back(&F);
-      else
-        Finish(F, /*HasNewShape=*/false);
-    testGuessedShapes(Guessed, Analyses, Level, Finish);
-    return preservedUnless(Changed || !Guessed.empty());
+    for (Function *F : Functions) {
+      Check.remember(*F);
+      if (hasShapeToGuess(*F)) {
+        Guessed.push_back(F);
+      } else {
+        Shop.Finish(*F);
+        Check.noteFinished(*F);
+      }
+    }
+    testGuessedShapes(Guessed, Shop);
+    for (Function *Kernel : Guessed)
+      Check.noteFinished(*Kernel);
+    Check.settle();
   }
 };
 
@@ -132,18 +159,18 @@ constexpr auto AddBeforeAttributor = [](ModulePassManager &Passes, OptimizationL
   addStage(Passes, Stage::BeforeAttributor);
 };
 
-constexpr auto AddLast = [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
-  Passes.addPass(LastPass(Level));
+void addLast(ModulePassManager &Passes, OptimizationLevel Level, TargetMachine *Machine) {
+  Passes.addPass(LastPass(Level, Machine));
   if (Level != OptimizationLevel::O0)
     Passes.addPass(FactsPass(plantLinkWarning));
   Passes.addPass(FactsPass(stopWaitingForLinker));
-};
+}
 
-void addLastInLinker(ModulePassManager &Passes, OptimizationLevel Level) {
+void addLastInLinker(ModulePassManager &Passes, OptimizationLevel Level, TargetMachine *Machine) {
   bool Optimises = Level != OptimizationLevel::O0;
   AddCalleeFacts(Passes, Level);
   addStage(Passes, Stage::BeforeAttributor, /*TidiesUp=*/Optimises);
-  AddLast(Passes, Level);
+  addLast(Passes, Level, Machine);
   if (Optimises)
     Passes.addPass(DeadCalleesPass());
 }
@@ -223,11 +250,16 @@ void registerPasses(PassBuilder &Builder) {
       Passes.addPass(createCGSCCToFunctionPassAdaptor(StagePass(Stage::Inlined)));
   });
   Builder.registerOptimizerEarlyEPCallback(AddBeforeAttributor);
-  Builder.registerOptimizerLastEPCallback(AddLast);
+  TargetMachine *Machine = machineOf(Builder);
+  Builder.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, OptimizationLevel Level,
+                                              auto...) { addLast(Passes, Level, Machine); });
 
   // With -fgpu-rdc, kernels meet the functions of other files only in the linker.
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(addStartInLinker);
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(addLastInLinker);
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [=](ModulePassManager &Passes, OptimizationLevel Level) {
+        addLastInLinker(Passes, Level, Machine);
+      });
 
   if (PassInstrumentationCallbacks *Callbacks = Builder.getPassInstrumentationCallbacks())
     guardPasses(*Callbacks);

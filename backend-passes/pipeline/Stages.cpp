@@ -6,7 +6,6 @@
 #include "backend-passes/machine/MachineContext.h"
 #include "backend-passes/pipeline/TidyUp.h"
 #include "lowering/RuleContext.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -24,29 +23,20 @@ bool runStep(const PipelineStep &S, Function &F, const Target &GPU,
   return true;
 }
 
-static bool callsFunctions(const Function &F) {
-  return any_of(instructions(F), [](const Instruction &I) {
-    return isa<CallInst>(I) && !isa<IntrinsicInst>(I) && !cast<CallInst>(I).isInlineAsm();
-  });
-}
-
 bool runStage(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager *Analyses) {
   if (F.hasOptNone() && When == Stage::Inlined)
     return false;
-  bool KeepsFusion = When & (Stage::Link | Stage::Inlined | Stage::BeforeAttributor) &&
-                     !F.hasOptNone() && mayFuse(F);
-  bool MayYetInline = When & (Stage::Link | Stage::Inlined) &&
-                      (!isKernel(F) || (When == Stage::Link && callsFunctions(F)));
   bool LinkerFollows =
       When != Stage::Start && When <= Stage::Final && F.hasFnAttribute(LinkTimeAttribute);
   bool Changed = false;
   for (const PipelineStep &S : stepsOf(When)) {
-    bool IsOptional = infoOf(S.Id).Kind == RuleKind::Optional;
     // A linker without wavefold must find nothing that needs a shield. Only that one rule needs none,
     // and its loop would not last.
-    bool Waits = KeepsFusion || (LinkerFollows && S.Id != Rule::ReverseLoop);
-    bool IsLater = IsOptional ? Waits || MayYetInline : Waits && S.Id == Rule::ShuffleShield;
-    Changed |= !IsLater && runStep(S, F, GPU, Analyses);
+    bool Waits = S.Id == Rule::ReverseLoop
+                     ? When == Stage::BeforeAttributor && !F.hasOptNone() && mayFuse(F)
+                     : LinkerFollows &&
+                           (infoOf(S.Id).Kind == RuleKind::Optional || S.Id == Rule::ShuffleShield);
+    Changed |= !Waits && runStep(S, F, GPU, Analyses);
   }
   return Changed;
 }
@@ -77,9 +67,9 @@ bool runStage(Stage When, MachineFunction &MF, const Target &GPU) {
   return Changed;
 }
 
-static bool catchUp(Function &F, const Target &GPU, FunctionAnalysisManager &Analyses) {
+static bool addFacts(Function &F, const Target &GPU, FunctionAnalysisManager &Analyses) {
   bool Changed = false, HasNewFacts = false;
-  for (const PipelineStep &S : stepsOf(Stage::CatchUp))
+  for (const PipelineStep &S : stepsOf(Stage::Facts))
     if (runStep(S, F, GPU, &Analyses)) {
       Changed = true;
       HasNewFacts |= infoOf(S.Id).Kind == RuleKind::Optional;
@@ -89,13 +79,11 @@ static bool catchUp(Function &F, const Target &GPU, FunctionAnalysisManager &Ana
   return Changed;
 }
 
-bool runLateRules(Function &F, const Target &GPU, FunctionAnalysisManager &Analyses,
-                  bool HasNewShape) {
+bool runLateRules(Function &F, const Target &GPU, FunctionAnalysisManager &Analyses) {
   if (F.hasOptNone() || F.hasFnAttribute(LinkTimeAttribute))
     return false;
-  bool IsBehind = HasNewShape || mayFuse(F);
   FusionGuard Fusion(F, Analyses);
-  bool Changed = IsBehind && catchUp(F, GPU, Analyses);
+  bool Changed = addFacts(F, GPU, Analyses);
   Changed |= runStage(Stage::Late, F, GPU, &Analyses);
   Changed |= demandShields(F);
   // A function that no rule touched stays as it is.

@@ -17,8 +17,7 @@ bool runStage(Stage When, llvm::Function &F, const Target &GPU,
               llvm::FunctionAnalysisManager *Analyses);
 bool runStage(Stage When, llvm::MachineFunction &MF, const Target &GPU);
 
-/// Runs the stages CatchUp and Late, and tidies up. \p HasNewShape if no earlier stage saw the shape.
-bool runLateRules(llvm::Function &F, const Target &GPU, llvm::FunctionAnalysisManager &Analyses,
-                  bool HasNewShape);
+/// Runs the stages Facts and Late, and tidies up.
+bool runLateRules(llvm::Function &F, const Target &GPU, llvm::FunctionAnalysisManager &Analyses);
 
 } // namespace wavefold

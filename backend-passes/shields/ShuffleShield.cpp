@@ -136,7 +136,7 @@ void disguiseShuffles(RuleContext &Context) {
     for (Instruction &I : instructions(Context.F))
       if (isHidden(&I))
         Context.replace(I, I.getOperand(0));
-  } else if (Context.When != Stage::Inlined || isKernel(Context.F)) {
+  } else {
     hideShuffles(Context);
   }
 }

@@ -1,16 +1,16 @@
 #include "backend-passes/trial/TrialBuild.h"
 
-#include "isa/Listing.h"
-#include "lowering/BlockShape.h"
 #include "lowering/Compat.h"
 #include "lowering/Target.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include <cmath>
@@ -25,44 +25,53 @@ struct IgnoreDiagnostics : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
 };
 
+std::string trialName(size_t Index) { return "wavefold.trial." + std::to_string(Index); }
+
 /// In a context of its own, the copy shares no diagnostics and no record of remarks.
-std::unique_ptr<Module> copyWithOnly(ArrayRef<Function *> Kernels, LLVMContext &Context) {
+std::unique_ptr<Module> copyWithOnly(ArrayRef<Function *> Wanted, LLVMContext &Context) {
+  Module &Whole = *Wanted.front()->getParent();
   SmallString<0> Bitcode;
   raw_svector_ostream Out(Bitcode);
-  WriteBitcodeToFile(*Kernels.front()->getParent(), Out, /*ShouldPreserveUseListOrder=*/true);
-  std::unique_ptr<Module> Copy =
+  WriteBitcodeToFile(Whole, Out, /*ShouldPreserveUseListOrder=*/true);
+  std::unique_ptr<Module> Part =
       expectedToOptional(parseBitcodeFile({Bitcode, ""}, Context)).value_or(nullptr);
-  if (!Copy)
+  if (!Part)
     return nullptr;
-  StringSet<> Wanted;
-  for (Function *Kernel : Kernels)
-    Wanted.insert(Kernel->getName());
-  for (Function &F : *Copy)
-    if (isKernel(F) && !Wanted.contains(F.getName())) {
+
+  DenseMap<const Function *, size_t> Indices;
+  for (auto [Index, F] : enumerate(Wanted))
+    Indices[F] = Index;
+  for (auto [Original, F] : zip(Whole, *Part)) {
+    if (F.isDeclaration())
+      continue;
+    F.setComdat(nullptr);
+    if (auto Found = Indices.find(&Original); Found != Indices.end()) {
+      F.setName(trialName(Found->second));
+      F.setLinkage(GlobalValue::ExternalLinkage);
+    } else if (isKernel(F)) {
       F.deleteBody();
-      F.setComdat(nullptr);
+    } else {
+      F.setLinkage(GlobalValue::InternalLinkage);
     }
+  }
   // LLVM 19 crashes on a local function that nothing calls.
   ModuleAnalysisManager Unused;
-  GlobalDCEPass().run(*Copy, Unused);
-  StripDebugInfo(*Copy);
-  return Copy;
+  GlobalDCEPass().run(*Part, Unused);
+  StripDebugInfo(*Part);
+  return Part;
 }
 
 /// Empty after an error.
-SmallString<0> assemblyOf(Module &M, const Function &Kernel, CodeGenOptLevel Level) {
-  const llvm::Target *Backend = compat::findBackend(compat::tripleOf(M));
-  TargetOptions Options;
-  Options.MCOptions.AsmVerbose = true;
-  std::unique_ptr<TargetMachine> Machine(
-      Backend->createTargetMachine(M.getTargetTriple(), wavefold::Target::processorOf(Kernel),
-                                   Kernel.getFnAttribute("target-features").getValueAsString(),
-                                   Options, Reloc::PIC_, std::nullopt, Level));
+SmallString<0> assemblyOf(Module &M, TargetMachine &Machine) {
+  MCTargetOptions Verbose = Machine.Options.MCOptions;
+  Verbose.AsmVerbose = true;
+  SaveAndRestore Options(Machine.Options.MCOptions, Verbose);
   SmallString<0> Assembly;
   {
     raw_svector_ostream Out(Assembly);
     legacy::PassManager Passes;
-    if (!Machine->addPassesToEmitFile(Passes, Out, nullptr, CodeGenFileType::AssemblyFile))
+    Passes.add(new TargetLibraryInfoWrapperPass(compat::tripleOf(M)));
+    if (!Machine.addPassesToEmitFile(Passes, Out, nullptr, CodeGenFileType::AssemblyFile))
       Passes.run(M);
   }
   if (M.getContext().getDiagHandlerPtr()->HasErrors)
@@ -70,21 +79,34 @@ SmallString<0> assemblyOf(Module &M, const Function &Kernel, CodeGenOptLevel Lev
   return Assembly;
 }
 
+TrialFigures figuresOf(const assembly::ListedFunction &Code, const Function &F) {
+  TrialFigures Figures = {0,
+                          {Code, {Target::processorOf(F), Target::of(F)->waveSize()}},
+                          Code.Occupancy.value_or(0),
+                          Code.Vgprs.value_or(0),
+                          Code.ScratchBytes.value_or(0),
+                          Code.LdsBytes.value_or(0)};
+  for (const assembly::ListedBlock &Block : Code.Blocks)
+    if (!Block.IsFallback)
+      Figures.Cost += Block.Instructions.cost() * std::pow(assembly::LoopTurns, Block.LoopDepth);
+  return Figures;
+}
+
 } // namespace
 
-StringMap<TrialFigures> buildOnTrial(ArrayRef<Function *> Kernels, CodeGenOptLevel Level) {
+std::vector<TrialFigures> Workshop::buildOnTrial(ArrayRef<Function *> Functions) const {
+  std::vector<TrialFigures> Result(Functions.size());
+  if (Functions.empty())
+    return Result;
+  TimeTraceScope Timer("wavefold trial");
   LLVMContext Context;
   Context.setDiagnosticHandler(std::make_unique<IgnoreDiagnostics>());
-  std::unique_ptr<Module> Copy = copyWithOnly(Kernels, Context);
-  StringMap<TrialFigures> Result;
-  for (const auto &[Name, Code] :
-       assembly::parseListing(Copy ? assemblyOf(*Copy, *Kernels.front(), Level).str() : "")) {
-    TrialFigures &Figures = Result[Name] = {
-        0, Code.Occupancy.value_or(0), Code.ScratchBytes.value_or(0), Code.LdsBytes.value_or(0)};
-    for (const assembly::ListedBlock &Block : Code.Blocks)
-      if (!Block.IsFallback)
-        Figures.Cost += Block.Instructions.cost() * std::pow(LoopWeight, Block.LoopDepth);
-  }
+  Context.setDiscardValueNames(Functions.front()->getContext().shouldDiscardValueNames());
+  std::unique_ptr<Module> Part = copyWithOnly(Functions, Context);
+  assembly::Listing Built = assembly::parseListing(Part ? assemblyOf(*Part, Machine).str() : "");
+  for (auto [Index, F] : enumerate(Functions))
+    if (const auto *Found = Built.find(trialName(Index)); Found != Built.end())
+      Result[Index] = figuresOf(Found->second, *F);
   return Result;
 }
 

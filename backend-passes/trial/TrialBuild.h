@@ -1,29 +1,34 @@
-// Generates code for kernels on trial. Only register allocation can tell what occupancy they get.
+// Generates code for functions on trial. Only the code generator knows their registers and their order.
 #pragma once
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/CodeGen.h"
+#include "isa/Estimate.h"
+#include "llvm/IR/PassManager.h"
 
 namespace llvm {
-class Function;
+class TargetMachine;
 } // namespace llvm
 
 namespace wavefold {
 
-/// How much more often than the code around it a loop's body is taken to run.
-inline constexpr double LoopWeight = 8;
-
 struct TrialFigures {
   /// Vector + 2 * (LDS + memory) instructions that a full wave runs, weighted by their loops.
   double Cost = 0;
+  assembly::Estimate Cycles;
   /// In waves. 0 where the code generator gives no number.
   uint64_t Occupancy = 0;
-  uint64_t ScratchBytes = 0, LdsBytes = 0;
+  uint64_t Vgprs = 0, ScratchBytes = 0, LdsBytes = 0;
 };
 
-/// By name. The kernels lie in one module, which stays as it is. Empty if they do not compile.
-llvm::StringMap<TrialFigures> buildOnTrial(llvm::ArrayRef<llvm::Function *> Kernels,
-                                           llvm::CodeGenOptLevel Level);
+/// What it takes to build versions of a function, and try them.
+struct Workshop {
+  llvm::FunctionAnalysisManager &Analyses;
+  /// The real compile's, so that a trial has all its options.
+  llvm::TargetMachine &Machine;
+  /// Takes one body through the stages from Facts to Final.
+  llvm::function_ref<void(llvm::Function &)> Finish;
+
+  /// The functions lie in one module, which stays as it is. All figures are 0 if they do not compile.
+  std::vector<TrialFigures> buildOnTrial(llvm::ArrayRef<llvm::Function *> Functions) const;
+};
 
 } // namespace wavefold

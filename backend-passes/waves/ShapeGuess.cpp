@@ -1,23 +1,20 @@
-// Both bodies are built in copies of the kernel, which have no name and so draw no remarks. The
+// Both bodies are built in copies of the kernel. The
 // kernel takes them only if its trial code is cheaper by more than the test, at the same occupancy.
 #include "backend-passes/waves/ShapeGuess.h"
 
 #include "backend-passes/common/Rewritten.h"
-#include "backend-passes/trial/TrialBuild.h"
+#include "backend-passes/trial/Copies.h"
+#include "backend-passes/trial/Risk.h"
 #include "backend-passes/waves/LaunchSize.h"
 #include "lowering/Compat.h"
+#include "lowering/Remarks.h"
 #include "lowering/ShapeGuard.h"
 #include "lowering/WaveBuilder.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Cloning.h"
-#include <cmath>
+#include <list>
 
 using namespace llvm;
 
@@ -52,26 +49,13 @@ BlockShape guessFor(Function &Kernel, const Target &GPU) {
 
 bool canBeCopied(const Function &Kernel) {
   static const Regex Label("^[ \t]*[A-Za-z_.][A-Za-z0-9_.]*:", Regex::Newline);
-  return none_of(instructions(Kernel), [](const Instruction &I) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    // A label in assembly must be unique, and a convergence token may belong to the entry block.
-    const auto *Assembly = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
-    return I.getType()->isTokenTy() || (Call && Call->cannotDuplicate()) ||
-           (Assembly && Label.match(Assembly->getAsmString()));
-  });
-}
-
-/// Appends a copy of the blocks of \p From to \p To, which has the same arguments.
-void appendBody(const Function &From, Function &To) {
-  ValueToValueMapTy Copies;
-  for (auto [Old, New] : zip(From.args(), To.args()))
-    Copies[&Old] = &New;
-  SmallVector<BasicBlock *> Blocks;
-  for (const BasicBlock &Block : From) {
-    Blocks.push_back(CloneBasicBlock(&Block, Copies, "", &To));
-    Copies[&Block] = Blocks.back();
-  }
-  remapInstructionsInBlocks(Blocks, Copies);
+  return canMoveBody(Kernel) && none_of(instructions(Kernel), [](const Instruction &I) {
+           const auto *Call = dyn_cast<CallBase>(&I);
+           // A label in assembly must be unique, and a convergence token may belong to the entry block.
+           const auto *Assembly = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+           return I.getType()->isTokenTy() || (Call && Call->cannotDuplicate()) ||
+                  (Assembly && Label.match(Assembly->getAsmString()));
+         });
 }
 
 /// The rules add attributes to a function, and withdraw its promises to need no input.
@@ -93,159 +77,78 @@ void forkToLastBody(RuleContext &Context) {
   Context.markChanged();
 }
 
-struct Candidate {
-  Function *Kernel;
-  BlockShape Guess;
-  /// The kernel as it is without the guess, and with both bodies.
-  Function *General, *Forked;
-};
+constexpr StringLiteral GainsTooLittle = "it would save no more than its test costs";
 
-class ShapeGuesser {
-public:
-  ShapeGuesser(FunctionAnalysisManager &Analyses, OptimizationLevel Level, FinishBody Finish)
-      : Analyses(Analyses), Level(Level), Finish(Finish) {}
+StringRef reasonToDecline(const TrialFigures &General, const TrialFigures &Forked) {
+  if (!General.Occupancy || !Forked.Occupancy)
+    return "its occupancy cannot be told";
+  if (General.Cost - (Forked.Cost - General.Cost) <= TestCost)
+    return GainsTooLittle;
+  if (Forked.Occupancy < General.Occupancy)
+    return "it would lower the occupancy";
+  if (Forked.ScratchBytes > General.ScratchBytes || Forked.LdsBytes > General.LdsBytes)
+    return "it would take more scratch or LDS";
+  return "";
+}
 
-  void run(ArrayRef<Function *> Kernels) {
-    SmallVector<Candidate> Candidates;
-    SmallVector<Function *> Trials;
-    for (Function *Kernel : Kernels)
-      if (std::optional<Candidate> Found = prepare(*Kernel)) {
-        Candidates.push_back(*Found);
-        Trials.append({Found->General, Found->Forked});
-      }
-    if (Candidates.empty())
-      return;
-    for (Function *Trial : Trials)
-      Trial->setName("wavefold.trial");
-    StringMap<TrialFigures> Figures =
-        buildOnTrial(Trials, Level == OptimizationLevel::O3   ? CodeGenOptLevel::Aggressive
-                             : Level == OptimizationLevel::O1 ? CodeGenOptLevel::Less
-                                                              : CodeGenOptLevel::Default);
-    for (const Candidate &C : Candidates) {
-      StringRef Problem = reasonToDecline(Figures.lookup(C.General->getName()),
-                                          Figures.lookup(C.Forked->getName()));
-      if (Problem.empty())
-        accept(C);
-      else
-        decline(*C.Kernel, C.Guess, Problem);
-      erase(*C.General);
-      erase(*C.Forked);
-    }
-  }
-
-private:
-  static constexpr StringLiteral GainsTooLittle = "it would save no more than its test costs";
-
-  Function &copyOf(Function &Kernel) {
-    Function *Copy = Function::Create(Kernel.getFunctionType(), GlobalValue::ExternalLinkage,
-                                      Kernel.getAddressSpace(), "", Kernel.getParent());
-    Copy->copyAttributesFrom(&Kernel);
-    appendBody(Kernel, *Copy);
-    return *Copy;
-  }
-
-  void erase(Function &Copy) {
-    Analyses.clear(Copy, Copy.getName());
-    Copy.eraseFromParent();
-  }
-
-  /// Takes \p Copy through the rules as if it declared the shape, with no guard.
-  void specialize(Function &Copy, const BlockShape &Guess) {
-    Copy.addFnAttr(BlockAttribute, Guess.str());
-    Attribute Disabled = Copy.getFnAttribute(DisableAttribute);
-    addToDisabled(Copy, infoOf(Rule::ShapeGuard).Name);
-    Finish(Copy, /*HasNewShape=*/true);
-    Copy.removeFnAttr(DisableAttribute);
-    if (Disabled.isValid())
-      Copy.addFnAttr(Disabled);
-  }
-
-  /// A rough count of vector instructions, to spare most kernels the trial.
-  double divergentWork(Function &F) {
-    UniformityInfo &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
-    LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
-    double Work = 0;
-    for (const Instruction &I : instructions(F))
-      if (!isa<PHINode>(I) && compat::isDivergent(Uniformity, &I))
-        Work += std::pow(LoopWeight, Loops.getLoopDepth(I.getParent()));
-    return Work;
-  }
-
-  std::optional<Candidate> prepare(Function &Kernel) {
-    const Target &GPU = *Target::of(Kernel);
-    BlockShape Guess = guessFor(Kernel, GPU);
+struct GuessedKernel {
+  GuessedKernel(Function &Kernel, const Workshop &Shop)
+      : Kernel(Kernel), Shop(Shop), Guess(guessFor(Kernel, *Target::of(Kernel))) {
     Kernel.removeFnAttr(GuessAttribute);
-    if (!canBeCopied(Kernel)) {
-      decline(Kernel, Guess, "it holds code that must not be copied");
-      return std::nullopt;
-    }
-    Function &General = copyOf(Kernel), &Forked = copyOf(Kernel);
-    Finish(General, /*HasNewShape=*/false);
-    EliminateUnreachableBlocks(General);
-    Analyses.invalidate(General, PreservedAnalyses::none());
-    specialize(Forked, Guess);
-    if (divergentWork(General) - divergentWork(Forked) <= TestCost) {
-      erase(General);
-      erase(Forked);
-      decline(Kernel, Guess, GainsTooLittle);
-      return std::nullopt;
-    }
-    appendBody(General, Forked);
-    runRule({Stage::Late, Rule::ShapeGuess}, forkToLastBody, Forked, GPU, &Analyses);
-    mergeAttributes(General, Forked);
-    Forked.removeFnAttr(BlockAttribute);
-    return Candidate{&Kernel, Guess, &General, &Forked};
   }
 
-  static StringRef reasonToDecline(const TrialFigures &General, const TrialFigures &Forked) {
-    if (!General.Occupancy || !Forked.Occupancy)
-      return "its occupancy cannot be told";
-    if (General.Cost - (Forked.Cost - General.Cost) <= TestCost)
+  /// Gives the reason why the guess is not worth a trial, if there is one.
+  StringRef buildBothBodies() {
+    if (!canBeCopied(Kernel))
+      return "it holds code that must not be copied";
+    Function &Plain = *General.emplace(Kernel, Shop.Analyses),
+             &Both = *Forked.emplace(Kernel, Shop.Analyses);
+    Shop.Finish(Plain);
+    EliminateUnreachableBlocks(Plain);
+    Shop.Analyses.invalidate(Plain, PreservedAnalyses::none());
+    Said.emplace(Both);
+    specialize(Both);
+    if (divergentWork(Plain, Shop.Analyses) - divergentWork(Both, Shop.Analyses) <= TestCost)
       return GainsTooLittle;
-    if (Forked.Occupancy < General.Occupancy)
-      return "it would lower the occupancy";
-    if (Forked.ScratchBytes > General.ScratchBytes || Forked.LdsBytes > General.LdsBytes)
-      return "it would take more scratch or LDS";
+    appendBody(Plain, Both);
+    runRule({Stage::Late, Rule::ShapeGuess}, forkToLastBody, Both, *Target::of(Kernel),
+            &Shop.Analyses);
+    mergeAttributes(Plain, Both);
+    noteRewrite(Both, Rule::ShapeGuess);
+    Both.removeFnAttr(BlockAttribute);
     return "";
   }
 
-  void decline(Function &Kernel, const BlockShape &Guess, StringRef Why) {
+  /// Takes \p Body through the rules as if it declared the shape, with no guard.
+  void specialize(Function &Body) const {
+    Body.addFnAttr(BlockAttribute, Guess.str());
+    Attribute Disabled = Body.getFnAttribute(DisableAttribute);
+    addToDisabled(Body, infoOf(Rule::ShapeGuard).Name);
+    Shop.Finish(Body);
+    Body.removeFnAttr(DisableAttribute);
+    if (Disabled.isValid())
+      Body.addFnAttr(Disabled);
+  }
+
+  void decline(StringRef Why) const {
     remarkMissed(Rule::ShapeGuess, Kernel, {},
                  "no body for blocks of " + Guess.str() + ", as " + Why);
-    Finish(Kernel, /*HasNewShape=*/false);
+    Shop.Finish(Kernel);
   }
 
-  /// Builds the first body once more, under the kernel's name, for the sake of the rules' remarks.
-  void remarkOn(Function &Kernel, const BlockShape &Guess) {
-    if (!OptimizationRemarkEmitter::allowExtraAnalysis(Kernel, "wavefold"))
-      return;
+  void accept() {
+    Forked->replace(Kernel);
     remarkRewritten(Rule::ShapeGuess, Kernel, {},
                     "blocks of " + Guess.str() + " get a body of their own");
-    Function &Copy = copyOf(Kernel);
-    Copy.takeName(&Kernel);
-    Copy.setSubprogram(Kernel.getSubprogram());
-    specialize(Copy, Guess);
-    Kernel.takeName(&Copy);
-    erase(Copy);
+    Said->release(Kernel);
   }
 
-  void accept(const Candidate &C) {
-    Function &Kernel = *C.Kernel;
-    remarkOn(Kernel, C.Guess);
-    Analyses.invalidate(Kernel, PreservedAnalyses::none());
-    for (BasicBlock &Block : Kernel)
-      Block.dropAllReferences();
-    Kernel.erase(Kernel.begin(), Kernel.end());
-    Kernel.splice(Kernel.end(), C.Forked);
-    for (auto [Old, New] : zip(C.Forked->args(), Kernel.args()))
-      Old.replaceAllUsesWith(&New);
-    mergeAttributes(*C.Forked, Kernel);
-    assert(!verifyFunction(Kernel, &errs()) && "the two bodies do not make a valid kernel");
-  }
-
-  FunctionAnalysisManager &Analyses;
-  OptimizationLevel Level;
-  FinishBody Finish;
+  Function &Kernel;
+  const Workshop &Shop;
+  const BlockShape Guess;
+  /// The kernel as it is without the guess, and with both bodies.
+  std::optional<Copy> General, Forked;
+  std::optional<HeldRemarks> Said;
 };
 
 } // namespace
@@ -256,9 +159,25 @@ bool hasShapeToGuess(const Function &F) {
          !BlockShape::of(F).saysAnything();
 }
 
-void testGuessedShapes(ArrayRef<Function *> Kernels, FunctionAnalysisManager &Analyses,
-                       OptimizationLevel Level, FinishBody Finish) {
-  ShapeGuesser(Analyses, Level, Finish).run(Kernels);
+void testGuessedShapes(ArrayRef<Function *> Kernels, const Workshop &Shop) {
+  std::list<GuessedKernel> Candidates;
+  SmallVector<Function *> Trials;
+  for (Function *Kernel : Kernels) {
+    GuessedKernel &Next = Candidates.emplace_back(*Kernel, Shop);
+    if (StringRef Problem = Next.buildBothBodies(); Problem.empty()) {
+      Trials.append({&**Next.General, &**Next.Forked});
+    } else {
+      Next.decline(Problem);
+      Candidates.pop_back();
+    }
+  }
+  std::vector<TrialFigures> Figures = Shop.buildOnTrial(Trials);
+  for (auto [Index, Each] : enumerate(Candidates))
+    if (StringRef Problem = reasonToDecline(Figures[2 * Index], Figures[2 * Index + 1]);
+        Problem.empty())
+      Each.accept();
+    else
+      Each.decline(Problem);
 }
 
 } // namespace wavefold

@@ -47,14 +47,14 @@ Expected<Sizes> evaluateSizes(const AnnotateAttr &Block, const ASTContext &Conte
 }
 
 /// Clang leaves a lone name, as in block(N), unresolved. Null after an error.
-Expr *argumentAsExpr(Sema &S, const ParsedAttr &Parsed, unsigned Index) {
+Expr *argumentAsExpr(Sema &S, const ParsedAttr &Parsed, unsigned Index, const Twine &What) {
   if (Parsed.isArgExpr(Index))
     return Parsed.getArgAsExpr(Index);
   const IdentifierLoc &Id = *Parsed.getArgAsIdent(Index);
   LookupResult Found(S, compat::nameOf(Id), compat::locationOf(Id), Sema::LookupOrdinaryName);
   if (!S.LookupName(Found, S.getCurScope())) {
     reportError(S.getDiagnostics(), Found.getNameLoc(),
-                "the block size '" + compat::nameOf(Id)->getName() + "' is not declared");
+                What + " '" + compat::nameOf(Id)->getName() + "' is not declared");
     return nullptr;
   }
   EnterExpressionEvaluationContext Constant(S,
@@ -74,7 +74,7 @@ template <const llvm::StringLiteral &Annotation> class KernelAttribute : public 
 
 public:
   KernelAttribute() {
-    NumArgs = TakesSizes ? 1 : 0;
+    NumArgs = TakesSizes || Annotation == annotation::OffIf ? 1 : 0;
     OptArgs = TakesSizes ? 2 : 0;
     Spellings = Known;
   }
@@ -92,10 +92,12 @@ public:
 
     SmallVector<Expr *, 3> Arguments;
     for (unsigned Index = 0; Index < Parsed.getNumArgs(); ++Index)
-      if (!Arguments.emplace_back(argumentAsExpr(S, Parsed, Index)))
+      if (!Arguments.emplace_back(
+              argumentAsExpr(S, Parsed, Index, TakesSizes ? "the block size" : "the condition")))
         return AttributeNotApplied;
-    if (llvm::Error Problem = evaluateSizes(Arguments, S.Context).takeError())
-      return Refuse(toString(std::move(Problem)));
+    if (TakesSizes)
+      if (llvm::Error Problem = evaluateSizes(Arguments, S.Context).takeError())
+        return Refuse(toString(std::move(Problem)));
     if (Arguments.empty())
       Arguments.push_back(placeholderArgument(S.Context));
     if (!S.ConstantFoldAttrArgs(Parsed, Arguments))
@@ -111,6 +113,7 @@ ParsedAttrInfoRegistry::Add<KernelAttribute<annotation::Block1D>> Block1D("wavef
 ParsedAttrInfoRegistry::Add<KernelAttribute<annotation::BlockWholeWaves>>
     BlockWholeWaves("wavefold::block_whole_waves", "");
 ParsedAttrInfoRegistry::Add<KernelAttribute<annotation::Off>> Off("wavefold::off", "");
+ParsedAttrInfoRegistry::Add<KernelAttribute<annotation::OffIf>> OffIf("wavefold::off_if", "");
 
 /// Whether some launch can have the sizes in \p Block and all else that the kernel declares.
 bool agreesWithRest(const Sizes &Block, const FunctionDecl &Kernel, unsigned WaveSize) {

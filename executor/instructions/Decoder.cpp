@@ -50,6 +50,7 @@ Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
                          LLVMDisasmDispose};
   Result.Gpu.Generation = Isa.Major;
   Result.Gpu.WaveSize = WaveSize;
+  Result.Gpu.Timings = TimingModel(Cpu, WaveSize);
   Result.Gpu.ArchitectedScratch = Isa.Major >= 11 || (Isa.Major == 9 && Isa.Minor >= 4);
   Result.Gpu.PackedWorkItemIds = Result.Gpu.ArchitectedScratch || Cpu == "gfx90a";
   Result.Gpu.ScalarDppSource = Isa.Major == 12 || (Isa.Major == 11 && Isa.Minor >= 5);

@@ -59,7 +59,7 @@ Counts staticCounts(const CodeObject &Code, const Kernel &Which) {
   Counts Total;
   for (uint64_t Offset = 0; Offset < Which.CodeSize;) {
     const Instruction &I = *Code.instructionAt(Which.Entry + Offset);
-    Total.add(I.Kind, I.Partner != nullptr);
+    Total.add(I.Kind, I.Partner != nullptr, I.IsBarrier);
     Offset += std::max(I.Size, 4u); // An invalid encoding has no size.
   }
   return Total;

@@ -6,7 +6,9 @@ namespace wavefold::executor {
 std::unique_ptr<Observer> countInstructions(Counts &Total) {
   struct Counter : Observer {
     explicit Counter(Counts &Total) : Total(Total) {}
-    void issue(Wave &, const Instruction &I) override { Total.add(I.Kind, I.Partner != nullptr); }
+    void issue(Wave &, const Instruction &I) override {
+      Total.add(I.Kind, I.Partner != nullptr, I.IsBarrier);
+    }
     Counts &Total;
   };
   return std::make_unique<Counter>(Total);

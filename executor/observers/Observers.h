@@ -6,9 +6,10 @@
 namespace wavefold::executor {
 
 using ObserverFactory = std::unique_ptr<Observer>(Counts &Total);
-ObserverFactory checkWaitStates, checkPendingLoads, checkStaleLoads, countInstructions;
+ObserverFactory checkWaitStates, checkPendingLoads, checkStaleLoads, countInstructions,
+    estimateCycles;
 
-inline constexpr ObserverFactory *StandardObservers[] = {checkWaitStates, checkPendingLoads,
-                                                         checkStaleLoads, countInstructions};
+inline constexpr ObserverFactory *StandardObservers[] = {
+    checkWaitStates, checkPendingLoads, checkStaleLoads, countInstructions, estimateCycles};
 
 } // namespace wavefold::executor

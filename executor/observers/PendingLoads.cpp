@@ -7,68 +7,20 @@ using namespace llvm;
 namespace wavefold::executor {
 namespace {
 
-/// The ways by which loaded values arrive.
-enum Queue { VectorQueue, LdsQueue, ScalarQueue, QueueCount };
 enum Halves : uint8_t { NoHalf, LowHalf, HighHalf, BothHalves };
 
-/// The number that s_waitcnt or one of its like gives for a counter.
-std::optional<unsigned> limitOf(const Instruction &I, StringRef Counter) {
-  if (I.Name == ("s_waitcnt_" + Counter).str())
-    return I.Field;
-  unsigned Limit = 0;
-  StringRef Number = StringRef(I.Text).split((" " + Counter + "(").str()).second;
-  return Number.consumeInteger(10, Limit) ? std::nullopt : std::optional(Limit);
-}
-
-/// The queues that an instruction joins, or how far it drains them.
-struct QueueNote {
-  QueueNote(const Instruction &I, const Processor &Gpu) {
+struct QueueNote : QueueUse {
+  QueueNote(const Instruction &I, const Processor &Gpu) : QueueUse(I, Gpu.Generation) {
     StringRef Name = I.Name;
-    if (Name.starts_with("s_wait"))
-      describeWait(I, Gpu);
-    if (startsWithAny(Name, {"s_load", "s_memtime", "s_memrealtime", "s_sendmsg_rtn"}))
-      Queues = 1 << ScalarQueue;
-    if (I.Kind == InstructionKind::Lds || Name.starts_with("flat_"))
-      Queues = 1 << LdsQueue;
-    // From GFX10 on, stores have a counter of their own.
-    if (I.Kind == InstructionKind::Memory &&
-        (Gpu.Generation == 9 || I.Results != 0 || Name == "global_inv"))
-      Queues |= 1 << VectorQueue;
+    Joins &= ~(1 << StoreQueue);
     // From GFX11 on, the halves of a register may hold values of their own.
-    if (Gpu.Generation >= 11 && Queues && (Name.contains("_d16") || Name.ends_with("16")))
+    if (Gpu.Generation >= 11 && Joins && (Name.contains("_d16") || Name.ends_with("16")))
       MovedHalves = Name.contains("_hi") ? HighHalf : LowHalf;
-    if (I.Results != 0 && Queues && !Name.contains("_d16"))
+    if (I.Results != 0 && Joins && !Name.contains("_d16"))
       MovedHalves = BothHalves;
   }
 
-  void describeWait(const Instruction &I, const Processor &Gpu) {
-    StringRef Name = I.Name;
-    auto &Limits = WaitsUntil;
-    if (Gpu.Generation < 12) {
-      Limits[VectorQueue] = limitOf(I, "vmcnt");
-      Limits[LdsQueue] = Limits[ScalarQueue] = limitOf(I, "lgkmcnt");
-    } else if (isAmong(Name, "s_waitcnt s_wait_idle")) {
-      Limits.fill(0);
-    } else {
-      if (Name.starts_with("s_wait_loadcnt"))
-        Limits[VectorQueue] = I.Field >> (Name.ends_with("dscnt") ? 8 : 0) & 63;
-      if (Name.ends_with("dscnt"))
-        Limits[LdsQueue] = I.Field & 63;
-      if (Name.ends_with("kmcnt"))
-        Limits[ScalarQueue] = I.Field & 31;
-    }
-    // Scalar loads arrive in any order.
-    if (Limits[ScalarQueue] != 0u)
-      Limits[ScalarQueue].reset();
-    Waits = true;
-  }
-
-  /// A bit for each Queue.
-  unsigned Queues = 0;
   Halves MovedHalves = BothHalves;
-  bool Waits = false;
-  /// How many instructions a wait leaves in each Queue.
-  std::array<std::optional<unsigned>, QueueCount> WaitsUntil;
 };
 
 struct PendingLoads {
@@ -78,7 +30,7 @@ struct PendingLoads {
       if (Awaited[Register] && !usesOtherHalf(I, Note, Register))
         return Register;
     // The loads of one queue arrive in order, but a late one would undo any other write.
-    unsigned InOrder = Note.Queues & ~(1 << ScalarQueue);
+    unsigned InOrder = Note.Joins & ~(1 << ScalarQueue);
     for (RegisterId Register : I.Writes)
       if (Awaited[Register] & ~InOrder && !usesOtherHalf(I, Note, Register))
         return Register;
@@ -99,7 +51,7 @@ struct PendingLoads {
       LoadedHalves[Register] =
           Halves(Note.MovedHalves | (Awaited[Register] ? LoadedHalves[Register] : 0));
     for (unsigned Queue = 0; Queue < QueueCount; ++Queue) {
-      if (!(Note.Queues >> Queue & 1))
+      if (!(Note.Joins >> Queue & 1))
         continue;
       ++Issued[Queue];
       if (!(Answering >> Queue & 1))
@@ -154,8 +106,8 @@ struct PendingLoadCheck : WaveObserver<PendingLoads> {
       W.fail(registerName(*Early) + " is used before the wait for its load", Fault::Compiler);
     else if (Note.Waits)
       Total.LdsRoundTrips += Loads.wait(Note);
-    else if (Note.Queues && !StringRef(I.Name).starts_with("flat_"))
-      Loads.issue(I, Note, Note.Queues);
+    else if (Note.Joins && !StringRef(I.Name).starts_with("flat_"))
+      Loads.issue(I, Note, Note.Joins);
   }
 
   /// The result of a flat load comes through the queues that its addresses choose.

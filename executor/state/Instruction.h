@@ -15,11 +15,12 @@ struct Instruction;
 using Behaviour = std::function<void(Wave &, const Instruction &)>;
 
 struct Instruction : Statement {
-  explicit Instruction(llvm::StringRef Line) : Statement(Line) {
+  explicit Instruction(llvm::StringRef Line) : Statement(Line), IsBarrier(isBarrier(Name)) {
     if (llvm::StringRef Second = Line.split("::").second; !Second.empty())
       Partner = std::make_unique<Instruction>(Second);
   }
 
+  bool IsBarrier;
   /// The other half of a dual issue.
   std::unique_ptr<Instruction> Partner;
   /// The 16-bit field of a branch or a swizzle, which the text shows in other forms.

@@ -1,6 +1,8 @@
 // The facts about a GPU that change what an instruction or a launch does.
 #pragma once
 
+#include "isa/Timing.h"
+
 namespace wavefold::executor {
 
 struct Processor {
@@ -23,6 +25,7 @@ struct Processor {
   bool SignedOffsets = false;
   /// Whether a flat address of scratch holds the lane's number.
   bool ScratchAddressesNameLane = false;
+  assembly::TimingModel Timings;
 };
 
 } // namespace wavefold::executor

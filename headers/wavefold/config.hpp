@@ -43,3 +43,5 @@
 #define WAVEFOLD_BLOCK_WHOLE_WAVES WAVEFOLD_ATTRIBUTE(block_whole_waves, , 0)
 /// No optional rule touches this kernel or what it calls.
 #define WAVEFOLD_OFF WAVEFOLD_ATTRIBUTE(off, , 0)
+/// The same, if a constant holds. It may depend on the parameters of a template.
+#define WAVEFOLD_OFF_IF(...) WAVEFOLD_ATTRIBUTE(off_if, (!!(__VA_ARGS__)), !!(__VA_ARGS__))

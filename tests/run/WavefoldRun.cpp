@@ -91,5 +91,6 @@ int main(int Count, char **Arguments) {
     errs() << "vector " << Total.Vector << ", scalar " << Total.Scalar << ", lds " << Total.Lds
            << ", memory " << Total.Memory << ", branch " << Total.Branch << ", other "
            << Total.Other << ", wait-states " << Total.WaitStates << ", lds-round-trips "
-           << Total.LdsRoundTrips << '\n';
+           << Total.LdsRoundTrips << ", barriers " << Total.Barriers << ", latency-cycles "
+           << Total.Estimate.Latency << ", issue-cycles " << Total.Estimate.issue() << '\n';
 }

@@ -19,8 +19,8 @@ struct Remark {
 };
 
 struct Regression {
-  Metric Which;
   llvm::StringLiteral Name;
+  std::string Detail;
 };
 
 struct Comparison {
@@ -36,6 +36,8 @@ struct Comparison {
   std::string title() const;
   /// The name without its scope, template arguments and parameters.
   std::string baseName() const;
+  /// What the instances of one template share. Empty for any other function.
+  std::string templateName() const;
   /// Whether \p Part occurs in the name, the title or the symbol.
   bool isNamed(llvm::StringRef Part) const;
 
@@ -47,7 +49,10 @@ struct Comparison {
   /// "26 -> 6", or "26" where nothing changed.
   std::string change(Metric Which, Scope In = &FunctionCode::Whole,
                      llvm::StringRef Arrow = " -> ") const;
+  /// "-76.9%", or empty where nothing changed.
+  std::string percent(Metric Which, Scope In = &FunctionCode::Whole) const;
 
+  /// What makes it dearer: by the cycles that were executed if it ran, and else by its assembly.
   std::vector<Regression> regressions() const;
   bool isRegressed() const { return !regressions().empty(); }
   /// "lower occupancy (8 -> 7), more scratch (0 -> 16)".

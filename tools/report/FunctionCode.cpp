@@ -8,8 +8,8 @@ static Figures figuresOf(const assembly::Cost &Counted) {
   return Result;
 }
 
-FunctionCode::FunctionCode(assembly::ListedFunction Listed)
-    : IsKernel(Listed.IsKernel), Lines(std::move(Listed.Lines)) {
+FunctionCode::FunctionCode(assembly::ListedFunction Listed, const assembly::TimingModel &Gpu)
+    : IsKernel(Listed.IsKernel) {
   assembly::Cost Hot, Inner, Cold;
   for (const assembly::ListedBlock &Block : Listed.Blocks) {
     (Block.IsFallback ? Cold : Hot) += Block.Instructions;
@@ -21,6 +21,11 @@ FunctionCode::FunctionCode(assembly::ListedFunction Listed)
   Whole[Fallback] = Cold.total() - Cold.Other;
   std::tie(Whole[Vgprs], Whole[Sgprs], Whole[Scratch], Whole[Occupancy], Whole[CodeBytes]) =
       std::tie(Listed.Vgprs, Listed.Sgprs, Listed.ScratchBytes, Listed.Occupancy, Listed.CodeBytes);
+  assembly::Cycles Estimated = assembly::Estimate(Listed, Gpu).looped();
+  Whole[Barriers] = Hot.Barriers;
+  Whole[Latency] = Estimated.Latency;
+  Whole[Issue] = Estimated.issue();
+  Lines = std::move(Listed.Lines);
 }
 
 } // namespace wavefold::report

@@ -1,7 +1,7 @@
 // The figures that the report gives for one build of a function.
 #pragma once
 
-#include "isa/Listing.h"
+#include "isa/Estimate.h"
 #include <array>
 
 namespace wavefold::report {
@@ -18,6 +18,9 @@ enum Metric {
   CodeBytes,
   Cost,
   Fallback,
+  Barriers,
+  Latency,
+  Issue,
   MetricCount
 };
 
@@ -34,29 +37,33 @@ inline constexpr MetricInfo Metrics[MetricCount] = {{"vector", "vector"},
                                                     {"occupancy", "occupancy"},
                                                     {"code_bytes", "bytes"},
                                                     {"cost", "cost"},
-                                                    {"fallback", "fallback"}};
+                                                    {"fallback", "fallback"},
+                                                    {"barriers", "barriers"},
+                                                    {"latency_cycles", "latency"},
+                                                    {"issue_cycles", "issue"}};
 
-/// The figures that count instructions. Only these have a meaningful sum.
+/// The figures that are also given for the innermost loops, and those that have a meaningful sum.
 inline constexpr Metric InstructionCounts[] = {Vector, Scalar, Lds, Memory, Cost};
+inline constexpr Metric Summable[] = {Vector, Scalar, Lds, Memory, Cost, Barriers, Latency, Issue};
 
 /// Empty where the compiler leaves a figure to the linker, and for a function's occupancy.
 using Figures = std::array<std::optional<uint64_t>, MetricCount>;
 
-inline Figures noInstructions() {
+inline Figures zerosFor(llvm::ArrayRef<Metric> Given) {
   Figures Counts;
-  for (Metric Which : InstructionCounts)
+  for (Metric Which : Given)
     Counts[Which] = 0;
   return Counts;
 }
 
 struct FunctionCode {
   FunctionCode() = default;
-  explicit FunctionCode(assembly::ListedFunction Listed);
+  FunctionCode(assembly::ListedFunction Listed, const assembly::TimingModel &Gpu);
 
   bool IsKernel = false;
-  Figures Whole = noInstructions();
+  Figures Whole = zerosFor(Summable);
   /// The part of InstructionCounts that lies in loops with no other loop inside.
-  Figures InnerLoops = noInstructions();
+  Figures InnerLoops = zerosFor(InstructionCounts);
   /// Labels, and instructions with an indent.
   std::vector<std::string> Lines;
 };

@@ -1,11 +1,11 @@
 #include "tools/report/Output.h"
 
+#include "tools/Percent.h"
 #include "tools/report/Escaped.h"
-#include "tools/report/HtmlAssembly.h"
+#include "tools/report/HtmlTable.h"
 #include "tools/report/RunSummary.h"
 #include "tools/report/Totals.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -26,33 +26,26 @@ constexpr char Head[] = R"(<!DOCTYPE html>
 
 constexpr char Introduction[] = R"(<h1>wavefold report</h1>
 <p>Static counts from the compiler's output: stock Clang &rarr; with wavefold. They are not timings.
-Cost is vector + 2 &times; (LDS + memory) instructions.</p>
+Cost is vector + 2 &times; (LDS + memory) instructions. Latency and issue are estimates in cycles.</p>
 )";
 
 constexpr char Controls[] = R"(<h2>Functions</h2>
 <p class=controls><input id=words type=search aria-label=Filter placeholder="Filter by name, file or GPU">
 <select id=state aria-label=Show><option value="">all<option>changed<option>regressed</select>
 <output id=count></output></p>
-<p>Click a name for its remarks and assembly, or a heading to sort by the change in that column.</p>
+<p>Click a name for its remarks and assembly, a template for its instances, or a heading to sort by the change in that column.</p>
 )";
-
-struct Column {
-  Metric Which;
-  Scope In = &FunctionCode::Whole;
-};
-constexpr Column Columns[] = {{Cost},      {Cost, &FunctionCode::InnerLoops},
-                              {Vector},    {Scalar},
-                              {Lds},       {Memory},
-                              {Occupancy}, {Vgprs},
-                              {Sgprs},     {Scratch},
-                              {CodeBytes}, {Fallback}};
 
 void writeChart(const Totals &Total, raw_ostream &Out) {
   constexpr uint64_t WidestPercent = 60;
   Out << "<h2>Instructions for " << Escaped{Total.Sum.Target}
       << "</h2><p>Functions: " << Total.Functions << ", changed: " << Total.Changed
-      << ", regressed: " << Total.Regressed
-      << "</p><div class=chart><b></b><b>whole functions</b><b>innermost loops</b>\n";
+      << ", regressed: " << Total.Regressed << "</p><p>";
+  interleaveComma(std::array{Cost, Latency, Issue}, Out, [&](Metric Which) {
+    Out << Metrics[Which].Heading << " "
+        << percentChange(*Total.Sum.Stock.Whole[Which], *Total.Sum.Ours.Whole[Which]);
+  });
+  Out << "</p><div class=chart><b></b><b>whole functions</b><b>innermost loops</b>\n";
   for (Metric Which : InstructionCounts) {
     Out << "<b>" << Metrics[Which].Heading << "</b>";
     for (Scope In : {&FunctionCode::Whole, &FunctionCode::InnerLoops}) {
@@ -95,116 +88,31 @@ void writeLists(const Report &Found, raw_ostream &Out) {
   writeFoldedList("Shapes inferred from launches", Lines(Found.ShapeRemarks), Out);
 }
 
-void writeRunTotals(const Report &Found, raw_ostream &Out) {
-  Out << "<h2>Runs of changed kernels</h2><div class=wide><table class=runs>";
-  for (auto [Index, Cells] : enumerate(runTotals(Found.Functions))) {
+void writePlainTable(StringRef Heading, StringRef Class, ArrayRef<std::vector<std::string>> Rows,
+                     raw_ostream &Out) {
+  Out << "<h2>" << Heading << "</h2><div class=wide><table class=" << Class << ">";
+  for (auto [Index, Cells] : enumerate(Rows)) {
     Out << "\n<tr>";
     for (const std::string &Cell : Cells)
       Out << (Index == 0 ? "<th>" : "<td>") << Escaped{Cell};
   }
   Out << "</table></div>\n";
+}
+
+void writeRunTotals(const Report &Found, raw_ostream &Out) {
+  writePlainTable("Runs of changed kernels", "runs", runTotals(Found.Functions), Out);
   for (const Comparison &C : Found.Functions)
     if (C.differs())
       Out << "<p class=worse>" << Escaped{C.Target + " " + C.title() + " in " + C.File} << "<pre>"
           << Escaped{join(describeRun(*C.Run), "\n")} << "</pre>\n";
 }
 
-/// Each function is a <tbody> with a row of figures and a hidden row of details.
-class Table {
-public:
-  Table(const Report &Found, bool ShowAll, raw_ostream &Out) : Out(Out), HasRuns(Found.HasRuns) {
-    std::vector<Function> Functions = groupByFunction(Found.Functions);
-    sortByChange(Functions);
-    Assembly = renderAssembly(Functions, ShowAll);
-    for (bool Regressed : {true, false})
-      for (const Function &F : Functions)
-        copy_if(F, std::back_inserter(Rows),
-                [&](const Comparison *C) { return C->isRegressed() == Regressed; });
-  }
-
-  void write() {
-    Out << "<div class=wide><table id=functions><thead><tr><th><button>function</button>"
-           "<th><button>target</button>";
-    for (auto [Which, In] : Columns)
-      Out << "<th><button>" << (In == &FunctionCode::InnerLoops ? "inner loop " : "")
-          << Metrics[Which].Heading << "</button>";
-    Out << (HasRuns ? "<th><button>executed cost</button><th><button>verdict</button>" : "")
-        << "</thead>\n";
-    for (const Comparison *C : Rows) {
-      writeFigures(*C);
-      writeDetails(*C);
-    }
-    Out << "</table></div>\n<ul id=remarks hidden>\n";
-    for (const std::string &Text : make_first_range(RemarkNumbers))
-      Out << "<li>" << Escaped{Text} << "\n";
-    Out << "</ul>\n";
-  }
-
-private:
-  void writeFigures(const Comparison &C) {
-    Out << "<tbody class='" << (C.isChanged() ? "changed" : "")
-        << (C.isRegressed() ? " regressed" : "") << "'><tr><th><button>" << Escaped{C.title()}
-        << "</button> <small>" << Escaped{sys::path::filename(C.File)} << "</small><td>"
-        << Escaped{C.Target};
-    for (auto [Which, In] : Columns) {
-      int64_t Growth = Which == Fallback ? 0 : C.growth(Which, In);
-      if (Growth)
-        Out << "<td class=" << ((Growth > 0) == (Which == Occupancy) ? "better>" : "worse>");
-      else
-        Out << "<td>";
-      Out << C.change(Which, In, " → ");
-    }
-    if (!HasRuns)
-      return;
-    Out << "<td>";
-    if (C.Run && C.Run->Launches != 0)
-      Out << C.Run->Stock.cost() << " → " << C.Run->Ours.cost();
-    Out << (C.differs() ? "<td class=worse>" : "<td>") << (C.NeedsRun ? C.Run->name() : "");
-  }
-
-  void writeDetails(const Comparison &C) {
-    Out << "<tr hidden><td colspan=" << 2 + std::size(Columns) + 2 * HasRuns
-        << "><div class=details><p>" << Escaped{C.File};
-    if (C.isRegressed())
-      Out << "<p class=worse>Regression: " << Escaped{C.describeRegressions()};
-    if (C.NeedsRun)
-      for (const std::string &Line : describeRun(*C.Run))
-        Out << "<p>" << Escaped{Line};
-    if (C.hasInnerLoops()) {
-      Out << "<p>In innermost loops: ";
-      interleaveComma(InstructionCounts, Out, [&](Metric Which) {
-        Out << Metrics[Which].Heading << " " << C.change(Which, &FunctionCode::InnerLoops, " → ");
-      });
-    }
-    // The instances of a template share most remarks, so the page holds each once.
-    Out << "<ul data-remarks='[";
-    interleave(
-        C.Remarks, Out,
-        [&](const Remark &R) {
-          Out << RemarkNumbers.insert({R.str(), RemarkNumbers.size()}).first->second;
-        },
-        ",");
-    Out << "]'></ul>";
-    if (auto Found = Assembly.find(&C); Found != Assembly.end())
-      Out << "<details><summary>Assembly</summary>" << Found->second << "</details>";
-    else if (C.isChanged())
-      Out << "<p>For the assembly, run again with --kernel or --all.";
-    else
-      Out << "<p>The code is the same in both builds.";
-    Out << "</div></tbody>\n";
-  }
-
-  raw_ostream &Out;
-  bool HasRuns;
-  std::vector<const Comparison *> Rows;
-  DenseMap<const Comparison *, std::string> Assembly;
-  MapVector<std::string, size_t, std::map<std::string, unsigned>> RemarkNumbers;
-};
-
 } // namespace
 
 void writeHtml(const Report &Found, bool ShowAll, raw_ostream &Out) {
-  Out << Head << "<style>\n" << Style << "</style></head><body>\n" << Introduction;
+  Out << Head << "<style>\n"
+      << Style << "</style></head><body>\n"
+      << Introduction << "<p>" << Escaped{Found.versions()} << "</p>\n";
   if (!Found.Failures.empty())
     Out << "<h2 class=worse>Missing from this report</h2>\n";
   for (const std::string &Failure : Found.Failures)
@@ -213,9 +121,11 @@ void writeHtml(const Report &Found, bool ShowAll, raw_ostream &Out) {
     writeRunTotals(Found, Out);
   for (const Totals &Total : totalsByTarget(Found.Functions))
     writeChart(Total, Out);
+  if (auto Files = tableOfFiles(Found.Functions); Files.size() > 1)
+    writePlainTable("Files that changed", "files", Files, Out);
   writeLists(Found, Out);
   Out << Controls;
-  Table(Found, ShowAll, Out).write();
+  writeFunctionTable(Found, ShowAll, Out);
   Out << "<script>\n" << Script << "</script></body></html>\n";
 }
 

@@ -33,6 +33,8 @@ struct Job {
   bool IsOpenMP = false;
 
   bool isOptimised() const;
+  /// A path that the compiler printed, as it opens from where the report runs.
+  std::string pathFromHere(const std::string &Path) const;
   /// Adds each file that a compile includes to \p Headers, even if that compile fails.
   llvm::Expected<Outcome> run(const Settings &Chosen, Progress &Status,
                               std::vector<std::string> &Headers) const;

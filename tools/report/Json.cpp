@@ -1,6 +1,7 @@
 #include "tools/report/Output.h"
 
 #include "tools/report/RunSummary.h"
+#include "tools/report/Totals.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -40,6 +41,12 @@ static json::Object toJson(const run::Verdict &Run) {
                       {"left_open", json::Array(Run.Open)},
                       {"stock", std::move(Stock)},
                       {"wavefold", std::move(Ours)}};
+  auto Estimates = [](const assembly::Cycles &Taken) {
+    return json::Object{{Metrics[Latency].Key, Taken.Latency}, {Metrics[Issue].Key, Taken.issue()}};
+  };
+  Result["full_waves"] = json::Object{{"stock", Estimates(Run.InFullWaves[0])},
+                                      {"wavefold", Estimates(Run.InFullWaves[1])}};
+  Result["worst_launch"] = json::Object{{"rise", Run.WorstRise}, {"launch", Run.WorstLaunch}};
   if (Run.Kind == run::Verdict::Differs) {
     Result["rules"] = json::Array(Run.Rules);
     Result["repeat"] = fixUTF8(Run.Repeat);
@@ -70,16 +77,34 @@ static json::Value toJson(const Comparison &C) {
   return Result;
 }
 
+static json::Value toJson(const Totals &Total) {
+  json::Object Stock, Ours;
+  for (Metric Which : Summable) {
+    Stock[Metrics[Which].Key] = Total.Sum.Stock.Whole[Which];
+    Ours[Metrics[Which].Key] = Total.Sum.Ours.Whole[Which];
+  }
+  return json::Object{{"file", fixUTF8(Total.Sum.File)}, {"target", fixUTF8(Total.Sum.Target)},
+                      {"functions", Total.Functions},    {"changed", Total.Changed},
+                      {"regressed", Total.Regressed},    {"stock", std::move(Stock)},
+                      {"wavefold", std::move(Ours)}};
+}
+
 void writeJson(const Report &Found, raw_ostream &Out) {
   json::OStream Stream(Out, /*IndentSize=*/2);
   Stream.object([&] {
     Stream.attribute("format", 1);
+    Stream.attribute("versions", json::Object{{"wavefold", WAVEFOLD_VERSION},
+                                              {"compiler", fixUTF8(Found.Compiler)}});
     Stream.attribute("failures", json::Array(map_range(Found.Failures, fixUTF8)));
     Stream.attribute("warnings", toJson(Found.Warnings));
     Stream.attribute("shape_remarks", toJson(Found.ShapeRemarks));
     Stream.attributeArray("functions", [&] {
       for (const Comparison &C : Found.Functions)
         Stream.value(toJson(C));
+    });
+    Stream.attributeArray("files", [&] {
+      for (const Totals &Total : totalsByFile(Found.Functions))
+        Stream.value(toJson(Total));
     });
   });
   Out << "\n";

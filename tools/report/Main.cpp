@@ -1,6 +1,7 @@
 // wavefold-report: builds HIP files without and with the plugin, and compares each kernel's code.
 #include "executor/loading/CodeObject.h"
 #include "tools/OutputFile.h"
+#include "tools/Process.h"
 #include "tools/report/Output.h"
 #include "tools/report/Plan.h"
 
@@ -47,7 +48,7 @@ cl::opt<bool> WithAssembly("assembly", cl::desc("Print the assembly side by side
                            cl::cat(Category));
 cl::opt<bool> FailOnRegression(
     "fail-on-regression", cl::cat(Category),
-    cl::desc("Exit with 1 if a function loses occupancy, gains scratch, or costs more"));
+    cl::desc("Exit with 1 if a function loses occupancy, gains scratch, or takes more cycles"));
 cl::opt<bool>
     RunKernels("run", cl::cat(Category),
                cl::desc("Also run both builds of each changed kernel; exit with 1 if any differs"));
@@ -140,6 +141,10 @@ std::string commandToRepeat(const Job &Done, const Comparison &Kernel, ArrayRef<
 Report compare(ArrayRef<CompileCommand> Commands, ArrayRef<char *> Flags, const Settings &Chosen) {
   Report Found;
   Found.HasRuns = RunKernels;
+  Found.Compiler =
+      StringRef(wavefold::execute({Chosen.Clang, "--version"}, /*SecondsToWait=*/0).Output)
+          .split('\n')
+          .first;
   std::vector<Job> Jobs;
   for (const CompileCommand &Command : Commands)
     if (auto Planned = planJobs(Command, Targets))

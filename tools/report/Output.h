@@ -14,8 +14,12 @@ struct Report {
   std::set<Message> Warnings, ShapeRemarks;
   /// Why each file and GPU that is missing could not be compared.
   std::vector<std::string> Failures;
+  /// The first line of the compiler's --version.
+  std::string Compiler;
   /// Whether --run was given.
   bool HasRuns = false;
+
+  std::string versions() const { return "wavefold " WAVEFOLD_VERSION " with " + Compiler; }
 };
 
 struct TextOptions {

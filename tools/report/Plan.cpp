@@ -38,6 +38,10 @@ static bool defersCodeGeneration(StringRef Flag) {
          Flag.starts_with("-save-temps") || Flag.starts_with("--save-temps");
 }
 
+static bool disguisesPaths(StringRef Flag) {
+  return Flag.starts_with("-fdebug-prefix-map=") || Flag.starts_with("-ffile-prefix-map=");
+}
+
 /// Whether \p Flag only passes on the word after it, and so goes when that word does.
 static bool forwardsNextWord(StringRef Flag) {
   return is_contained({"--config", "-Xoffload-linker", "-Xclang"}, Flag) ||
@@ -58,7 +62,7 @@ Expected<std::vector<Job>> planJobs(const CompileCommand &Command, ArrayRef<std:
       Gpus.remove_if([&](StringRef Gpu) { return Word == "all" || Word == Gpu; });
     } else if (!Base.Flags.empty() && Base.Flags.back() == "-Xarch_host") {
       Base.Flags.pop_back();
-    } else if (loadsWavefold(Word) || defersCodeGeneration(Word)) {
+    } else if (loadsWavefold(Word) || defersCodeGeneration(Word) || disguisesPaths(Word)) {
       if (!Base.Flags.empty() && forwardsNextWord(Base.Flags.back()))
         Base.Flags.pop_back();
     } else if (!compiles(Command, pathFrom(Command.Directory, Word))) {

@@ -1,5 +1,6 @@
 #include "tools/report/RunSummary.h"
 
+#include "tools/Percent.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -14,13 +15,18 @@ ArrayRef<ExecutedCount> executedCounts() {
       {"scalar", "scalar", [](const Counts &C) { return C.Scalar; }},
       {"lds", "LDS", [](const Counts &C) { return C.Lds; }},
       {"memory", "memory", [](const Counts &C) { return C.Memory; }},
-      {"cost", "cost", [](const Counts &C) { return C.cost(); }}};
+      {"cost", "cost", [](const Counts &C) { return C.cost(); }},
+      {"barriers", "barriers", [](const Counts &C) { return C.Barriers; }},
+      {"latency_cycles", "latency", [](const Counts &C) { return C.Estimate.Latency; }},
+      {"issue_cycles", "issue", [](const Counts &C) { return C.Estimate.issue(); }}};
   return All;
 }
 
 static std::string executedChange(const ExecutedCount &Count, const Verdict &Run) {
   uint64_t Before = Count.Of(Run.Stock), After = Count.Of(Run.Ours);
-  return Before == After ? utostr(Before) : utostr(Before) + " -> " + utostr(After);
+  return Before == After
+             ? utostr(Before)
+             : utostr(Before) + " -> " + utostr(After) + " (" + percentChange(Before, After) + ")";
 }
 
 std::vector<std::string> describeRun(const Verdict &Run) {

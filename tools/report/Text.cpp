@@ -43,6 +43,9 @@ public:
             : Found.HasRuns
                 ? "Static and executed counts, stock -> with wavefold. They are not timings.\n"
                 : "Static counts, stock -> with wavefold. They are not timings.\n");
+    if (!Functions.empty())
+      Out << "Latency and issue are estimates in cycles.\n";
+    Out << Found.versions() << "\n";
   }
 
 private:
@@ -55,9 +58,10 @@ private:
       for (auto [Width, Cell] : zip(Widths, Cells))
         Width = std::max(Width, Cell.size());
     for (const Row &Cells : Rows) {
+      std::string Line;
       for (auto [Width, Cell] : zip(Widths, Cells))
-        Out << "  " << right_justify(Cell, Width);
-      Out << "\n";
+        raw_string_ostream(Line) << "  " << right_justify(Cell, Width);
+      Out << StringRef(Line).rtrim() << "\n";
     }
   }
 
@@ -96,12 +100,17 @@ private:
       Rows.push_back({C->Target});
       for (unsigned Which = 0; Which < MetricCount; ++Which)
         Rows.back().push_back(C->change(Metric(Which)));
-      if (!C->hasInnerLoops())
-        continue;
-      Rows.push_back({InnerLoopsHeading.str()});
-      for (Metric Which : InstructionCounts) {
-        Rows.back().resize(1 + Which);
-        Rows.back().push_back(C->change(Which, &FunctionCode::InnerLoops));
+      if (C->hasInnerLoops()) {
+        Rows.push_back({InnerLoopsHeading.str()});
+        for (Metric Which : InstructionCounts) {
+          Rows.back().resize(1 + Which);
+          Rows.back().push_back(C->change(Which, &FunctionCode::InnerLoops));
+        }
+      }
+      if (C->isChanged()) {
+        Rows.push_back({"change"});
+        for (unsigned Which = 0; Which < MetricCount; ++Which)
+          Rows.back().push_back(is_contained(Summable, Which) ? C->percent(Metric(Which)) : "");
       }
     }
     writeAligned(Rows);
@@ -151,20 +160,28 @@ private:
   }
 
   void writeTotals() {
+    if (std::vector<Row> Files = tableOfFiles(Found.Functions); Files.size() > 1) {
+      Out << "files that changed\n";
+      writeAligned(Files);
+      Out << "\n";
+    }
     std::vector<Row> Rows = {{"target", "functions", "changed", "regressed"}};
-    for (Metric Which : InstructionCounts)
+    for (Metric Which : Summable)
       Rows.back().push_back(Metrics[Which].Heading.str());
     for (const Totals &Total : totalsByTarget(Found.Functions)) {
-      auto AddRow = [&](Row Cells, Scope In) {
-        for (Metric Which : InstructionCounts)
-          Cells.push_back(Total.Sum.change(Which, In));
+      const Comparison &Sum = Total.Sum;
+      auto AddRow = [&](Row Cells, ArrayRef<Metric> Shown, auto Cell) {
+        Cells.resize(4);
+        append_range(Cells, map_range(Shown, Cell));
         Rows.push_back(std::move(Cells));
       };
-      AddRow({Total.Sum.Target, utostr(Total.Functions), utostr(Total.Changed),
-              utostr(Total.Regressed)},
-             &FunctionCode::Whole);
-      if (Total.Sum.hasInnerLoops())
-        AddRow({InnerLoopsHeading.str(), "", "", ""}, &FunctionCode::InnerLoops);
+      AddRow({Sum.Target, utostr(Total.Functions), utostr(Total.Changed), utostr(Total.Regressed)},
+             Summable, [&](Metric Which) { return Sum.change(Which); });
+      if (Sum.hasInnerLoops())
+        AddRow({InnerLoopsHeading.str()}, InstructionCounts,
+               [&](Metric Which) { return Sum.change(Which, &FunctionCode::InnerLoops); });
+      if (Total.Changed)
+        AddRow({"change"}, Summable, [&](Metric Which) { return Sum.percent(Which); });
     }
     Out << "total\n";
     writeAligned(Rows);

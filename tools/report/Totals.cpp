@@ -1,27 +1,60 @@
 #include "tools/report/Totals.h"
 
+#include "tools/Percent.h"
+#include "llvm/ADT/StringExtras.h"
 #include <set>
 
 using namespace llvm;
 
 namespace wavefold::report {
 
-std::vector<Totals> totalsByTarget(ArrayRef<Comparison> Results) {
-  MapVector<StringRef, Totals> ByTarget;
-  for (const Comparison &C : Results) {
-    Totals &Total = ByTarget[C.Target];
-    Total.Sum.Target = C.Target;
-    ++Total.Functions;
-    Total.Changed += C.isChanged();
-    Total.Regressed += C.isRegressed();
+void Totals::add(const Comparison &C) {
+  Sum.Target = C.Target;
+  ++Functions;
+  Changed += C.isChanged();
+  Regressed += C.isRegressed();
+  for (auto Build : {&Comparison::Stock, &Comparison::Ours})
     for (Scope In : {&FunctionCode::Whole, &FunctionCode::InnerLoops})
-      for (Metric Which : InstructionCounts) {
-        *(Total.Sum.Stock.*In)[Which] += *(C.Stock.*In)[Which];
-        *(Total.Sum.Ours.*In)[Which] += *(C.Ours.*In)[Which];
-      }
+      for (Metric Which : Summable)
+        if (std::optional<uint64_t> &Total = (Sum.*Build.*In)[Which])
+          *Total += *(C.*Build.*In)[Which];
+}
+
+static std::vector<Totals> totalsOf(ArrayRef<Comparison> Results, bool ByFile) {
+  MapVector<std::pair<StringRef, StringRef>, Totals> Parts;
+  for (const Comparison &C : Results) {
+    StringRef File = ByFile ? StringRef(C.File) : "";
+    Totals &Total = Parts[{File, C.Target}];
+    Total.Sum.File = File;
+    Total.add(C);
   }
-  auto All = make_second_range(ByTarget);
+  auto All = make_second_range(Parts);
   return {All.begin(), All.end()};
+}
+
+std::vector<Totals> totalsByTarget(ArrayRef<Comparison> Results) {
+  return totalsOf(Results, /*ByFile=*/false);
+}
+
+std::vector<Totals> totalsByFile(ArrayRef<Comparison> Results) {
+  return totalsOf(Results, /*ByFile=*/true);
+}
+
+std::vector<std::vector<std::string>> tableOfFiles(ArrayRef<Comparison> Results) {
+  std::vector<Totals> Files = totalsByFile(Results);
+  if (all_of(Files, [&](const Totals &Each) { return Each.Sum.File == Files.front().Sum.File; }))
+    return {};
+  erase_if(Files, [](const Totals &Each) { return Each.Changed == 0; });
+  std::vector<std::vector<std::string>> Rows = {
+      {"file", "target", "functions", "changed", "regressed"}};
+  for (Metric Which : {Cost, Latency, Issue})
+    Rows.back().push_back(Metrics[Which].Heading.str());
+  for (const auto &[Sum, Functions, Changed, Regressed] : Files) {
+    Rows.push_back({Sum.File, Sum.Target, utostr(Functions), utostr(Changed), utostr(Regressed)});
+    for (Metric Which : {Cost, Latency, Issue})
+      Rows.back().push_back(percentChange(*Sum.Stock.Whole[Which], *Sum.Ours.Whole[Which]));
+  }
+  return Rows;
 }
 
 std::vector<Refusal> commonestRefusals(ArrayRef<Comparison> Results) {

@@ -2,7 +2,14 @@
 "use strict";
 const table = document.getElementById("functions");
 const headings = [...table.tHead.rows[0].cells];
-const functions = [...table.tBodies];
+const functions = [...table.tBodies].filter(body => !body.classList.contains("template"));
+// Each row of the top level, with the instances that follow it.
+const groups = [];
+for (const body of table.tBodies)
+  if (body.classList.contains("instance"))
+    groups.at(-1).instances.push(body);
+  else
+    groups.push({body, instances: []});
 const [words, state, count, remarks] =
     ["words", "state", "count", "remarks"].map(id => document.getElementById(id));
 const TEXT_COLUMNS = 2;
@@ -11,21 +18,27 @@ function textOf(body, column) {
   return body.rows[0].cells[column].textContent;
 }
 
+function matches(body) {
+  const path = body.querySelector(".details p").textContent;
+  const text = [textOf(body, 0), textOf(body, 1), path].join(" ").toLowerCase();
+  return (!state.value || body.classList.contains(state.value)) &&
+      words.value.toLowerCase().split(/\s+/).every(word => text.includes(word));
+}
+
 function filter() {
-  const wanted = words.value.toLowerCase().split(/\s+/);
-  for (const body of functions) {
-    const path = body.querySelector(".details p").textContent;
-    const text = [textOf(body, 0), textOf(body, 1), path].join(" ").toLowerCase();
-    const hasState = !state.value || body.classList.contains(state.value);
-    body.hidden = !hasState || !wanted.every(word => text.includes(word));
+  const wanted = new Set(functions.filter(matches));
+  for (const {body, instances} of groups) {
+    body.hidden = ![body, ...instances].some(each => wanted.has(each));
+    for (const each of instances)
+      each.hidden = !wanted.has(each) || !body.classList.contains("open");
   }
-  count.value = `${functions.filter(body => !body.hidden).length} of ${functions.length}`;
+  count.value = `${wanted.size} of ${functions.length}`;
 }
 
 // "26 → 6" sorts by its change, and then by its last figure.
 function compareFigures(a, b) {
   const [first, second] = [a, b].map(text => {
-    const [before, after = before] = text.split("→").map(Number);
+    const [before, after = before] = text.split("→").map(parseFloat);
     return {change: after - before || 0, after: after || 0};
   });
   return first.change - second.change || first.after - second.after;
@@ -39,9 +52,14 @@ function sortBy(heading) {
   heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
   const isText = column < TEXT_COLUMNS || heading.textContent === "verdict";
   const compare = isText ? new Intl.Collator("en", {numeric: true}).compare : compareFigures;
-  functions.sort((a, b) => compare(textOf(a, column), textOf(b, column)) * (descending ? -1 : 1));
-  for (const body of functions)
-    table.append(body);
+  const order = (a, b) => compare(textOf(a, column), textOf(b, column)) * (descending ? -1 : 1);
+  for (const {body, instances} of groups.sort((a, b) => order(a.body, b.body)))
+    table.append(body, ...instances.sort(order));
+}
+
+function toggleInstances(body) {
+  body.classList.toggle("open");
+  filter();
 }
 
 function toggleDetails(body) {
@@ -55,6 +73,8 @@ words.addEventListener("input", filter);
 state.addEventListener("change", filter);
 for (const heading of headings)
   heading.addEventListener("click", () => sortBy(heading));
-for (const body of functions)
-  body.querySelector("button").addEventListener("click", () => toggleDetails(body));
+for (const body of table.tBodies) {
+  const toggle = body.classList.contains("template") ? toggleInstances : toggleDetails;
+  body.querySelector("button").addEventListener("click", () => toggle(body));
+}
 filter();

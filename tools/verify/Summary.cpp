@@ -1,5 +1,6 @@
 #include "tools/verify/Summary.h"
 
+#include "tools/Percent.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Format.h"
@@ -20,24 +21,19 @@ struct Figure {
   uint64_t Value;
 };
 
-std::array<Figure, 7> figuresOf(const Counts &Executed) {
+using Figures = std::array<Figure, 10>;
+
+Figures figuresOf(const Counts &Executed) {
   return {{{"vector", "vector", Executed.Vector},
            {"scalar", "scalar", Executed.Scalar},
            {"LDS", "lds", Executed.Lds},
            {"memory", "memory", Executed.Memory},
            {"wait states", "wait_states", Executed.WaitStates},
            {"LDS trips", "lds_round_trips", Executed.LdsRoundTrips},
-           {"cost", "cost", Executed.cost()}}};
-}
-
-std::string change(uint64_t Before, uint64_t After) {
-  if (Before == After)
-    return "=";
-  if (Before == 0)
-    return "new";
-  std::string Text;
-  raw_string_ostream(Text) << format("%+.1f%%", 100 * (double(After) / double(Before) - 1));
-  return Text;
+           {"barriers", "barriers", Executed.Barriers},
+           {"cost", "cost", Executed.cost()},
+           {"latency", "latency_cycles", Executed.Estimate.Latency},
+           {"issue", "issue_cycles", Executed.Estimate.issue()}}};
 }
 
 json::Object toJson(const Counts &Executed) {
@@ -52,7 +48,7 @@ json::Object toJson(const Counts &Executed) {
 void writeTable(const Results &Found, bool Compared, raw_ostream &Out) {
   if (Found.Kernels.empty())
     return;
-  std::array<unsigned, 7> Widths{};
+  std::array<unsigned, std::tuple_size_v<Figures>> Widths{};
   for (const auto &[Symbol, Kernel] : Found.Kernels)
     for (const Counts &Executed : {Kernel.Program, Kernel.Against})
       for (auto [Width, Each] : zip_equal(Widths, figuresOf(Executed)))
@@ -80,11 +76,13 @@ void writeTable(const Results &Found, bool Compared, raw_ostream &Out) {
     Row("program", [&](size_t Column) { return utostr(Ours[Column].Value); });
     if (Compared)
       Row("change",
-          [&](size_t Column) { return change(Theirs[Column].Value, Ours[Column].Value); });
+          [&](size_t Column) { return percentChange(Theirs[Column].Value, Ours[Column].Value); });
   }
   Out << '\n'
-      << Caveat << "\nThe cost is vector + 2 x (LDS + memory). The code is that for " << Found.Gpu
-      << ".\n";
+      << Caveat
+      << "\nThe cost is vector + 2 x (LDS + memory). Latency and issue are estimates in "
+         "cycles.\nThe code is that for "
+      << Found.Gpu << ".\n";
 }
 
 void writeJson(const Results &Found, bool Compared, raw_ostream &Out) {

@@ -1,6 +1,7 @@
 // Writes a WaveProgram as IR.
 #include "backend-passes/lanes/reduce/WaveProgram.h"
 #include "lowering/Compat.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
@@ -32,18 +33,26 @@ Value *moveWords(IRBuilderBase &Builder, Value *X, function_ref<Value *(Value *,
   return Builder.CreateBitCast(Moved, X->getType());
 }
 
-/// Swapped with a copy of itself, a register gives both partners both operands.
-static Value *combineBySwap(WaveBuilder &Builder, const Combiner &Operation, Value *X,
-                            unsigned Distance) {
+/// Trades the upper part of \p First for the lower part of \p Second.
+static std::pair<Value *, Value *> tradeParts(WaveBuilder &Builder, Value *First, Value *Second,
+                                              unsigned Distance) {
   std::array<Value *, 2> Swaps;
-  Value *Lower = moveWords(Builder, X, [&](Value *Word, unsigned Index) {
+  Value *Lower = moveWords(Builder, First, [&](Value *Word, unsigned Index) {
+    Value *Other = Second == First ? Word : wordOf(Builder, Second, Index);
     Swaps[Index] = Builder.CreateIntrinsic(compat::permlaneSwap(Distance), {},
-                                           {Word, Word, Builder.getFalse(), Builder.getFalse()});
+                                           {Word, Other, Builder.getFalse(), Builder.getFalse()});
     return Builder.CreateExtractValue(Swaps[Index], 0);
   });
-  Value *Upper = moveWords(Builder, X, [&](Value *, unsigned Index) {
+  Value *Upper = moveWords(Builder, First, [&](Value *, unsigned Index) {
     return Builder.CreateExtractValue(Swaps[Index], 1);
   });
+  return {Lower, Upper};
+}
+
+/// Swapped with a copy of itself, a register gives both partners both operands.
+static Value *combineBySwap(WaveBuilder &Builder, const Combiner &Operation, Value *First,
+                            Value *Second, unsigned Distance) {
+  auto [Lower, Upper] = tradeParts(Builder, First, Second, Distance);
   return Operation.apply(Builder, Lower, Upper);
 }
 
@@ -82,25 +91,74 @@ static Value *fetchOrIdentity(WaveBuilder &Builder, const Target &GPU,
   });
 }
 
-Value *WaveProgram::emit(WaveBuilder &Builder, const Target &GPU, const Combiner &Operation,
-                         Value *X) const {
-  // Lanes that the original never combines must keep even a signalling NaN.
-  if (Operation.quiets() && !IsScan)
-    X = Builder.CreateUnaryIntrinsic(Intrinsic::canonicalize, X);
-  for (const WaveProgram::Instruction &Next : Instructions) {
-    if (!Next.Combines)
-      X = fetch(Builder, Next, X);
-    else if (!Next.Plan && Next.Swaps)
-      X = combineBySwap(Builder, Operation, X, Next.Distance);
-    else if (!Next.Kept)
-      X = Operation.apply(Builder, X, fetch(Builder, Next, X));
-    else if (Constant *Identity = Operation.integerIdentity())
-      X = Operation.apply(Builder, X, fetchOrIdentity(Builder, GPU, Next, X, Identity));
+static Value *emitStep(WaveBuilder &Builder, const Target &GPU,
+                       const WaveProgram::Instruction &Next, const Combiner &Operation, Value *X) {
+  if (!Next.Combines)
+    return fetch(Builder, Next, X);
+  if (!Next.Plan && Next.Swaps)
+    return combineBySwap(Builder, Operation, X, X, Next.Distance);
+  if (!Next.Kept)
+    return Operation.apply(Builder, X, fetch(Builder, Next, X));
+  if (Constant *Identity = Operation.integerIdentity())
+    return Operation.apply(Builder, X, fetchOrIdentity(Builder, GPU, Next, X, Identity));
+  return Builder.CreateSelect(Builder.isLaneIn(Next.Kept), X,
+                              Operation.apply(Builder, X, fetch(Builder, Next, X)));
+}
+
+constexpr int HalfWave = 32;
+
+/// Whether the first step makes the two halves of the wave alike, and the others keep them so.
+static bool needsOnlyOneHalf(const WaveProgram &Program) {
+  const WaveProgram::Instruction &First = Program.Instructions.front();
+  return !First.Plan && First.Swaps && First.Distance == HalfWave &&
+         all_of(drop_begin(Program.Instructions), [](const WaveProgram::Instruction &Step) {
+           return !Step.Kept && all_of(seq(HalfWave), [&](int Lane) {
+             int Source = Step.Sources[Lane];
+             return Source >= 0 && Source < HalfWave &&
+                    Step.Sources[Lane + HalfWave] == Source + HalfWave;
+           });
+         });
+}
+
+static bool canShareWave(const ProgramRun &A, const ProgramRun &B) {
+  return A.Operation.isSameOperation(B.Operation) && !(A.Operation.Flags != B.Operation.Flags) &&
+         needsOnlyOneHalf(A.Program) && needsOnlyOneHalf(B.Program) &&
+         equal(A.Program.Instructions, B.Program.Instructions,
+               [](const LaneStep &One, const LaneStep &Other) {
+                 return One.Sources == Other.Sources && One.Combines == Other.Combines;
+               });
+}
+
+void emitSideBySide(WaveBuilder &Builder, const Target &GPU, MutableArrayRef<ProgramRun> Runs) {
+  // Two that need only half a wave each go on as one, in the Host's register.
+  struct Track {
+    ProgramRun *Host, *Guest = nullptr;
+  };
+  SmallVector<Track> Tracks;
+  size_t Longest = 0;
+  for (ProgramRun &Run : Runs) {
+    Builder.SetCurrentDebugLocation(Run.Where);
+    // Lanes that the original never combines must keep even a signalling NaN.
+    if (Run.Operation.quiets() && !Run.Program.IsScan)
+      Run.X = Builder.CreateUnaryIntrinsic(Intrinsic::canonicalize, Run.X);
+    Longest = std::max(Longest, Run.Program.Instructions.size());
+    if (!Tracks.empty() && !Tracks.back().Guest && canShareWave(*Tracks.back().Host, Run))
+      Tracks.back().Guest = &Run;
     else
-      X = Builder.CreateSelect(Builder.isLaneIn(Next.Kept), X,
-                               Operation.apply(Builder, X, fetch(Builder, Next, X)));
+      Tracks.push_back({&Run});
   }
-  return X;
+  for (size_t Index = 0; Index < Longest; ++Index)
+    for (auto [Host, Guest] : Tracks) {
+      Builder.SetCurrentDebugLocation(Host->Where);
+      if (Guest && Index == 0)
+        Host->X = combineBySwap(Builder, Host->Operation, Host->X, Guest->X, HalfWave);
+      else if (Index < Host->Program.Instructions.size())
+        Host->X =
+            emitStep(Builder, GPU, Host->Program.Instructions[Index], Host->Operation, Host->X);
+    }
+  for (auto [Host, Guest] : Tracks)
+    if (Guest)
+      std::tie(Host->X, Guest->X) = tradeParts(Builder, Host->X, Host->X, HalfWave);
 }
 
 } // namespace wavefold

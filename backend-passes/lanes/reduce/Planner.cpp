@@ -5,6 +5,7 @@
 #include "backend-passes/lanes/FullWave.h"
 #include "backend-passes/lanes/ShuffleChoices.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 
@@ -13,7 +14,7 @@ using namespace llvm;
 namespace wavefold {
 namespace {
 
-constexpr unsigned MaxSteps = 8, MaxInterior = 256, MaxHoisted = 3;
+constexpr unsigned MaxSteps = 8, MaxInterior = 256, MaxHoisted = 24;
 /// Fewer vector instructions than this are not worth a test and a fallback.
 constexpr float WorthATest = 2;
 
@@ -54,6 +55,21 @@ public:
         }
     }
     std::reverse(Found.begin(), Found.end());
+    return Found;
+  }
+
+  std::vector<Reduction> run(ArrayRef<ChoiceChain> Chains) {
+    DenseMap<const Instruction *, const Step *> ByResult;
+    for (const Step &Each : Finder.steps())
+      ByResult[Each.Result] = &Each;
+    std::vector<Reduction> Found;
+    for (const ChoiceChain &Chain : Chains) {
+      auto Steps =
+          map_to_vector(Chain.PlainSteps, [&](auto *Result) { return ByResult.lookup(Result); });
+      if (std::optional<Reduction> Planned =
+              is_contained(Steps, nullptr) ? std::nullopt : plan(Steps, &Chain))
+        Found.push_back(std::move(*Planned));
+    }
     return Found;
   }
 
@@ -178,8 +194,10 @@ private:
     return Guessed.try_emplace(Width, Context, Guess).first->second;
   }
 
-  std::optional<Reduction> plan(ArrayRef<const Step *> Steps) {
+  std::optional<Reduction> plan(ArrayRef<const Step *> Steps,
+                                const ChoiceChain *StandsFor = nullptr) {
     Reduction Planned;
+    Planned.StandsFor = StandsFor;
     Planned.Steps.assign(Steps.begin(), Steps.end());
     Planned.Operation = Steps.front()->Operation;
     Price Stock, Singly;
@@ -187,7 +205,7 @@ private:
       if (Each->Input)
         Planned.Operation.Flags &= Each->Operation.Flags;
       for (const ShuffleCall *Shuffle : Each->Shuffles) {
-        Price Select = OneVector * (Each->Guard != nullptr);
+        Price Select = OneVector * (Each->Guard || StandsFor);
         Stock += Choices.of(*Shuffle).Stock + Select;
         Singly += Choices.of(*Shuffle).Chosen + Select;
       }
@@ -207,10 +225,11 @@ private:
       Planned.Flips.push_back(flipOf(*Each));
     Planned.Deadline = deadlineOf(Planned);
     Planned.IsCertainlyFull =
-        !Planned.RowMultiple && Full.areCertainIn(*Planned.Deadline->getParent());
+        !Planned.RowMultiple && !StandsFor && Full.areCertainIn(*Planned.Deadline->getParent());
     Price Margin = OneVector * ((Planned.IsCertainlyFull ? 1 : WorthATest) - 0.01f);
     if (Program->price().cost() > Stock.cost() || !(Program->price() + Margin < Singly) ||
-        !Planned.isReadyAt(*Planned.Deadline, {}, Dominators))
+        !Planned.isReadyAt(*Planned.Deadline, {}, SmallPtrSet<const ShuffleCall *, 1>(),
+                           Dominators))
       return std::nullopt;
     return Planned;
   }
@@ -231,6 +250,7 @@ private:
 } // namespace
 
 bool Reduction::isReadyAt(const Instruction &Place, ArrayRef<const Reduction *> Others,
+                          const SmallPtrSetImpl<const ShuffleCall *> &Planned,
                           const DominatorTree &Dominators) const {
   auto IsAwaited = [&](const Value *V) {
     return any_of(Others, [&](const Reduction *Other) {
@@ -238,26 +258,38 @@ bool Reduction::isReadyAt(const Instruction &Place, ArrayRef<const Reduction *> 
     });
   };
   auto IsThere = [&](Value *V) { return !IsAwaited(V) && Dominators.dominates(V, &Place); };
-  // A little arithmetic may be moved up.
-  auto IsAtHand = [&](auto &Self, Value *V, unsigned Depth) -> bool {
-    auto *I = dyn_cast<Instruction>(V);
-    return IsThere(V) ||
-           (Depth < MaxHoisted && !IsAwaited(V) && I != &Place &&
-            I->getParent() == Place.getParent() &&
-            (isa<BinaryOperator, CastInst, FreezeInst>(I) || FusionGuard::behindFence(I)) &&
-            isSafeToSpeculativelyExecute(I) &&
-            all_of(
-                I->operand_values(),
-                [&](Value *Operand) { return Self(Self, Operand, Depth + 1); }));
+  // A little arithmetic may be moved up, and the steps that stay as they are.
+  auto MayMove = [&](Instruction *I) {
+    if (auto *Shuffle = dyn_cast<ShuffleCall>(I))
+      return !Planned.contains(Shuffle);
+    return (isa<BinaryOperator, CastInst, FreezeInst, MinMaxIntrinsic>(I) || Combiner::of(*I) ||
+            FusionGuard::behindFence(I)) &&
+           isSafeToSpeculativelyExecute(I);
   };
-  return IsAtHand(IsAtHand, Steps.front()->Input, 0) && all_of(Steps, [&](const Step *Each) {
-           return FullWaveTest::canRecompute(Each->Shuffles.front()->address(), IsThere) &&
-                  (!Each->Guard || FullWaveTest::canRecompute(Each->Guard, IsThere));
-         });
+  SmallSetVector<Value *, 8> Needed;
+  Needed.insert(Steps.front()->Input);
+  for (unsigned Next = 0, Moved = 0; Next < Needed.size(); ++Next) {
+    if (IsThere(Needed[Next]))
+      continue;
+    auto *I = dyn_cast<Instruction>(Needed[Next]);
+    if (++Moved > MaxHoisted || IsAwaited(I) || I == &Place ||
+        I->getParent() != Place.getParent() || !MayMove(I))
+      return false;
+    Needed.insert(I->value_op_begin(), I->value_op_end());
+  }
+  return all_of(Steps, [&](const Step *Each) {
+    return FullWaveTest::canRecompute(Each->Shuffles.front()->address(), IsThere) &&
+           (!Each->Guard || FullWaveTest::canRecompute(Each->Guard, IsThere));
+  });
 }
 
 std::vector<Reduction> planReductions(RuleContext &Context, StepFinder &Finder) {
   return Planner(Context, Finder).run();
+}
+
+std::vector<Reduction> planReductions(RuleContext &Context, StepFinder &Finder,
+                                      ArrayRef<ChoiceChain> Chains) {
+  return Planner(Context, Finder).run(Chains);
 }
 
 } // namespace wavefold

@@ -3,7 +3,10 @@
 // as they were.
 #include "backend-passes/lanes/FullWave.h"
 #include "backend-passes/lanes/reduce/Planner.h"
+#include "backend-passes/lanes/reduce/WideSums.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -11,7 +14,7 @@ namespace wavefold {
 namespace {
 
 /// Each word under one test holds two registers until then: its input and its result.
-constexpr unsigned MaxWordsUnderOneTest = 4;
+constexpr unsigned MaxWordsUnderOneTest = 8;
 
 /// Reductions that are computed side by side, and share a test.
 struct ReductionGroup {
@@ -33,17 +36,21 @@ void hoist(Value *V, Instruction &Place) {
 std::vector<ReductionGroup> groupNeighbours(ArrayRef<Reduction> Planned,
                                             const DominatorTree &Dominators) {
   MapVector<const BasicBlock *, SmallVector<const Reduction *>> ByBlock;
-  for (const Reduction &Each : Planned)
+  SmallPtrSet<const ShuffleCall *, 32> Shuffles;
+  for (const Reduction &Each : Planned) {
     ByBlock[Each.Deadline->getParent()].push_back(&Each);
+    for (const Step *One : Each.Steps)
+      Shuffles.insert(One->Shuffles.begin(), One->Shuffles.end());
+  }
   std::vector<ReductionGroup> Groups;
   for (auto &InBlock : make_second_range(ByBlock)) {
     sort(InBlock, [](auto *A, auto *B) {
       return A->Deadline == B->Deadline ? A < B : A->Deadline->comesBefore(B->Deadline);
     });
     for (const Reduction *Next : InBlock) {
-      if (Next == InBlock.front() ||
+      if (Next == InBlock.front() || Next->StandsFor ||
           Groups.back().Words + Next->Operation.words() > MaxWordsUnderOneTest ||
-          !Next->isReadyAt(*Groups.back().Place, Groups.back().Members, Dominators))
+          !Next->isReadyAt(*Groups.back().Place, Groups.back().Members, Shuffles, Dominators))
         Groups.push_back({Next->Deadline, {}});
       hoist(Next->Steps.front()->Input, *Groups.back().Place);
       Groups.back().Members.push_back(Next);
@@ -55,32 +62,40 @@ std::vector<ReductionGroup> groupNeighbours(ArrayRef<Reduction> Planned,
 
 class ReductionRewriter {
 public:
-  explicit ReductionRewriter(RuleContext &Context) : Context(Context) {}
+  ReductionRewriter(RuleContext &Context, unsigned EarlierTests)
+      : Context(Context), EarlierTests(EarlierTests) {}
 
   void rewrite(const ReductionGroup &Group) {
     unsigned GroupLanes = 0, RowMultiple = 0;
     WaveBuilder Builder(Context, Group.Place);
-    FullWaveTest Test(Context, *Group.Place, Finished.size());
+    FullWaveTest Test(Context, *Group.Place, EarlierTests + Finished.size());
     FullWaveTest::Words Words;
     size_t First = Finished.size();
+    SmallVector<ProgramRun> Runs;
     for (const Reduction *Each : Group.Members) {
-      Builder.SetCurrentDebugLocation(Each->Steps.back()->Result->getDebugLoc());
       Value *Input = Each->Steps.front()->Input;
       // A swap that two tests shared could stay behind neither, and only instruction selection may find
       // that two inputs have a word in common.
       bool IsGuarded = Each->Program.swaps() && !Each->IsCertainlyFull;
       if (IsGuarded && !FirstToSwap)
         FirstToSwap = First;
-      bool MayShare = IsGuarded && FirstToSwap != First;
+      bool MayShare = IsGuarded && (FirstToSwap != First || EarlierTests);
       Value *Own = !MayShare ? Input : moveWords(Builder, Input, [&](Value *Word, unsigned) {
         return Test.pinned(Word, Group.Place, /*InSGPR=*/false);
       });
-      Finished.emplace_back(Each, Each->Program.emit(Builder, Context.GPU, Each->Operation, Own));
+      Runs.push_back(
+          {Each->Program, Each->Operation, Each->Steps.back()->Result->getDebugLoc(), Own});
+    }
+    emitSideBySide(Builder, Context.GPU, Runs);
+    for (auto [Each, Run] : zip_equal(Group.Members, Runs)) {
+      Value *Input = Each->Steps.front()->Input;
+      Finished.emplace_back(Each, Run.X);
       if (Each->IsCertainlyFull)
         continue;
       GroupLanes = std::max(GroupLanes, Each->Program.GroupLanes);
       RowMultiple = std::max(RowMultiple, Each->RowMultiple);
-      Value *Slow = repeatOriginal(*Each, Input, Builder, Test);
+      Value *Slow =
+          Each->StandsFor ? Each->StandsFor->Result : repeatOriginal(*Each, Input, Builder, Test);
       for (unsigned Index = 0; Index < Each->Operation.words(); ++Index) {
         Words.Fast.push_back(wordOf(Builder, Finished.back().second, Index));
         Words.Slow.push_back(wordOf(Builder, Slow, Index));
@@ -88,8 +103,12 @@ public:
     }
     if (Words.Fast.empty())
       return;
-    SmallVector<Value *, 4> Chosen = Test.choose(
-        Words, GroupLanes, RowMultiple ? allOnesIfRowsAreMultiplesOf(RowMultiple) : nullptr);
+    Value *Expected = RowMultiple ? allOnesIfRowsAreMultiplesOf(RowMultiple) : nullptr;
+    if (const ChoiceChain *Chain = Group.Members.front()->StandsFor) {
+      Value *IsPlain = Chain->allOnesIfPlain(Builder);
+      Expected = Expected ? Builder.CreateAnd(Expected, IsPlain) : IsPlain;
+    }
+    SmallVector<Value *, 4> Chosen = Test.choose(Words, GroupLanes, Expected);
     auto *Next = Chosen.begin();
     for (auto &[Each, Total] : drop_begin(Finished, First))
       if (!Each->IsCertainlyFull)
@@ -117,15 +136,24 @@ public:
   }
 
 private:
-  static Value *repeatOriginal(const Reduction &Planned, Value *X, WaveBuilder &Builder,
-                               FullWaveTest &Test) {
+  /// What stock computes once before a loop, a fallback must not compute in each turn.
+  bool standsBeforeLoop(const Value *V, const BasicBlock &Home) const {
+    const Loop *Around = Context.analysis<LoopAnalysis>().getLoopFor(&Home);
+    return Around && Around->isLoopInvariant(V);
+  }
+
+  Value *repeatOriginal(const Reduction &Planned, Value *X, WaveBuilder &Builder,
+                        FullWaveTest &Test) const {
+    const BasicBlock &Home = *Builder.GetInsertBlock();
+    auto Again = [&](Value *V) { return standsBeforeLoop(V, Home) ? V : Test.recompute(V); };
     for (auto [Each, Flip] : zip(Planned.Steps, Planned.Flips)) {
       ShuffleCall &Model = *Each->Shuffles.front();
       Builder.SetCurrentDebugLocation(Model.getDebugLoc());
       unsigned Scale = Model.isBpermute() ? 2 : 0;
       Value *Address =
-          Flip ? Builder.CreateXor(Builder.CreateShl(Test.laneId(), Scale), Flip << Scale)
-               : Test.recompute(Model.address());
+          Flip && !standsBeforeLoop(Model.address(), Home)
+              ? Builder.CreateXor(Builder.CreateShl(Test.laneId(), Scale), Flip << Scale)
+              : Again(Model.address());
       Value *Next = moveWords(Builder, X, [&](Value *Word, unsigned) {
         Word = Builder.CreateBitCast(Word, Model.getType());
         auto *Shuffle = cast<ShuffleCall>(Builder.Insert(Model.clone()));
@@ -138,10 +166,9 @@ private:
       });
       if (Each->Input)
         Next = Each->Operation.apply(Builder, X, Next);
-      X = !Each->Guard
-              ? Next
-              : Builder.CreateSelect(Test.recompute(Each->Guard), Each->GuardHolds ? Next : X,
-                                     Each->GuardHolds ? X : Next);
+      X = !Each->Guard ? Next
+                       : Builder.CreateSelect(Again(Each->Guard), Each->GuardHolds ? Next : X,
+                                              Each->GuardHolds ? X : Next);
     }
     return X;
   }
@@ -151,43 +178,79 @@ private:
     Value *&Expected = ExpectedExec[Width];
     if (!Expected) {
       WaveBuilder Builder(Context, WaveBuilder::startOf(Context.F));
-      Value *Odd = Builder.CreateAnd(Builder.loadLaunchSize(Builder.getInt32Ty(), 0), Width - 1);
-      // A comparison would go through a lane mask and the vector unit.
-      Expected =
-          Builder.CreateSExt(Builder.CreateAShr(Builder.CreateSub(Odd, Builder.getInt32(1)), 31),
-                             Builder.laneMaskType());
+      Expected = Builder.allOnesIfZero(
+          Builder.CreateAnd(Builder.loadLaunchSize(Builder.getInt32Ty(), 0), Width - 1));
     }
     return Expected;
   }
 
   RuleContext &Context;
+  const unsigned EarlierTests;
   DenseMap<unsigned, Value *> ExpectedExec;
   /// Where the first test that guards a swap starts in Finished.
   std::optional<size_t> FirstToSwap;
   SmallVector<std::pair<const Reduction *, Value *>> Finished;
 };
 
-} // namespace
-
-void rewriteReductions(RuleContext &Context) {
-  if (shufflesOf(Context.F).empty() || Context.usesWholeWaveMode() || Context.mayWriteExec())
-    return;
-  StepFinder Finder(Context.F);
-  if (Finder.steps().empty())
-    return;
-  std::vector<Reduction> Planned = planReductions(Context, Finder);
+void announce(std::vector<Reduction> &Planned, RuleContext &Context) {
   erase_if(Planned, [&](const Reduction &Each) {
     return !Context.mayRewrite(
         *Each.Steps.back()->Result,
         Twine(Each.Program.IsScan ? "scanning " : "reducing ") + Twine(Each.Program.GroupLanes) +
             " lanes as a whole" +
-            (Each.IsCertainlyFull ? "" : ", with a fallback for a partial wave"));
+            (Each.IsCertainlyFull ? "" : ", with a fallback for a partial wave") +
+            (Each.StandsFor ? ", a NaN or -0" : ""));
   });
-  ReductionRewriter Writer(Context);
+}
+
+void rewriteAll(ArrayRef<Reduction> Planned, RuleContext &Context, unsigned EarlierTests) {
+  ReductionRewriter Writer(Context, EarlierTests);
   for (const ReductionGroup &Group :
        groupNeighbours(Planned, Context.analysis<DominatorTreeAnalysis>()))
     Writer.rewrite(Group);
   Writer.replaceResults();
+}
+
+bool mayReduce(const RuleContext &Context) {
+  return !shufflesOf(Context.F).empty() && !Context.usesWholeWaveMode() && !Context.mayWriteExec();
+}
+
+} // namespace
+
+// A step of its own, so that no other reduction sees plain steps that are taken back.
+void rewriteChoiceChains(RuleContext &Context) {
+  if (!mayReduce(Context))
+    return;
+  std::vector<ChoiceChain> Chains = ChoiceChain::findAll(Context.F);
+  if (Chains.empty())
+    return;
+  for (ChoiceChain &Chain : Chains)
+    Chain.insertPlainSteps();
+  Context.forgetAnalyses();
+  StepFinder Finder(Context.F);
+  std::vector<Reduction> Planned = planReductions(Context, Finder, Chains);
+  announce(Planned, Context);
+  const Reduction *Next = Planned.data();
+  for (ChoiceChain &Chain : Chains)
+    if (Next != Planned.data() + Planned.size() && Next->StandsFor == &Chain)
+      ++Next;
+    else
+      Chain.restore(Context);
+  rewriteAll(Planned, Context, /*EarlierTests=*/0);
+}
+
+void rewriteReductions(RuleContext &Context) {
+  if (!mayReduce(Context))
+    return;
+  rejoinWideSums(Context);
+  if (Context.hasChanged())
+    Context.forgetAnalyses();
+  StepFinder Finder(Context.F);
+  if (Finder.steps().empty())
+    return;
+  std::vector<Reduction> Planned = planReductions(Context, Finder);
+  announce(Planned, Context);
+  rewriteAll(Planned, Context, count_if(instructions(Context.F), isFullWaveTest));
 }
 
 } // namespace wavefold

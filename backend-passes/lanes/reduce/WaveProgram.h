@@ -27,9 +27,20 @@ struct WaveProgram {
   bool swaps() const { return any_of(Instructions, std::mem_fn(&Instruction::Swaps)); }
   /// Without the operations themselves, of which it has no more than the original.
   Price price() const;
-  llvm::Value *emit(WaveBuilder &Builder, const Target &GPU, const Combiner &Operation,
-                    llvm::Value *X) const;
 };
+
+/// A program at work on one value.
+struct ProgramRun {
+  const WaveProgram &Program;
+  const Combiner &Operation;
+  llvm::DebugLoc Where;
+  /// The input, and then the result.
+  llvm::Value *X;
+};
+
+/// One step of each in turn, so that they fill each other's wait states and trips to LDS.
+void emitSideBySide(WaveBuilder &Builder, const Target &GPU,
+                    llvm::MutableArrayRef<ProgramRun> Runs);
 
 /// A 16-bit value leaves the rest of its word undefined, which saves clearing it.
 llvm::Value *wordOf(llvm::IRBuilderBase &Builder, llvm::Value *X, unsigned Index);

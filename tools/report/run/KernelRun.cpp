@@ -1,5 +1,6 @@
 #include "tools/report/run/KernelRun.h"
 
+#include "tools/Percent.h"
 #include "tools/report/run/Differences.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -151,6 +152,24 @@ public:
   std::string Reason;
 };
 
+void addCounts(const Attempt &Launch, const PlannedLaunch &Planned, unsigned WaveSize,
+               Verdict &Result) {
+  ++Result.Launches;
+  Result.Stock += Launch.Stock.Executed;
+  Result.Ours += Launch.Ours.Executed;
+  const Cycles &Before = Launch.Stock.Executed.Estimate, &After = Launch.Ours.Executed.Estimate;
+  if (Planned.Block.volume() % WaveSize == 0) {
+    Result.InFullWaves[0].add(Before);
+    Result.InFullWaves[1].add(After);
+  }
+  for (auto [Name, Old, New] : {std::tuple("latency ", Before.Latency, After.Latency),
+                                std::tuple("issue ", Before.issue(), After.issue())})
+    if (double Rise = double(New) / double(Old) - 1; Rise > Result.WorstRise) {
+      Result.WorstRise = Rise;
+      Result.WorstLaunch = Name + percentChange(Old, New) + " with " + Planned.str();
+    }
+}
+
 } // namespace
 
 Verdict runKernel(const Builds &Both, StringRef Symbol, uint64_t Seed,
@@ -196,9 +215,7 @@ Verdict runKernel(const Builds &Both, StringRef Symbol, uint64_t Seed,
     } else if (Launch.Stock.Written.empty()) {
       Dropped.add(Obstacles::WritesNothing, "no launch wrote anything");
     } else {
-      ++Result.Launches;
-      Result.Stock += Launch.Stock.Executed;
-      Result.Ours += Launch.Ours.Executed;
+      addCounts(Launch, Planned, Both.Stock.Code.processor().WaveSize, Result);
       Reached.insert(ReachedNow.begin(), ReachedNow.end());
     }
   }

@@ -1,0 +1,97 @@
+#include "backend-passes/trial/Risk.h"
+
+#include "backend-passes/common/Rewritten.h"
+#include "backend-passes/lanes/ShuffleCall.h"
+#include "isa/Estimate.h"
+#include "lowering/BlockShape.h"
+#include "lowering/Compat.h"
+#include "lowering/Target.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/Debug.h"
+#include <cmath>
+#include <numeric>
+
+#define DEBUG_TYPE "wavefold"
+
+using namespace llvm;
+
+namespace wavefold {
+namespace {
+
+/// The registers that a value takes. Each element of a vector of bytes gets its own.
+unsigned registersOf(const Value &V, const DataLayout &Layout) {
+  Type *Of = V.getType();
+  if (!Of->isSized())
+    return 0;
+  if (auto *Vector = dyn_cast<FixedVectorType>(Of);
+      Vector && Of->getScalarSizeInBits() < 16 && !Of->isPtrOrPtrVectorTy())
+    return Vector->getNumElements();
+  return divideCeil(Layout.getTypeSizeInBits(Of).getFixedValue(), 32);
+}
+
+/// The most registers, of both kinds, that are alive at once if the instructions keep their order.
+unsigned mostAlive(Function &F, const LoopInfo &Loops) {
+  DenseMap<const Value *, unsigned> Places;
+  DenseMap<const Loop *, unsigned> LoopEnds;
+  unsigned Count = 0;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
+    for (Instruction &I : *Block)
+      Places[&I] = Count += !compat::isDebugOrPseudo(I);
+    for (const Loop *Around = Loops.getLoopFor(Block); Around; Around = Around->getParentLoop())
+      LoopEnds[Around] = Count;
+  }
+  std::vector<int> Changes(Count + 1);
+  auto Add = [&](const Value &V, const BasicBlock &Home) {
+    unsigned First = Places.lookup(&V), Last = First;
+    for (const Use &U : V.uses()) {
+      const auto *Reader = cast<Instruction>(U.getUser());
+      if (const auto *Phi = dyn_cast<PHINode>(Reader))
+        Reader = Phi->getIncomingBlock(U)->getTerminator();
+      Last = std::max(Last, Places.lookup(Reader));
+      for (const Loop *Around = Loops.getLoopFor(Reader->getParent());
+           Around && !Around->contains(&Home); Around = Around->getParentLoop())
+        Last = std::max(Last, LoopEnds[Around]);
+    }
+    int Size = registersOf(V, F.getDataLayout());
+    Changes[First] += Size;
+    Changes[Last] -= Size;
+  };
+  for (Argument &Each : F.args())
+    Add(Each, F.getEntryBlock());
+  for (Instruction &I : instructions(F))
+    Add(I, *I.getParent());
+  std::partial_sum(Changes.begin(), Changes.end(), Changes.begin());
+  return *max_element(Changes);
+}
+
+} // namespace
+
+double divergentWork(Function &F, FunctionAnalysisManager &Analyses) {
+  UniformityInfo &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
+  LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
+  double Work = 0;
+  for (const Instruction &I : instructions(F))
+    if (!isa<PHINode>(I) && compat::isDivergent(Uniformity, &I))
+      Work += std::pow(assembly::LoopTurns, Loops.getLoopDepth(I.getParent()));
+  return Work;
+}
+
+Risk::Risk(Function &Before, Function &After, FunctionAnalysisManager &Analyses) {
+  unsigned Alive = mostAlive(After, Analyses.getResult<LoopAnalysis>(After));
+  LLVM_DEBUG(dbgs() << "wavefold: " << After.getName() << ": risk: " << Alive << " "
+                    << After.getInstructionCount() << " " << divergentWork(Before, Analyses) << " "
+                    << divergentWork(After, Analyses) << " "
+                    << join(map_range(rewritersOf(After),
+                                      [](Rule Id) -> StringRef { return infoOf(Id).Name; }),
+                            ",")
+                    << "\n");
+  OfRegisters = OfCycles = true;
+}
+
+} // namespace wavefold
+
+#undef DEBUG_TYPE
