@@ -71,6 +71,10 @@ HeldRemarks::HeldRemarks(const Function &F) : Held(&F) { HeldBack.try_emplace(He
 
 HeldRemarks::~HeldRemarks() { HeldBack.erase(Held); }
 
+void HeldRemarks::forgetRewrites() {
+  erase_if(HeldBack[Held], [](const Saying &Said) { return Said.IsRewrite; });
+}
+
 void HeldRemarks::release(const Function &Owner) {
   std::vector<Saying> All = std::move(HeldBack[Held]);
   HeldBack.erase(std::exchange(Held, nullptr));

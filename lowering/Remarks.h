@@ -22,6 +22,7 @@ public:
   HeldRemarks(const HeldRemarks &) = delete;
   HeldRemarks &operator=(const HeldRemarks &) = delete;
   ~HeldRemarks();
+  void forgetRewrites();
 
   /// Gives them as remarks on \p Owner, and holds no more.
   void release(const llvm::Function &Owner);

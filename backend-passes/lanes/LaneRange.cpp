@@ -42,8 +42,11 @@ void boundLaneIds(RuleContext &Context) {
       // LLVM 23 gives a bound of its own, which is one too high.
       if (std::optional<ConstantRange> Known = Count->getRange(); Known && Bound.contains(*Known))
         continue;
-      if (Context.mayRewrite(*Count, "this count of lanes is below " +
-                                         Twine(Bound.getUpper().getZExtValue())))
+      // The remark on the whole count covers its lower half.
+      if ((Count->hasOneUser() &&
+           match(Count->user_back(), m_Intrinsic<Intrinsic::amdgcn_mbcnt_hi>())) ||
+          Context.mayRewrite(*Count,
+                             "a lane's number is below " + Twine(Bound.getUpper().getZExtValue())))
         Count->addRangeRetAttr(Bound);
     }
   }

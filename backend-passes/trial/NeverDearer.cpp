@@ -46,13 +46,12 @@ Loss lossOfRegisters(const TrialFigures &Stock, const TrialFigures &Ours) {
 
 /// Nothing says how often a loop runs, so the code must be no dearer for one turn or for many.
 Loss lossOfCycles(const TrialFigures &Stock, const TrialFigures &Ours) {
-  SmallVector<std::tuple<StringRef, uint64_t, uint64_t>, 5> Measures;
+  SmallVector<std::tuple<StringRef, uint64_t, uint64_t>, 4> Measures;
   for (auto Turns : {&assembly::Estimate::inLongLoops, &assembly::Estimate::once}) {
     assembly::Cycles Before = (Stock.Cycles.*Turns)(), After = (Ours.Cycles.*Turns)();
     Measures.append({{"latency cycles", Before.Latency, After.Latency},
                      {"issue cycles", Before.issue(), After.issue()}});
   }
-  Measures.emplace_back("cost", Stock.Cost, Ours.Cost);
   for (auto [Name, Before, After] : Measures)
     if (Before && assembly::isDearer(Before, After))
       return {("raise the " + Name + " from " + Twine(Before) + " to " + Twine(After)).str()};
@@ -149,8 +148,9 @@ struct NeverDearer::Case {
 
   void giveUp() {
     SmallVector<Rule, 8> Dropped = rewritersOf(F);
-    Said.reset();
     Stock->replace(F);
+    Said->forgetRewrites();
+    Said->release(F);
     explain(Dropped);
   }
 

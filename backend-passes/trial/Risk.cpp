@@ -1,26 +1,23 @@
 #include "backend-passes/trial/Risk.h"
 
-#include "backend-passes/common/Rewritten.h"
-#include "backend-passes/lanes/ShuffleCall.h"
 #include "isa/Estimate.h"
-#include "lowering/BlockShape.h"
 #include "lowering/Compat.h"
 #include "lowering/Target.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/Debug.h"
 #include <cmath>
 #include <numeric>
-
-#define DEBUG_TYPE "wavefold"
 
 using namespace llvm;
 
 namespace wavefold {
 namespace {
+
+/// Both come from ggml's matrix-vector kernels. LLVM's schedule took up to 1.7 registers for each
+/// that is alive in the IR, and undid no gain that left under two fifths of the work.
+constexpr double RegistersForOneAlive = 1.75, SafeShareOfWork = 0.4;
 
 /// The registers that a value takes. Each element of a vector of bytes gets its own.
 unsigned registersOf(const Value &V, const DataLayout &Layout) {
@@ -80,18 +77,10 @@ double divergentWork(Function &F, FunctionAnalysisManager &Analyses) {
   return Work;
 }
 
-Risk::Risk(Function &Before, Function &After, FunctionAnalysisManager &Analyses) {
-  unsigned Alive = mostAlive(After, Analyses.getResult<LoopAnalysis>(After));
-  LLVM_DEBUG(dbgs() << "wavefold: " << After.getName() << ": risk: " << Alive << " "
-                    << After.getInstructionCount() << " " << divergentWork(Before, Analyses) << " "
-                    << divergentWork(After, Analyses) << " "
-                    << join(map_range(rewritersOf(After),
-                                      [](Rule Id) -> StringRef { return infoOf(Id).Name; }),
-                            ",")
-                    << "\n");
-  OfRegisters = OfCycles = true;
-}
+Risk::Risk(Function &Before, Function &After, FunctionAnalysisManager &Analyses)
+    : OfRegisters(mostAlive(After, Analyses.getResult<LoopAnalysis>(After)) * RegistersForOneAlive >
+                  Target::of(After)->vgprsAtMostWaves()),
+      OfCycles(divergentWork(After, Analyses) >=
+               divergentWork(Before, Analyses) * SafeShareOfWork) {}
 
 } // namespace wavefold
-
-#undef DEBUG_TYPE

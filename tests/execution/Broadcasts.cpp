@@ -159,7 +159,7 @@ TEST_P(Broadcasts, LeaveALoadAfterAnAcquireOffTheScalarCache) {
 }
 
 TEST_P(Broadcasts, LetALoadBeScalarThatNoWaveWritesFirst) {
-  std::string Assembly = assemblyOf(Kernels, GetParam());
+  std::string Assembly = assemblyOf(Kernels, GetParam().withoutTrials());
   llvm::StringRef Body =
       llvm::StringRef(Assembly).split("one_barrier:").second.split("s_endpgm").first;
   EXPECT_TRUE(Body.contains("global_store"));

@@ -17,7 +17,8 @@ protected:
                               ? "#include <hip/hip_runtime.h>\n"
                                 "#include <hip/hip_cooperative_groups.h>\n"
                               : "#include \"tests/support/MiniHip7.h\"\n";
-    Program Code = program(Source::hip(Headers + "#include \"tests/execution/kernels/hip7.hip\""));
+    Program Code = {Source::hip(Headers + "#include \"tests/execution/kernels/hip7.hip\""),
+                    GetParam().withoutTrials()};
     Words Out(Threads, Unwritten), Expected;
     for (unsigned Thread = 0; Thread < Threads; ++Thread)
       Expected.push_back(Value(Thread));

@@ -84,6 +84,32 @@ TEST_P(Reductions, MaximumPassesOverNaNsAndTellsZerosApart) {
     }
 }
 
+// HIP's __hmax gives the other operand for a NaN, and the first for equal zeros.
+TEST_P(Reductions, MaximumByComparingKeepsNaNsAndZerosWhereStockDoes) {
+  Source Text = Source::hip(R"(#include "tests/support/MiniHip.h"
+    INLINE f16 larger(f16 a, f16 b) {
+      if (a != a) return b;
+      if (b != b) return a;
+      return a >= b ? a : b;
+    }
+    KERNEL(k) {
+      f16 x = as<f16>(u16(in[threadIdx.x]));
+      for (int d = warpSize / 2; d > 0; d /= 2) x = larger(x, as<f16>(u16(__shfl_xor(u32(as<u16>(x)), d))));
+      out[threadIdx.x] = as<u16>(x);
+    })");
+  for (auto [Most, Few] :
+       {std::pair(0x7e00, 0xc000), {0x8000, 0}, {0xbc00, 0x7e01}, {0xbc00, 0x4000}})
+    for (unsigned Threads : {waveSize(), 21u}) {
+      Words In(64, Most);
+      In[3] = In[35] = Few;
+      executor::Counts Executed;
+      EXPECT_EQ(run(program(Text), "k", Threads, In, &Executed),
+                run({Text, {gpu(), Stock}}, "k", Threads, In));
+      if (Few == 0x4000 && Threads == waveSize() && shufflesReachEveryLane())
+        EXPECT_EQ(Executed.Lds, 0u);
+    }
+}
+
 // Small whole numbers add up exactly in any order.
 TEST_P(Reductions, ReorderFloatsTakesTheShortestOrder) {
   if (!shufflesReachEveryLane())

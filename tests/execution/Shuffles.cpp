@@ -47,7 +47,7 @@ TEST_P(Shuffles, EveryDistanceAndWidth) {
       Text += "}\n";
     }
 
-  Program Code = program(Source::hip(Text));
+  Program Code(Source::hip(Text), GetParam().withoutTrials());
   for (const Shuffle &S : HipShuffles)
     for (int Width = 1; Width <= Wave; Width *= 2)
       for (uint64_t Exec : execMasks(Wave, Width)) {

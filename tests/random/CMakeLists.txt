@@ -7,6 +7,9 @@ target_precompile_headers(wavefold-random PRIVATE Generator.h <llvm/ADT/StringEx
 target_compile_options(wavefold-random PRIVATE -O1)
 
 add_test(NAME random-O3 COMMAND wavefold-random --seed=1 --count=400 --batch=40)
+# Every rewrite must be right, also one that a trial would give up.
+add_test(NAME random-untried COMMAND wavefold-random --seed=4001 --count=200 --batch=20
+  --flag=-fplugin-arg-wavefold-disable=never-dearer)
 add_test(NAME random-O0 COMMAND wavefold-random --seed=1001 --count=20 --batch=2 -O0)
 add_test(NAME random-infer COMMAND wavefold-random --seed=2001 --count=100 --batch=10
   --flag=-fplugin-arg-wavefold-shapes=infer --flag=-includetests/random/GuessedShapes.h)

@@ -73,18 +73,20 @@ std::vector<uint32_t> inputs(const RandomKernel &Kernel, Activity Active) {
 }
 
 /// From LLVM 21, stock Clang reads some shuffles' source lane even if it is inactive or out of reach,
-/// which HIP allows. The plugin leaves that as it is in a kernel with products. LLVM 24 does it before
-/// a shuffle is inlined, and so in any kernel.
-bool mayReadOpenLanes(const RandomKernel &Kernel) {
-  return OptLevel != 0 && LLVM_VERSION_MAJOR >= (Kernel.HasProducts ? 21 : 24);
+/// which HIP allows. A word that shows this in stock's build may differ in the plugin's. In a kernel with
+/// products the plugin cannot undo it, nor in any under LLVM 24, so there it may show in any word.
+bool mayReadOpenLanes(const RandomKernel &Kernel, bool ShowsInStock) {
+  return OptLevel != 0 && LLVM_VERSION_MAJOR >= (Kernel.HasProducts || ShowsInStock ? 21 : 24);
 }
 
 /// From LLVM 23, stock Clang may pack two products and then fuse neither, which the host cannot know.
-/// This gives stock's words for such a kernel, and none for any other.
-std::vector<uint32_t> roundedByStock(const RandomKernel &Kernel, const Gpu &Target,
-                                     const std::vector<uint32_t> &In, size_t Words) {
-  if (!Kernel.HasProducts || OptLevel == 0 || LLVM_VERSION_MAJOR < 23)
-    return {};
+bool roundsAsStockChooses(const RandomKernel &Kernel) {
+  return Kernel.HasProducts && OptLevel != 0 && LLVM_VERSION_MAJOR >= 23;
+}
+
+/// Empty if stock's build fails.
+std::vector<uint32_t> stocksWords(const RandomKernel &Kernel, const Gpu &Target,
+                                  const std::vector<uint32_t> &In, size_t Words) {
   std::optional<CodeObject> Code = expectedToOptional(
       compile(Source::hip(sourceOf(Kernel)), {Target, Stock, OptLevel, GlobalISel}));
   std::vector<uint32_t> Out(Words, Untouched);
@@ -107,11 +109,14 @@ Error check(const CodeObject &Code, const RandomKernel &Kernel, const Gpu &Targe
       return Failure;
     std::vector<uint32_t> Stocks;
     auto IsExcused = [&](size_t Index) {
-      return Out[Index] == Expected[Index] || (IsOpen[Index] && mayReadOpenLanes(Kernel)) ||
-             (!Stocks.empty() && Out[Index] == Stocks[Index]);
+      bool HasStocks = !Stocks.empty();
+      return Out[Index] == Expected[Index] ||
+             (IsOpen[Index] &&
+              mayReadOpenLanes(Kernel, HasStocks && Stocks[Index] != Expected[Index])) ||
+             (roundsAsStockChooses(Kernel) && HasStocks && Out[Index] == Stocks[Index]);
     };
     if (!all_of(seq(Out.size()), IsExcused))
-      Stocks = roundedByStock(Kernel, Target, In, Out.size());
+      Stocks = stocksWords(Kernel, Target, In, Out.size());
     if (Out != Expected && all_of(seq(Out.size()), IsExcused)) {
       ++Total.Open;
       continue;

@@ -2,6 +2,7 @@
 // GPU: gfx942
 // Block: 128
 // Out: 7 7
+// Flags: -fplugin-arg-wavefold-disable=never-dearer
 // Stock: may be stale
 #include "reproducer.h"
 

@@ -43,6 +43,14 @@ struct Build {
   bool GlobalISel = false;
   std::vector<std::string> Flags = {};
 
+  /// Keeps every rewrite, for a test of a rule in a kernel too small to gain by it.
+  Build withoutTrials() const {
+    Build Same = *this;
+    if (With == Plugin)
+      Same.Flags.emplace_back("-fplugin-arg-wavefold-disable=never-dearer");
+    return Same;
+  }
+
   /// gfx1100_w64_plugin_O3. It leaves out Flags.
   std::string name() const;
 };

@@ -139,7 +139,8 @@ private:
   /// What stock computes once before a loop, a fallback must not compute in each turn.
   bool standsBeforeLoop(const Value *V, const BasicBlock &Home) const {
     const Loop *Around = Context.analysis<LoopAnalysis>().getLoopFor(&Home);
-    return Around && Around->isLoopInvariant(V);
+    return Around && Around->isLoopInvariant(V) &&
+           Context.analysis<DominatorTreeAnalysis>().dominates(V, Home.getTerminator());
   }
 
   Value *repeatOriginal(const Reduction &Planned, Value *X, WaveBuilder &Builder,

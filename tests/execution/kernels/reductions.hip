@@ -80,10 +80,18 @@ ONE_WAVE(whole_scan_of_32, u32, SCAN(OR, 32, !(lane % 32 < d)))
 ONE_WAVE(whole_exclusive_scan, u32, u32 own = x; SCAN(ADD, warpSize, lane >= d); x -= own)
 ONE_WAVE(whole_two_in_one_loop, u32, u32 y = ~x;
          HALVING(warpSize) { BUTTERFLY(ADD); y = MAX(y, across(y, d)); } x ^= y)
+ONE_WAVE(whole_long_sum_of_words, u64, x = u32(x); HALVING(warpSize) BUTTERFLY(ADD))
+ONE_WAVE(whole_long_tree, u64, TREE(ADD, warpSize); if (lane) return)
+ONE_WAVE(whole_max_by_comparing, float, HALVING(warpSize) { float y = across(x, d); x = x > y ? x : y; })
+ONE_WAVE(whole_half_min_by_comparing, f16, HALVING(warpSize) { f16 y = across(x, d); x = y < x ? y : x; })
+ONE_WAVE(whole_three_side_by_side, u32, u32 y = ~x * 3, z = x >> 3;
+         HALVING(warpSize) { BUTTERFLY(ADD); y += across(y, d); z += across(z, d); } x ^= y * z)
 
 // Which way is cheapest for these depends on the GPU.
 ONE_WAVE(any_sum_of_32, u32, HALVING(32) BUTTERFLY(ADD))
 ONE_WAVE(any_float_sum, float, HALVING(warpSize) BUTTERFLY(ADD))
+ONE_WAVE(any_two_float_sums, float, float y = 1 / x;
+         HALVING(warpSize) { BUTTERFLY(ADD); y += across(y, d); } x /= y)
 ONE_WAVE(any_double_sum, double, HALVING(warpSize) BUTTERFLY(ADD))
 ONE_WAVE(any_float_scan, float, SCAN(ADD, warpSize, lane >= d))
 ONE_WAVE(any_long_scan, u64, SCAN(ADD, warpSize, lane >= d))

@@ -52,12 +52,12 @@ FUNCTION void read_by_lane_zero(u32 *out, u32 x) {
 // CHECK-LABEL: {{^}}run_time_source:
 // CHECK-NOT: v_and
 // CHECK: ds_bpermute
-// MISSED: shuffle.hip:[[@LINE+1]]:{{.*}} stays in LDS: the source lane is not known
+// MISSED: stays in LDS: the source lane is not known
 FUNCTION u32 run_time_source(u32 x, int from) { return fromLane(x, from & (warpSize - 1)); }
 
 // CHECK-LABEL: {{^}}scattered:
 // CHECK: ds_bpermute
-// MISSED: shuffle.hip:[[@LINE+1]]:{{.*}} stays in LDS: this GPU has no exact sequence of up to 4
+// MISSED: stays in LDS: this GPU has no exact sequence of up to 4
 FUNCTION u32 scattered(u32 x) { return fromLane(x, __lane_id() * __lane_id() * 7 / 3); }
 
 // CHECK-LABEL: {{^}}by_thread_id:

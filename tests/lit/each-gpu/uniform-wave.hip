@@ -1,4 +1,6 @@
-// RUN: %clang %gpu %plugin -O3 -Rpass-missed=wavefold %s 2> %t | %check
+// Kernels this small would get their vector loads back, as the scalar unit would be the busiest.
+// RUN: %clang %gpu %plugin -fplugin-arg-wavefold-disable=never-dearer -O3 -Rpass-missed=wavefold \
+// RUN:   %s 2> %t | %check
 // RUN: FileCheck %s --check-prefix=MISSED < %t
 #include "bare.h"
 

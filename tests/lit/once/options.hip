@@ -22,9 +22,14 @@
 #include "bare.h"
 
 // REMARK-DAG: options.hip:[[@LINE+3]]:{{.*}} remark: shape-guard: {{.*}} 64,1,1 [-Rpass=wavefold]
-// The remark names the user's line, not the header that holds mbcnt.
-// REMARK-DAG: options.hip:[[@LINE+1]]:{{.*}} remark: mbcnt: taking the lane id from threadIdx.x
+// The remark names the inlined line, and not the call.
+// REMARK-DAG: bare.h:{{.*}} remark: mbcnt: taking the lane id from threadIdx.x
 [[wavefold::block(64)]] __global__ void shaped(u32 *out) { *out = lane(); }
+
+// A function with a reserved name is the toolchain's, so here it does name the call.
+INLINE u32 __lane() { return __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)); }
+// REMARK-DAG: options.hip:[[@LINE+1]]:{{.*}} remark: mbcnt: taking the lane id from threadIdx.x
+[[wavefold::block(64)]] __global__ void through_header(u32 *out) { *out = __lane(); }
 
 #pragma clang diagnostic ignored "-Wdeprecated-pragma"
 #if __WAVEFOLD__ != 1 || __AMDGCN_WAVEFRONT_SIZE != 64 || __AMDGCN_WAVEFRONT_SIZE__ != 64

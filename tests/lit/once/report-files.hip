@@ -11,7 +11,7 @@
 
 // A name in Latin-1 leaves the page and the JSON valid UTF-8, and a symbol may hold a semicolon.
 // RUN: python3 %S/Inputs/report-latin1.py %s %{flags} -DODD_SYMBOL | FileCheck %s --check-prefix=ODD
-// ODD: caf\ufffd.hip 'a;"b' 1 0 ['lane-shield', 'shuffle']
+// ODD: caf\ufffd.hip 'a;"b' 1 0 ['lane-range', 'lane-shield', 'shuffle']
 
 // A config file of the user's that loads the plugin does not make both builds alike.
 // RUN: ln -s %build build && echo @build/share/wavefold/clang-%llvm.cfg > wrapper.cfg

@@ -15,7 +15,8 @@ INLINE u32 swapped(u32 x) { return __shfl_xor(x, 1); }
 // SAME-LABEL: kernel plain in
 // SAME: gfx942 same: 14 launches wrote the same
 // SAME-NEXT: reached 1 of 1 rewritten instructions
-// SAME-NEXT: executed vector {{[0-9]+ -> [0-9]+}}, scalar {{.*}}, LDS {{[0-9]+}} -> 0, memory
+// SAME-NEXT: executed vector {{[0-9]+ -> [0-9]+}} (-{{.*}}%), scalar {{.*}}, LDS {{[0-9]+}} -> 0 (-100.0%), memory
+// SAME-SAME: barriers 0, latency {{[0-9]+ -> [0-9]+}} (-{{.*}}), issue
 // SAME: gfx1201 same: 14 launches
 KERNEL(plain) { out[threadIdx.x] = swapped(in[threadIdx.x]); }
 

@@ -3,8 +3,9 @@
 // RUN: wavefold-report k.hip --assembly --json=%t.json --html=%t.html --fail-on-regression \
 // RUN:   -- %{flags} --offload-arch=gfx900,gfx1030 2>&1 | FileCheck %s --implicit-check-not=warning
 // CHECK: kernel void pairs<Box<int&>>(unsigned int*) in k.hip
-// CHECK-NEXT: target vector scalar LDS memory VGPRs SGPRs scratch occupancy bytes
+// CHECK-NEXT: target vector scalar LDS memory VGPRs SGPRs scratch occupancy bytes cost fallback barriers latency issue
 // CHECK-NEXT: gfx900 {{[0-9]+ -> [0-9]+ +[0-9]+}} 2 -> 1 2
+// CHECK-NEXT: change -{{[0-9.]+}}% -50.0%
 // CHECK-NEXT: gfx1030
 // CHECK: gfx900 k.hip:[[#LINE:]]: rewritten: shuffle: using quad_perm
 // CHECK: gfx900 k.hip:[[#LINE+1]]: refused: shuffle: stays in LDS
@@ -54,12 +55,13 @@
 // DEBUG-NEXT: target functions changed regressed vector scalar LDS memory
 // DEBUG-NEXT: gfx900 2 1
 
-// A known block size unrolls this loop, which counts as growth. Stock LLVM 23 would unroll it further.
+// Without its trial, a kernel can regress.
 // RUN: not wavefold-report %s --fail-on-regression -- %{flags} -DGROWS --offload-arch=gfx900 \
-// RUN:   -mllvm -unroll-runtime=false | FileCheck %s --check-prefix=GROWS
-// GROWS: regression: more instructions (cost {{[0-9]+ -> [0-9]+}})
+// RUN:   -fplugin-arg-wavefold-disable=never-dearer | FileCheck %s --check-prefix=GROWS
+// GROWS: regression: more issue cycles ({{[0-9]+ -> [0-9]+}}
 // GROWS: {{^}}total
-// GROWS: gfx900 2 2 1 {{.*}} 2 -> 1
+// GROWS: gfx900 2 2 1
+// GROWS: wavefold {{[0-9.]+}}
 
 // RUN: not wavefold-report %s -- %{flags} 2>&1 | grep "no GPU is named"
 // RUN: not wavefold-report absent.hip -- --offload-arch=gfx900 2>&1 | grep "absent.hip does not compile"
@@ -77,8 +79,11 @@ template <class T> __global__ void pairs(u32 *values) {
 template __global__ void pairs<Box<int &>>(u32 *);
 
 #ifdef GROWS
-[[wavefold::block(8)]] __global__ void grows(volatile u32 *values) {
-  for (u32 i = 0; i < __builtin_amdgcn_workgroup_size_x(); ++i)
-    values[i] = i;
+[[wavefold::block(64)]] __global__ void grows(u32 *values) {
+  u32 x = values[tx()];
+#pragma unroll
+  for (int i = 0; i < 8; ++i)
+    x *= __builtin_amdgcn_ds_bpermute(partner(4) * 4, x);
+  values[tx()] = x;
 }
 #endif

@@ -166,6 +166,30 @@ IDIOM(reduceByScan) {
   }
 }
 
+// Only a wave without NaNs and -0 may take the plain maximum, so a few lanes in some waves hold one.
+IDIOM(reduceByComparing) {
+  Value Word = G.varying();
+  unsigned Odd = G.pick({0x7fc00000u, 0x80000000u, 0u}), Rarity = G.pick({3, 64, 256});
+  unsigned Mask = G.pick({0xbfffffffu, 0x3fffffffu, 0x80000000u});
+  Value X = G.let({fill("as<float>($0 % $1 ? $0 & $2 : $3)", {Word, Rarity, Mask, Odd}),
+                   MEANS(Word(T) % Rarity ? Word(T) & Mask : Odd)},
+                  "float");
+  unsigned Width = G.oneIn(2) ? G.waveSize() : G.width(), Test = G.below(4);
+  bool OwnFirst = G.oneIn(2);
+  for (unsigned Distance = Width / 2; Distance > 0; Distance /= 2) {
+    Value Other = G.let(shuffled(Xor, X, Distance, Width), "float");
+    Value A = OwnFirst ? X : Other, B = OwnFirst ? Other : X;
+    auto Chosen = [=](Thread T) {
+      float Left = bit_cast<float>(uint32_t(A(T))), Right = bit_cast<float>(uint32_t(B(T)));
+      return std::array{(Left > Right), (Left < Right), Left >= Right, Left <= Right}[Test] ? A(T)
+                                                                                            : B(T);
+    };
+    X = G.let({fill("$0 $2 $1 ? $0 : $1", {A, B, std::array{">", "<", ">=", "<="}[Test]}), Chosen},
+              "float");
+  }
+  return {fill("as<u32>($0)", {X}), X.Of};
+}
+
 IDIOM(reduceToIndexOfMaximum) {
   Value X = G.varying(), Index = G.varying();
   X = G.let({fill("$0 % 8", {X}), MEANS(X(T) % 8)});

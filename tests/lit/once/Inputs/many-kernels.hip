@@ -8,7 +8,7 @@ template <int N> __global__ void swaps(u32 *values) {
   u32 mine = values[tx()];
 #pragma unroll
   for (int i = 0; i < N; ++i)
-    mine = swapped(mine) * mine;
+    mine += swapped(mine);
   values[tx()] = mine;
 }
 void (*instances[])(u32 *) = {swaps<2>, swaps<3>, swaps<4>, swaps<5>,  swaps<6>,
@@ -18,8 +18,11 @@ KERNEL once(u32 *values) { values[tx()] += swapped(values[tx()]); }
 KERNEL untouched(u32 *values) { *values = 1; }
 KERNEL refuses(u32 *values) { values[tx()] = __builtin_amdgcn_ds_bpermute(values[tx()], tx()); }
 
-// A known block size unrolls this loop, which counts as growth.
-extern "C" [[wavefold::block(4)]] __global__ void grows(volatile u32 *values) {
-  for (u32 i = 0; i < __builtin_amdgcn_workgroup_size_x(); ++i)
-    values[i] = i;
+// Without never-dearer this gets more vector instructions, which bound it already.
+KERNEL grows(u32 *values) {
+  u32 x = values[tx()];
+#pragma unroll
+  for (int i = 0; i < 8; ++i)
+    x *= __builtin_amdgcn_ds_bpermute(partner(4) * 4, x);
+  values[tx()] = x;
 }

@@ -10,6 +10,8 @@ function enter(selector, value, event) {
 }
 
 note("at first");
+visible(".template button")[0].click();
+note("unfolded");
 click("LDS");
 note("by LDS");
 click("LDS");
