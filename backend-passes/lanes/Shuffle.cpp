@@ -31,16 +31,17 @@ public:
       return leaveInLds(Shuffle, "moves would cost more, as its address is "
                                  "shared or is computed before a loop");
 
+    bool IsFull = Full.areCertainIn(*Shuffle.getParent());
+    if (!IsFull && Plan->has(MoveKind::ReadLane) && ++LaneReads[Shuffle.getParent()] > MaxLaneReads)
+      return leaveInLds(Shuffle, "over " + Twine(MaxLaneReads) +
+                                     " broadcasts in a row would take too long to compile");
+
     WaveBuilder Builder(Context, &Shuffle);
     Value *Word = Builder.CreateBitCast(Shuffle.word(), Builder.getInt32Ty());
-    bool IsFull = Full.areCertainIn(*Shuffle.getParent());
     Value *Moved = Plan->emit(Builder, Word, IsFull);
     if (Moved != Word && isa<Instruction>(Moved))
       for (auto [Lane, Source] : enumerate(Plan->performs()))
         ZeroLanes[Moved] |= Source == ReadsZero ? laneBit(Lane) : 0;
-    if (!IsFull && Plan->has(MoveKind::ReadLane) &&
-        ++LaneReads[Shuffle.getParent()] % LaneReadsInOneRegion == 0)
-      Builder.CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, {}, Builder.getInt32(0));
     if (!IsFull && Plan->isOnly(MoveKind::ReadLane))
       Broadcasts[Shuffle.getParent()].push_back(cast<SelectInst>(Moved));
     // The remark of reduce covers its fallback.
@@ -105,8 +106,8 @@ public:
 
 private:
   static constexpr unsigned MaxJoinDepth = 4;
-  /// The tests of exec wait for nothing, so LLVM's scheduler weighs them all at each step.
-  static constexpr unsigned LaneReadsInOneRegion = 64;
+  /// In one block. The time of LLVM's schedulers grows with the square of the tests of exec.
+  static constexpr unsigned MaxLaneReads = 256;
 
   void leaveInLds(const ShuffleCall &Shuffle, const Twine &Why) const {
     if (!Shuffle.hasMetadata(ReductionMetadata) && !Shuffle.hasMetadata(FallbackMetadata))

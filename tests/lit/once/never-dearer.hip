@@ -11,7 +11,8 @@
 
 // The values stay the same, also with debug information.
 // RUN: wavefold-report %s --run -- %{flags} -g | FileCheck %s --check-prefix=VALUES
-// VALUES: gfx942 {{.*}} 0 differ
+// VALUES: target same differs not run
+// VALUES-NEXT: gfx942 {{[1-9]}} 0 0
 
 // A trial leaves no trace: the code is the same in every run, and for a kernel that passes.
 // DEFINE: %{compile} = %clang -x hip %{flags} --cuda-device-only -O3 -S -cuid=1 %plugin %s

@@ -105,8 +105,11 @@ KERNEL(unchanged) { out[0] = 1; }
 // RUN: FileCheck %s --check-prefix=JSON < same.json
 // JSON: "name": "plain"
 // JSON: "run": {
-// JSON-NEXT: "launches": 14
+// JSON-NEXT: "full_waves": {
+// JSON: "latency_cycles":
+// JSON: "launches": 14
 // JSON: "stock": {
+// JSON-NEXT: "barriers": 0
 // JSON-NEXT: "cost":
 // JSON: "verdict": "same"
 // JSON: "name": "unchanged"
