@@ -15,6 +15,7 @@ struct Cycles {
   /// How long it holds each unit. A unit that several SIMDs share counts once for each.
   std::array<uint64_t, unsigned(Unit::None)> Held{};
 
+  uint64_t of(Unit Which) const { return Held[unsigned(Which)]; }
   /// What bounds a kernel when other waves hide all latency.
   uint64_t issue() const { return *std::max_element(Held.begin(), Held.end()); }
 

@@ -19,6 +19,8 @@ constexpr StringLiteral WavesAttribute = "amdgpu-waves-per-eu",
                         StrategyAttribute = "amdgpu-sched-strategy";
 /// A caller has this many anyway, as it passes the work-item ids in v31.
 constexpr uint64_t VgprsOfAnyCaller = 32;
+/// A share of the busiest unit's cycles. Public kernels above it had launches that were dearer.
+constexpr double NearlyBusiest = 0.7;
 
 /// One way to build a function: without some rules, and asking LLVM to save registers.
 struct Remedy {
@@ -55,6 +57,14 @@ Loss lossOfCycles(const TrialFigures &Stock, const TrialFigures &Ours) {
   for (auto [Name, Before, After] : Measures)
     if (Before && assembly::isDearer(Before, After))
       return {("raise the " + Name + " from " + Twine(Before) + " to " + Twine(After)).str()};
+
+  // The estimates take both sides of every branch. A wave that skips some vector work may be bound by
+  // the scalar unit, if that is nearly as busy.
+  assembly::Cycles Before = Stock.Cycles.once(), After = Ours.Cycles.once();
+  uint64_t Old = Before.of(assembly::Unit::Scalar), New = After.of(assembly::Unit::Scalar);
+  if (Before.of(assembly::Unit::Branch) && assembly::isDearer(Old, New) &&
+      New > NearlyBusiest * Before.issue())
+    return {("raise the scalar unit's cycles from " + Twine(Old) + " to " + Twine(New)).str()};
   return {};
 }
 
@@ -148,6 +158,8 @@ struct NeverDearer::Case {
 
   void giveUp() {
     SmallVector<Rule, 8> Dropped = rewritersOf(F);
+    if (Dropped.empty())
+      Dropped = {Rule::Sdwa};
     Stock->replace(F);
     Said->forgetRewrites();
     Said->release(F);
@@ -176,6 +188,8 @@ void NeverDearer::noteFinished(Function &F) {
   Case &Own = *Found->second;
   if (rewritersOf(F) != rewritersOf(*Own.Original))
     Own.AtRisk = Risk(*Own.Original, F, Shop.Analyses);
+  else
+    Own.AtRisk = Risk::fromMachineRules(F, Shop.Analyses);
   if (Own.AtRisk.OfRegisters || Own.AtRisk.OfCycles)
     return;
   Own.Said->release(F);

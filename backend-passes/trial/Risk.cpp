@@ -2,11 +2,13 @@
 
 #include "isa/Estimate.h"
 #include "lowering/Compat.h"
+#include "lowering/Rule.h"
 #include "lowering/Target.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include <cmath>
 #include <numeric>
 
@@ -65,6 +67,19 @@ unsigned mostAlive(Function &F, const LoopInfo &Loops) {
   return *max_element(Changes);
 }
 
+bool isCrowded(Function &F, FunctionAnalysisManager &Analyses) {
+  return mostAlive(F, Analyses.getResult<LoopAnalysis>(F)) * RegistersForOneAlive >
+         Target::of(F)->vgprsAtMostWaves();
+}
+
+bool picksPartOfWord(const Instruction &I) {
+  using namespace PatternMatch;
+  if (isa<ZExtInst, SExtInst>(I))
+    return is_contained({8u, 16u}, I.getOperand(0)->getType()->getScalarSizeInBits()) &&
+           !isa<LoadInst>(I.getOperand(0));
+  return match(&I, m_And(m_Value(), m_CombineOr(m_SpecificInt(0xff), m_SpecificInt(0xffff))));
+}
+
 } // namespace
 
 double divergentWork(Function &F, FunctionAnalysisManager &Analyses) {
@@ -78,9 +93,18 @@ double divergentWork(Function &F, FunctionAnalysisManager &Analyses) {
 }
 
 Risk::Risk(Function &Before, Function &After, FunctionAnalysisManager &Analyses)
-    : OfRegisters(mostAlive(After, Analyses.getResult<LoopAnalysis>(After)) * RegistersForOneAlive >
-                  Target::of(After)->vgprsAtMostWaves()),
+    : OfRegisters(isCrowded(After, Analyses)),
       OfCycles(divergentWork(After, Analyses) >=
                divergentWork(Before, Analyses) * SafeShareOfWork) {}
+
+Risk Risk::fromMachineRules(Function &F, FunctionAnalysisManager &Analyses) {
+  // A few folds hardly change the schedule, and a trial would cost every file with a large kernel.
+  constexpr int ManyParts = 8;
+  Risk Found;
+  Found.OfRegisters = Target::of(F)->hasSDWA() && isEnabled(Rule::Sdwa, F) &&
+                      count_if(instructions(F), picksPartOfWord) >= ManyParts &&
+                      isCrowded(F, Analyses);
+  return Found;
+}
 
 } // namespace wavefold

@@ -11,6 +11,8 @@ double divergentWork(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses)
 struct Risk {
   Risk() = default;
   Risk(llvm::Function &Before, llvm::Function &After, llvm::FunctionAnalysisManager &Analyses);
+  /// For a function that no rule has changed so far.
+  static Risk fromMachineRules(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
 
   /// So many values are alive at once that the code may lose occupancy or spill.
   bool OfRegisters = false;
