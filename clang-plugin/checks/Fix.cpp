@@ -137,6 +137,19 @@ Fix &Fix::wrapPart(const CallExpr &Call, SourceRange Tokens, const Twine &Before
   return replacePart(Call, Tokens, Before + Old + After);
 }
 
+Fix &Fix::insertBefore(const Stmt &Next, const Twine &Text, bool OnOwnLine) {
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation First = Next.getBeginLoc();
+  if (!First.isFileID())
+    return abandon(), *this;
+  auto [File, Offset] = Sources.getDecomposedLoc(First);
+  StringRef Buffer = Sources.getBufferData(File), Before = Buffer.take_front(Offset);
+  StringRef Indent = Before.substr(Before.rfind('\n') + 1);
+  std::string Gap = OnOwnLine && Indent.trim().empty() ? (Buffer.detectEOL() + Indent).str() : " ";
+  return replace(First,
+                 Text + Gap + Lexer::getSourceText(inFile(First), Sources, Context.getLangOpts()));
+}
+
 Fix &Fix::replaceToken(SourceLocation Token, const Twine &Text) {
   CharSourceRange Range = inFile(Context.getSourceManager().getSpellingLoc(Token));
   add(Range.getBegin(), Range.getEnd(), Text.str());

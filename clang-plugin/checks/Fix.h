@@ -39,6 +39,9 @@ public:
   Fix &replacePart(const clang::CallExpr &Call, clang::SourceRange Tokens, const llvm::Twine &Text);
   Fix &wrapPart(const clang::CallExpr &Call, clang::SourceRange Tokens, const llvm::Twine &Before,
                 const llvm::Twine &After);
+  /// Puts \p Text before a statement, or an expression that stands for one. With \p OnOwnLine, a statement
+  /// that starts a line keeps that line to itself.
+  Fix &insertBefore(const clang::Stmt &Next, const llvm::Twine &Text, bool OnOwnLine);
   /// Replaces one token where it is written, which may be in a macro's body.
   Fix &replaceToken(clang::SourceLocation Token, const llvm::Twine &Text);
   bool editsMacro() const { return EditsMacro && !Abandoned; }

@@ -1,5 +1,7 @@
 #include "executor/instructions/Addressing.h"
 
+#include "executor/state/Snapshot.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -82,7 +84,7 @@ void Access::loadScalars(const Operand &Result) {
   unsigned Present = Size;
   if (Size <= 16 && Address % Size == 0)
     if (const Region *Owner = W.Global.regionAt(Address))
-      Present = std::min<uint64_t>(Size, Owner->Address + Owner->Size - Address);
+      Present = std::clamp<uint64_t>(Owner->partFrom(Address).Size, 1, Size);
   const uint8_t *Bytes = W.Global.find(Address, Present, false);
   if (!Bytes)
     return fail(0, Address);
@@ -90,6 +92,8 @@ void Access::loadScalars(const Operand &Result) {
   uint32_t *Words = &W.Scalars[Result.Register];
   std::fill_n(Words, Result.Words, Size < 4 ? 0 : garbage(0));
   std::memcpy(Words, Bytes, Present);
+  if (W.Global.HasStaleCache)
+    W.Global.Saved->overlay(Address, Words, Present);
 }
 
 } // namespace wavefold::executor

@@ -319,9 +319,10 @@ Behaviour bindArithmetic(Instruction &I, const Processor &Gpu) {
   bool Packed = Name.consume_front("v_pk_");
   std::optional<Operation> Op = findOperation((Packed ? "v_" : "") + Name.str());
   bool KnownModifiers =
-      Dpp::of(I) ||
-      I.hasOnly("clamp mul div op_sel op_sel_hi neg_lo neg_hi bitop3 byte_sel dst_sel "
-                "dst_unused src0_sel src1_sel");
+      I.hasOnly("clamp mul div op_sel op_sel_hi neg_lo neg_hi bitop3 byte_sel dst_sel dst_unused "
+                "src0_sel src1_sel quad_perm dpp8 row_shl row_shr row_ror row_mirror "
+                "row_half_mirror row_share row_newbcast row_xmask row_bcast wave_shl wave_shr "
+                "wave_rol wave_ror row_mask bank_mask bound_ctrl fi");
   // In v_add_min and v_add_max, clamp means a floor of 0.
   if (!Op || !KnownModifiers || (I.has("clamp") && StringRef(I.Name).contains("_add_m")))
     return {};

@@ -21,6 +21,21 @@ void call(Wave &W, const Instruction &I) {
   W.write(I.Operands[0], std::exchange(W.Pc, Target));
 }
 
+/// One wave of each block comes here, and gives the number of the others. It polls until all have.
+void waitForGrid(Wave &W, const Instruction &I) {
+  auto &[Arrived, Passed] = W.Global.GridBarrier;
+  if (!W.GridBarrierTurn) {
+    W.GridBarrierTurn = Passed;
+    if (Arrived++ == W.read(I.Operands[0], W.exec() ? *W.activeLanes().begin() : 0))
+      std::tie(Arrived, Passed) = std::pair(0, Passed + 1);
+  }
+  W.noteRead(0, Passed);
+  if (W.GridBarrierTurn == Passed)
+    W.Pc -= I.Size;
+  else
+    W.GridBarrierTurn.reset();
+}
+
 using Step = void (*)(Wave &, const Instruction &);
 #define STEP(...) [](Wave &W, [[maybe_unused]] const Instruction &I) { __VA_ARGS__; }
 
@@ -38,6 +53,7 @@ const std::pair<const char *, Step> Steps[] = {
      STEP(W.Pc += I.Size == 8 ? int32_t(I.Operands[0].Value) : W.read(I.Operands[0]))},
     {"s_swappc_b64 s_swap_pc_i64", call},
     {"s_barrier s_barrier_wait", STEP(W.State = Wave::AtBarrier)},
+    {"ds_gws_barrier", waitForGrid},
     {"s_sleep", STEP(if (W.Global.ServeRequests) W.Global.ServeRequests())},
     {"s_endpgm", STEP(W.State = Wave::Ended)},
     {"s_trap s_sethalt", STEP(W.fail("the kernel trapped"))},
@@ -45,23 +61,19 @@ const std::pair<const char *, Step> Steps[] = {
 
 /// Memory is coherent here and each instruction completes before the next, so these do nothing.
 bool hasNoEffect(const Instruction &I) {
-  static const StringRef Prefixes[] = {"s_wait",          "s_nop",
-                                       "v_nop",           "s_delay_alu",
-                                       "s_clause",        "s_prefetch",
-                                       "s_setprio",       "s_set_inst_prefetch",
-                                       "s_inst_prefetch", "s_barrier_signal",
-                                       "s_denorm_mode",   "s_dcache_",
-                                       "buffer_gl",       "buffer_inv",
-                                       "buffer_wb",       "global_inv",
-                                       "global_wb",       "global_prefetch",
-                                       "flat_prefetch"};
+  static const StringRef Prefixes[] = {
+      "s_wait",          "s_nop",         "v_nop",      "s_delay_alu",
+      "s_clause",        "s_prefetch",    "s_setprio",  "s_set_inst_prefetch",
+      "s_inst_prefetch", "s_denorm_mode", "s_dcache_",  "buffer_gl",
+      "buffer_inv",      "buffer_wb",     "global_inv", "global_wb",
+      "global_prefetch", "flat_prefetch"};
   StringRef Name = I.Name, Text = I.Text;
   // Scratch is addressed by lane, not through its base, denormals are always kept, floats are rounded to nearest, and no access
   // is replayed.
   if (Name.starts_with("s_setreg"))
     return Text.contains("FLAT_SCR") || Text.contains("MODE, 4, 2") ||
            Text.contains("MODE, 25, 1") || Text.ends_with("MODE, 2, 2), 0");
-  return Text.contains("MSG_DEALLOC_VGPRS") ||
+  return Text.contains("MSG_DEALLOC_VGPRS") || Text == "s_barrier_signal -1" ||
          any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 

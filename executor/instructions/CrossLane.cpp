@@ -161,7 +161,7 @@ const std::pair<const char *, void (*)(Wave &, const Instruction &)> Moves[] = {
 
 Behaviour bindCrossLane(Instruction &I) {
   for (auto [Names, Execute] : Moves)
-    if (isAmong(I.Name, Names)) {
+    if (isAmong(I.Name, Names) && I.hasOnly("offset op_sel fi bound_ctrl")) {
       I.ReadsResults = StringRef(I.Name).contains("_swap");
       I.Results = I.ReadsResults ? 2 : 1;
       return Execute;

@@ -1,5 +1,6 @@
 #include "executor/instructions/Decoder.h"
 
+#include "executor/instructions/MatrixShape.h"
 #include "executor/instructions/Units.h"
 
 #include "lowering/Compat.h"
@@ -57,6 +58,10 @@ Expected<Decoder> Decoder::create(StringRef Cpu, unsigned WaveSize) {
   Result.Gpu.FiniteFloat8 = Isa.Major == 9 && Isa.Minor == 4;
   if (Isa.Major == 9 && Isa.Minor == 5)
     Result.Gpu.LdsSize = 160 << 10;
+  if (Cpu == "gfx90a" || (Isa.Major == 9 && Isa.Minor >= 4))
+    Result.Gpu.MatrixCore = Isa.Minor == 0   ? Processor::Gfx90a
+                            : Isa.Minor == 4 ? Processor::Gfx942
+                                             : Processor::Gfx950;
   Result.Gpu.ForwardsLate = Isa.Major == 9 && Isa.Minor >= 4;
   Result.Gpu.PermlaneFollowsCompareLate = Isa.Major >= 11 || (Isa.Major == 10 && Isa.Minor == 1);
   if (Isa.Major == 11 && Isa.Minor == 0)
@@ -78,7 +83,7 @@ Instruction Decoder::decode(ArrayRef<uint8_t> Bytes) const {
   Instruction I(Text.data());
   I.Size = Size;
   I.Field = support::endian::read16le(Bytes.data());
-  I.Execute = bindArithmetic(I, Gpu);
+  I.Execute = isMatrixProduct(I) ? bindMatrix(I, Gpu) : bindArithmetic(I, Gpu);
   for (auto *Bind : {bindControl, bindCrossLane, bindIndexing, bindMemory})
     if (!I.Execute)
       I.Execute = Bind(I);

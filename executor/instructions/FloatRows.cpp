@@ -21,12 +21,37 @@ double multiplyThenAdd(double X, double Y, double Z, unsigned Bits) {
   return Product.toReal(Product.fromReal(X * Y)) + Z;
 }
 
+unsigned fractionBits(unsigned Bits) { return Bits == 16 ? 10 : Bits == 32 ? 23 : 52; }
+bool isSignalling(double X, Number Raw, unsigned Bits) {
+  return std::isnan(X) && !(uint64_t(Raw) >> (fractionBits(Bits) - 1) & 1);
+}
+
 double least(double X, double Y) {
   return X < Y || std::isnan(Y) || (X == Y && std::signbit(X)) ? X : Y;
 }
 double greatest(double X, double Y) { return -least(-X, -Y); }
 double minimum(double X, double Y) { return std::isunordered(X, Y) ? NAN : least(X, Y); }
 double maximum(double X, double Y) { return -minimum(-X, -Y); }
+
+/// Before GFX12, a minimum or maximum passes over a quiet NaN, but not over a signalling one.
+template <auto Pick> double strictly(const Inputs &In) {
+  return isSignalling(In.X, In.A, In.Bits) || isSignalling(In.Y, In.B, In.Bits) ? NAN
+                                                                                : Pick(In.X, In.Y);
+}
+template <auto First, auto Second> double strictly(const Inputs &In) {
+  return isSignalling(In.Z, In.C, In.Bits) ? NAN : Second(strictly<First>(In), In.Z);
+}
+
+double median(double X, double Y, double Z, double IfAnyIsNaN) {
+  return std::isunordered(X, Y) || std::isnan(Z) ? IfAnyIsNaN
+                                                 : greatest(least(X, Y), least(greatest(X, Y), Z));
+}
+
+/// Whole turns go first, so that the zeros are exact.
+double sineOfTurns(double X) {
+  double Rest = X == 0 ? X : X - std::nearbyint(X);
+  return std::sin((std::fabs(Rest) > 0.25 ? std::copysign(0.5, Rest) - Rest : Rest) * Turn);
+}
 
 /// Never 1, although that may be nearest.
 double fraction(double X, unsigned Bits) {
@@ -41,9 +66,9 @@ int exponentOf(double X) { return X == 0 || !std::isfinite(X) ? 0 : std::ilogb(X
 
 /// The bit of a v_cmp_class mask that describes X.
 unsigned classOf(double X, Number Raw, unsigned Bits) {
-  unsigned Fraction = Bits == 16 ? 10 : Bits == 32 ? 23 : 52;
+  unsigned Fraction = fractionBits(Bits);
   if (std::isnan(X))
-    return Raw >> (Fraction - 1) & 1;
+    return !isSignalling(X, Raw, Bits);
   bool Subnormal = (Raw & ((Number(1) << (Bits - 1)) - 1)) >> Fraction == 0;
   unsigned Rank = X == 0 ? 0 : Subnormal ? 1 : std::isinf(X) ? 3 : 2;
   return std::signbit(X) ? 5 - Rank : 6 + Rank;
@@ -70,19 +95,26 @@ const Row FloatRows[] = {
     {"v_{fma,mad}_mix_f32", COMPUTE(std::fmaf(X, Y, Z))},
     {"v_{fma,mad}_mix{lo,hi}_f16", COMPUTE(std::fmaf(X, Y, Z)), 0, "f16 f32"},
 
-    {"{s,v}_min{,_num}_f{16,32,64}", COMPUTE(least(X, Y))},
-    {"{s,v}_max{,_num}_f{16,32,64}", COMPUTE(greatest(X, Y))},
+    {"{s,v}_min_f{16,32,64}", COMPUTE(strictly<least>(In))},
+    {"{s,v}_max_f{16,32,64}", COMPUTE(strictly<greatest>(In))},
+    {"{s,v}_min_num_f{16,32,64}", COMPUTE(least(X, Y))},
+    {"{s,v}_max_num_f{16,32,64}", COMPUTE(greatest(X, Y))},
     {"{s,v}_minimum_f{16,32,64}", COMPUTE(minimum(X, Y))},
     {"{s,v}_maximum_f{16,32,64}", COMPUTE(maximum(X, Y))},
     {"v_minimum3_f{16,32}", COMPUTE(minimum(minimum(X, Y), Z))},
     {"v_maximum3_f{16,32}", COMPUTE(maximum(maximum(X, Y), Z))},
     {"v_minimummaximum_f{16,32}", COMPUTE(maximum(minimum(X, Y), Z))},
     {"v_maximumminimum_f{16,32}", COMPUTE(minimum(maximum(X, Y), Z))},
-    {"v_min3{,_num}_f{16,32}", COMPUTE(least(least(X, Y), Z))},
-    {"v_max3{,_num}_f{16,32}", COMPUTE(greatest(greatest(X, Y), Z))},
-    {"v_med3{,_num}_f{16,32}", COMPUTE(greatest(least(X, Y), least(greatest(X, Y), Z)))},
-    {"v_minmax{,_num}_f{16,32}", COMPUTE(greatest(least(X, Y), Z))},
-    {"v_maxmin{,_num}_f{16,32}", COMPUTE(least(greatest(X, Y), Z))},
+    {"v_min3_f{16,32}", COMPUTE(strictly<least, least>(In))},
+    {"v_max3_f{16,32}", COMPUTE(strictly<greatest, greatest>(In))},
+    {"v_med3_f{16,32}", COMPUTE(median(X, Y, Z, strictly<least, least>(In)))},
+    {"v_minmax_f{16,32}", COMPUTE(strictly<least, greatest>(In))},
+    {"v_maxmin_f{16,32}", COMPUTE(strictly<greatest, least>(In))},
+    {"v_min3_num_f{16,32}", COMPUTE(least(least(X, Y), Z))},
+    {"v_max3_num_f{16,32}", COMPUTE(greatest(greatest(X, Y), Z))},
+    {"v_med3_num_f{16,32}", COMPUTE(median(X, Y, Z, least(least(X, Y), Z)))},
+    {"v_minmax_num_f{16,32}", COMPUTE(greatest(least(X, Y), Z))},
+    {"v_maxmin_num_f{16,32}", COMPUTE(least(greatest(X, Y), Z))},
     {"v_cmp{,x}_class_f16", COMPUTE(Flag = B >> classOf(X, A, 16) & 1), 0, "mask f16 b32"},
     {"v_cmp{,x}_class_f32", COMPUTE(Flag = B >> classOf(X, A, 32) & 1), 0, "mask f32 b32"},
     {"v_cmp{,x}_class_f64", COMPUTE(Flag = B >> classOf(X, A, 64) & 1), 0, "mask f64 b32"},
@@ -105,8 +137,8 @@ const Row FloatRows[] = {
     {"v{,_s}_exp_f{16,32}", COMPUTE(std::exp2(X))},
     {"v{,_s}_log_f{16,32}", COMPUTE(std::log2(X))},
     {"v_tanh_f{16,32}", COMPUTE(std::tanh(X))},
-    {"v_sin_f{16,32}", COMPUTE(std::sin(X * Turn))},
-    {"v_cos_f{16,32}", COMPUTE(std::cos(X * Turn))},
+    {"v_sin_f{16,32}", COMPUTE(sineOfTurns(X))},
+    {"v_cos_f{16,32}", COMPUTE(sineOfTurns(0.25 - std::fabs(X - std::nearbyint(X))))},
 
     // These occur only together, in a correctly rounded division. The last step gives that
     // quotient, so the scaling that keeps the steps before it in range is left out.

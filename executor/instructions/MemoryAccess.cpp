@@ -1,14 +1,12 @@
-// Loads, stores and atomics. A mnemonic is read as SPACE_ACTION_WIDTH in either generation's
+// Loads and stores. A mnemonic is read as SPACE_ACTION_WIDTH in either generation's
 // spelling: global_load_dwordx2 and global_load_b64, ds_write_b8 and ds_store_b8.
-#include "executor/instructions/Addressing.h"
-#include "executor/instructions/Operations.h"
+#include "executor/instructions/Atomics.h"
 #include "executor/instructions/Units.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
-#include <cmath>
 #include <cstring>
 
 using namespace llvm;
@@ -113,70 +111,6 @@ Behaviour store(const Addressing &To, Width Size, const Offsets &Elements,
   };
 }
 
-// clang-format would take A * B for a declaration.
-// clang-format off
-/// A is the value in memory, B the data and C the value to compare with.
-const Row Atomics[] = {
-    {"add", COMPUTE(A + B)},
-    {"sub", COMPUTE(A - B)},
-    {"min smin umin", COMPUTE(std::min(A, B))},
-    {"max smax umax", COMPUTE(std::max(A, B))},
-    {"and", COMPUTE(A & B)},
-    {"or", COMPUTE(A | B)},
-    {"xor", COMPUTE(A ^ B)},
-    {"inc", COMPUTE(A >= B ? 0 : A + 1)},
-    {"dec", COMPUTE(A == 0 || A > B ? B : A - 1)},
-    {"swap wrxchg storexchg", COMPUTE(B)},
-    {"cmpswap cmpst cmpstore", COMPUTE(A == C ? B : A)},
-    {"fadd", COMPUTE(X + Y)},
-    {"fmin", COMPUTE(std::fmin(X, Y))},
-    {"fmax", COMPUTE(std::fmax(X, Y))},
-};
-// clang-format on
-
-/// Name is the part after "atomic_" or "ds_": add_x2, smin, max_rtn_i32, add_f32.
-Behaviour atomic(StringRef Name, const Addressing &At, Operand Result, ArrayRef<Operand> Data) {
-  std::string Action = Name.split('_').first.str();
-  StringRef Suffix = Name.rsplit('_').second;
-  Type Kind = {Type::Unsigned, Suffix == "x2" || Suffix.ends_with("64") ? 64u : 32u};
-  if (Suffix.starts_with("i") || isAmong(Action, "smin smax"))
-    Kind.Class = Type::Signed;
-  if (Suffix.starts_with("f") && Action[0] != 'f')
-    Action = "f" + Action;
-  const Row *Meaning = find_if(Atomics, [&](const Row &R) { return isAmong(Action, R.Names); });
-  std::optional<Operation> Packed = findOperation(("atomic_pk_add_" + Suffix).str());
-  if (Data.empty() || (Name.starts_with("pk_add") ? !Packed : Meaning == std::end(Atomics)))
-    return {};
-  Computation Compute = Name.starts_with("pk_add") ? Packed->Compute : Meaning->Compute;
-
-  // The value to compare with follows the data, in one operand or two. ds_cmpst has it first.
-  Operand Value = Data.front(), Expected = Data.back();
-  if (Action == "cmpst") {
-    std::swap(Value, Expected);
-  } else if (Action == "cmpswap") {
-    Value.Words = Expected.Words = Kind.Bits / 32;
-    Expected.Register += Expected.Words;
-  }
-  return [=](Wave &W, const Instruction &I) {
-    Access Changing(W, I, At, Kind.Bits / 8, true, true);
-    for (unsigned Lane : W.activeLanes()) {
-      uint8_t *Bytes = Changing.find(Lane);
-      if (!Bytes)
-        return;
-      uint64_t Old = 0, Given = W.read(Value, Lane);
-      std::memcpy(&Old, Bytes, Kind.Bits / 8);
-      Inputs In = {Kind.extend(Old), Kind.extend(Given), Kind.extend(W.read(Expected, Lane)),
-                   Kind.toReal(Old), Kind.toReal(Given)};
-      Output Out = Compute.OneLane(In);
-      uint64_t New = Out.IsReal ? Kind.fromReal(Out.Real) : uint64_t(Out.Integer);
-      std::memcpy(Bytes, &New, Kind.Bits / 8);
-      W.write(Result, Old, Lane);
-    }
-    if (I.Results != 0)
-      Changing.noteResult(Result);
-  };
-}
-
 } // namespace
 
 Behaviour bindMemory(Instruction &I) {
@@ -217,7 +151,7 @@ Behaviour bindMemory(Instruction &I) {
       Data.push_back(Take(1));
   Addressing Place = {*Kind, Terms, I.number("offset"), I.has("scale_offset")};
   if (Atomic)
-    return atomic(Kind == Space::Lds ? Name : Suffix, Place, Result, Data);
+    return bindAtomic(Kind == Space::Lds ? Name : Suffix, Place, Result, Data);
 
   bool Strided = Name.contains("st64") || Suffix.contains("stride64");
   bool Paired = Suffix.consume_front("2addr_") || Action.contains('2');

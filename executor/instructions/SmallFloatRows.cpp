@@ -8,13 +8,6 @@ using namespace llvm;
 namespace wavefold::executor {
 namespace {
 
-double bfloatToReal(uint16_t Raw) { return bit_cast<float>(uint32_t(Raw) << 16); }
-
-uint16_t realToBfloat(float Value) {
-  uint32_t Raw = bit_cast<uint32_t>(Value);
-  return std::isnan(Value) ? 0x7fc0 : (Raw + 0x7fff + (Raw >> 16 & 1)) >> 16;
-}
-
 template <double (*ToReal)(uint16_t)> double dotOfPairs(uint32_t A, uint32_t B) {
   return ToReal(A) * ToReal(B) + ToReal(A >> 16) * ToReal(B >> 16);
 }

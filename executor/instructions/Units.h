@@ -10,6 +10,7 @@ Behaviour bindArithmetic(Instruction &I, const Processor &Gpu);
 Behaviour bindControl(Instruction &I);
 Behaviour bindCrossLane(Instruction &I);
 Behaviour bindIndexing(Instruction &I);
+Behaviour bindMatrix(Instruction &I, const Processor &Gpu);
 Behaviour bindMemory(Instruction &I);
 
 /// Executes a vector instruction between s_set_gpr_idx_on and s_set_gpr_idx_off.

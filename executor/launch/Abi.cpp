@@ -16,14 +16,14 @@ constexpr unsigned PreloadPrologue = 256;
 
 constexpr uint64_t AbiGap = 1ull << 36;
 constexpr uint64_t KernargAddress = GlobalMemory::Reserved + 0xffff'ff00;
-constexpr uint64_t PacketAddress = KernargAddress + AbiGap;
+constexpr uint64_t PacketAddress = KernargAddress + AbiGap,
+                   GridStateAddress = KernargAddress + 8 * AbiGap;
 
 /// The hidden arguments that point to services of the runtime.
 const std::pair<StringRef, const char *> Services[] = {
     {"hidden_hostcall_buffer", "printf"},
     {"hidden_printf_buffer", "buffered printf"},
     {"hidden_heap_v1", "malloc in a kernel"},
-    {"hidden_multigrid_sync_arg", "a barrier across the grid"},
 };
 
 void put(std::vector<uint8_t> &Bytes, unsigned Offset, unsigned Size, uint64_t Value) {
@@ -33,8 +33,9 @@ void put(std::vector<uint8_t> &Bytes, unsigned Offset, unsigned Size, uint64_t V
 } // namespace
 
 Error Dispatch::prepare(const void *const *Values, uint64_t HostcallBuffer) {
-  if (Error Failure = checkShape())
-    return Failure;
+  if (std::optional<Refusal> Refused = checkShape())
+    return createStringError(Refused->Text);
+  Memory.GridBarrier = {};
   size_t Size = Entry.Descriptor.kernarg_size;
   for (const Parameter &Each : Entry.Parameters)
     Size = std::max<size_t>(Size, size_t(Each.Offset) + Each.Size);
@@ -52,20 +53,39 @@ Error Dispatch::prepare(const void *const *Values, uint64_t HostcallBuffer) {
   return Error::success();
 }
 
-Error Dispatch::checkShape() const {
+// In the order in which HIP's runtime tests them.
+std::optional<Refusal> Dispatch::checkShape() const {
   Dim3 Block = Shape.Block;
+  uint64_t Threads = std::max<uint64_t>({Block.X, Block.Y, Block.Z, Block.volume()});
   if (Block.volume() == 0 || Shape.Threads.volume() == 0)
-    return createStringError("a grid or block size is 0");
-  if (std::max<uint64_t>({Block.X, Block.Y, Block.Z, Block.volume()}) > Entry.MaxThreads)
-    return createStringError("a block of " + Block.str() + " exceeds the kernel's limit of " +
-                             Twine(Entry.MaxThreads) + " threads");
+    return Refusal{Refusal::Sizes, "a grid or block size is 0"};
+  if (Code.processor().Generation >= 12 && std::max(blocks().Y, blocks().Z) > 1 << 16)
+    return Refusal{Refusal::Sizes, "GFX12 has at most 65536 blocks in y and in z"};
+  if (unsigned Limit = Code.processor().LdsSize; ldsSize() > Limit)
+    return Refusal{Refusal::Lds,
+                   "the block needs more than " + std::to_string(Limit >> 10) + " KB of LDS"};
+  if (Threads > Entry.MaxThreads)
+    return Refusal{Threads > 1024 ? Refusal::Sizes : Refusal::LaunchBounds,
+                   "a block of " + Block.str() + " exceeds the kernel's limit of " +
+                       std::to_string(Entry.MaxThreads) + " threads"};
   // The runtime would silently launch the required size instead.
   for (auto [Axis, Size] : enumerate(Entry.RequiredBlock))
     if (Size != Block[Axis])
-      return createStringError("the kernel's metadata requires another block than " + Block.str());
-  if (unsigned Limit = Code.processor().LdsSize; ldsSize() > Limit)
-    return createStringError("the block needs more than " + Twine(Limit >> 10) + " KB of LDS");
-  return Error::success();
+      return Refusal{Refusal::Sizes,
+                     "the kernel's metadata requires another block than " + Block.str()};
+  return std::nullopt;
+}
+
+/// What the device libraries need for a barrier across the grid: its threads, a counter and its blocks.
+uint64_t Dispatch::mapGridState() {
+  GridState.assign(48, 0);
+  put(GridState, 12, 4, 1);
+  put(GridState, 24, 8, Shape.Threads.volume());
+  put(GridState, 40, 4, blocks().volume());
+  return Memory
+      .map({GridStateAddress, GridState.size(), GridState.data(), Region::Internal,
+            "the grid's state"})
+      .Address;
 }
 
 uint64_t Dispatch::hiddenArgument(StringRef Kind, uint64_t HostcallBuffer) {
@@ -80,6 +100,8 @@ uint64_t Dispatch::hiddenArgument(StringRef Kind, uint64_t HostcallBuffer) {
     return dimensions();
   if (Kind == "hidden_dynamic_lds_size")
     return Shape.DynamicLds;
+  if (Kind == "hidden_multigrid_sync_arg")
+    return Shape.IsCooperative ? mapGridState() : 0;
   if (Kind == "hidden_hostcall_buffer" && HostcallBuffer)
     return HostcallBuffer;
   for (auto [Index, Service] : enumerate(Services))

@@ -6,6 +6,12 @@
 
 namespace wavefold::executor {
 
+/// Why a runtime would refuse a launch.
+struct Refusal {
+  enum Causes { Sizes, LaunchBounds, Lds } Cause;
+  std::string Text;
+};
+
 class Dispatch {
 public:
   /// Memory holds the image of Code at ImageAddress.
@@ -13,8 +19,7 @@ public:
            GlobalMemory &Memory)
       : Shape(Shape), Memory(Memory), Code(Code), ImageAddress(ImageAddress), Entry(Entry) {}
 
-  /// Fails for a launch that a runtime would refuse.
-  llvm::Error checkShape() const;
+  std::optional<Refusal> checkShape() const;
   /// Checks the launch, and maps the arguments and the dispatch packet. Values points to the bytes
   /// of each explicit argument. Without a hostcall buffer, a kernel cannot print.
   llvm::Error prepare(const void *const *Values, uint64_t HostcallBuffer = 0);
@@ -35,13 +40,14 @@ private:
   uint64_t hiddenArgument(llvm::StringRef Kind, uint64_t HostcallBuffer);
   unsigned dimensions() const;
   void writePacket();
+  uint64_t mapGridState();
   void setScalars(Wave &W, Dim3 BlockId) const;
   void setWorkItemIds(Wave &W, Dim3 Size, Dim3 &Next) const;
 
   const CodeObject &Code;
   uint64_t ImageAddress;
   const Kernel &Entry;
-  std::vector<uint8_t> Kernargs, Packet;
+  std::vector<uint8_t> Kernargs, Packet, GridState;
 };
 
 } // namespace wavefold::executor

@@ -5,6 +5,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <list>
+
 using namespace llvm;
 
 namespace wavefold::executor {
@@ -22,7 +24,9 @@ namespace {
 
 /// After this many turns in which the waves only read what they had read before, a block is stuck.
 constexpr unsigned MaxIdleTurns = 1 << 15;
-constexpr unsigned StepsBetweenReports = 1 << 16;
+/// The same for one turn of a block that others run beside, and for the turns of all those blocks.
+constexpr unsigned IdleTurnsOfVisit = 1, MaxIdleRounds = 64;
+constexpr unsigned StepsBetweenReports = 1 << 16, StepsOfLongBlock = 320 * StepsBetweenReports;
 
 std::optional<Fault::Place> placeOf(const Instruction *I) {
   return I ? std::optional(Fault::Place{I->Text, I->Offset}) : std::nullopt;
@@ -39,37 +43,66 @@ void step(Wave &W, const Instruction &I) {
     I.Execute(W, I);
 }
 
-class Scheduler {
+/// Holds one block at a time.
+class Seat {
 public:
-  Scheduler(Dispatch &Started, const RunOptions &Options) : Started(Started), Options(Options) {
+  Seat(Dispatch &Started, const RunOptions &Options, Counts &Total)
+      : Started(Started), Options(Options) {
     for (ObserverFactory *Create : StandardObservers)
       Observers.push_back(Create(Total));
     if (Options.CreateObserver)
       Observers.push_back(Options.CreateObserver());
   }
 
-  Expected<Counts> run() {
-    for (; Block < std::min(Started.blocks().volume(), Options.MaxBlocks); ++Block)
-      if (Error Failure = runBlock())
-        return Failure;
-    return Total;
-  }
+  void start(uint64_t Number);
+  /// Runs until the block has ended, or its waves have only polled for \p Patience turns.
+  Error resume(unsigned Patience);
+  bool hasEnded() const { return !anyIs(Wave::Polling); }
+  Error failAsStuck(const char *Awaited) const;
+
+  /// Whether the last resume() did more than poll.
+  bool HasAdvanced = false;
 
 private:
-  Error runBlock();
-  const Instruction *advance(Wave &W);
+  bool anyIs(Wave::States State) const {
+    return any_of(Waves, [&](const Wave &W) { return W.State == State; });
+  }
+  void advance(Wave &W);
+  Error fault(Fault::Blames Blame, const std::string &Reason) const;
 
   Dispatch &Started;
   const RunOptions &Options;
-  std::vector<Wave> Waves;
-  Counts Total;
   std::vector<std::unique_ptr<Observer>> Observers;
-  uint64_t Block = 0, Steps = 0, LastStep = 0;
+  LocalMemory Lds;
+  std::vector<Wave> Waves;
+  Dim3 BlockId;
+  uint64_t Done = 0, Steps = 0, FirstStep = 0;
+  /// What ran last.
+  const Instruction *Last = nullptr;
+  unsigned LastWave = 0;
 };
 
-/// Runs a wave until it ends, fails, polls or reaches a barrier. Gives its last instruction.
-const Instruction *Scheduler::advance(Wave &W) {
+void Seat::start(uint64_t Number) {
+  Dim3 Grid = Started.blocks();
+  uint64_t Block = Options.Backwards ? Grid.volume() - 1 - Number : Number;
+  std::tie(Done, BlockId, FirstStep) = std::tuple(Number, Grid.position(Block), Steps);
+  Lds = LocalMemory(Started.ldsSize(), 0, Options.Unwritten);
+  Started.startBlock(BlockId, Lds, Waves);
+  for (Wave &W : Waves) {
+    W.Block = Block;
+    W.FromInactiveLane = Options.FromInactiveLane;
+    W.Observers = Observers;
+    if (Options.TakeUp)
+      W.TakeUp = Options.TakeUp;
+  }
+  for (const auto &Each : Observers)
+    Each->startBlock(Waves.size());
+}
+
+/// Runs a wave until it ends, fails, polls or reaches a barrier.
+void Seat::advance(Wave &W) {
   const Instruction *I = nullptr;
+  uint64_t LastStep = SaturatingAdd(FirstStep, Started.Shape.StepLimit);
   for (W.State = Wave::Running; W.State == Wave::Running;) {
     I = Started.instructionAt(W.Pc);
     if (!I && Options.Redirect)
@@ -85,32 +118,25 @@ const Instruction *Scheduler::advance(Wave &W) {
       W.fail("the step limit was reached", Fault::StepLimit);
     else
       step(W, *I);
-    if (Steps % StepsBetweenReports == 0 && Options.ReportProgress)
-      Options.ReportProgress(Block);
+    if (Steps % StepsBetweenReports != 0)
+      continue;
+    if (Options.ReportProgress)
+      Options.ReportProgress(Done);
+    if (Steps - FirstStep >= StepsOfLongBlock)
+      W.raise({Doubt::LongBlock, *I, [&] {
+                 return "block " + BlockId.str() +
+                        " has executed 20 million instructions, and may never end";
+               }});
   }
-  return I;
+  std::tie(Last, LastWave) = std::pair(I, W.Index);
 }
 
-Error Scheduler::runBlock() {
-  Dim3 Grid = Started.blocks();
-  Dim3 BlockId = Grid.position(Options.Backwards ? Grid.volume() - 1 - Block : Block);
-  LocalMemory Lds(Started.ldsSize(), 0, Options.Unwritten);
-  Started.startBlock(BlockId, Lds, Waves);
-  for (Wave &W : Waves) {
-    W.FromInactiveLane = Options.FromInactiveLane;
-    W.Observers = Observers;
-  }
-  for (const auto &Each : Observers)
-    Each->startBlock(Waves.size());
-  LastStep = SaturatingAdd(Steps, Started.Shape.StepLimit);
-
-  auto AnyIs = [&](Wave::States State) {
-    return any_of(Waves, [&](const Wave &W) { return W.State == State; });
-  };
+Error Seat::resume(unsigned Patience) {
+  HasAdvanced = false;
   unsigned IdleTurns = 0;
   // Each round resumes the waves in one state. A barrier does not wait for ended waves.
-  for (Wave::States Resumed = Wave::Running; AnyIs(Resumed);
-       Resumed = AnyIs(Wave::Polling) ? Wave::Polling : Wave::AtBarrier) {
+  for (Wave::States Resumed = anyIs(Wave::Polling) ? Wave::Polling : Wave::Running; anyIs(Resumed);
+       Resumed = anyIs(Wave::Polling) ? Wave::Polling : Wave::AtBarrier) {
     if (Resumed == Wave::AtBarrier)
       for (const auto &Each : Observers)
         Each->passBarrier();
@@ -118,15 +144,54 @@ Error Scheduler::runBlock() {
       Wave &W = Waves[Options.Backwards ? Waves.size() - 1 - Turn : Turn];
       if (W.State != Resumed)
         continue;
-      const Instruction *Last = advance(W);
-      IdleTurns = W.State == Wave::Polling && W.pollsWithoutChange() ? IdleTurns + 1 : 0;
-      if (IdleTurns == MaxIdleTurns)
-        W.failAsUnsupported(
-            "the block keeps waiting for a later block or the host, which cannot run meanwhile");
+      advance(W);
       if (W.State == Wave::Failed)
-        return make_error<Fault>(W.Blame, W.Failure, placeOf(Last),
-                                 "wave " + utostr(W.Index) + " of block " + BlockId.str());
+        return fault(W.Blame, W.Failure);
+      IdleTurns = W.State == Wave::Polling && W.pollsWithoutChange() ? IdleTurns + 1 : 0;
+      HasAdvanced |= IdleTurns == 0;
     }
+    if (IdleTurns >= Patience)
+      break;
+  }
+  return Error::success();
+}
+
+Error Seat::fault(Fault::Blames Blame, const std::string &Reason) const {
+  return make_error<Fault>(Blame, Reason, placeOf(Last),
+                           "wave " + utostr(LastWave) + " of block " + BlockId.str());
+}
+
+Error Seat::failAsStuck(const char *Awaited) const {
+  return fault(Fault::Executor, "the block keeps waiting for " + std::string(Awaited) +
+                                    ", which cannot run meanwhile");
+}
+
+Error runInOrder(Dispatch &Started, const RunOptions &Options, Counts &Total) {
+  Seat Only(Started, Options, Total);
+  for (uint64_t Block = 0; Block < std::min(Started.blocks().volume(), Options.MaxBlocks);
+       ++Block) {
+    Only.start(Block);
+    if (Error Failure = Only.resume(MaxIdleTurns))
+      return Failure;
+    if (!Only.hasEnded())
+      return Only.failAsStuck("a later block or the host");
+  }
+  return Error::success();
+}
+
+Error runTogether(Dispatch &Started, const RunOptions &Options, Counts &Total) {
+  std::list<Seat> Seats;
+  for (uint64_t Block = 0; Block < Started.blocks().volume(); ++Block)
+    Seats.emplace_back(Started, Options, Total).start(Block);
+  for (unsigned IdleRounds = 0; !Seats.empty(); ++IdleRounds) {
+    if (IdleRounds > MaxIdleRounds)
+      return Seats.front().failAsStuck("a block that has ended or the host");
+    for (Seat &Each : Seats) {
+      if (Error Failure = Each.resume(IdleTurnsOfVisit))
+        return Failure;
+      IdleRounds = Each.HasAdvanced ? 0 : IdleRounds;
+    }
+    Seats.remove_if([](const Seat &Each) { return Each.hasEnded(); });
   }
   return Error::success();
 }
@@ -134,7 +199,11 @@ Error Scheduler::runBlock() {
 } // namespace
 
 Expected<Counts> runBlocks(Dispatch &Started, const RunOptions &Options) {
-  return Scheduler(Started, Options).run();
+  Counts Total;
+  if (Error Failure =
+          (Started.Shape.IsCooperative ? runTogether : runInOrder)(Started, Options, Total))
+    return Failure;
+  return Total;
 }
 
 } // namespace wavefold::executor

@@ -1,4 +1,5 @@
-// Runs the blocks of a launch one after another, and the waves of a block in turn.
+// Runs the blocks of a launch one after another, or in turn if it is cooperative, and the waves of a
+// block in turn.
 #pragma once
 
 #include "executor/launch/Abi.h"
@@ -15,6 +16,8 @@ struct RunOptions {
   std::function<void(uint64_t)> ReportProgress = nullptr;
   /// Gives one more observer.
   std::function<std::unique_ptr<Observer>()> CreateObserver = nullptr;
+  /// Says whether it takes a doubt up. The use of a stale value is a fault otherwise.
+  std::function<bool(const Doubt &)> TakeUp = nullptr;
 
   // These change what HIP leaves open, to show whether a result depends on it.
   /// Runs the last block first, and the last wave of each.

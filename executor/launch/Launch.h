@@ -34,6 +34,8 @@ struct Launch {
 
   Dim3 Threads, Block;
   unsigned DynamicLds;
+  /// Whether all blocks run together, so that they can wait for each other.
+  bool IsCooperative = false;
   /// How many instructions one block may execute.
   uint64_t StepLimit = 5'000'000;
 };

@@ -28,8 +28,8 @@ public:
   explicit Loader(const object::ELF64LEObjectFile &File) : File(File), Elf(File.getELFFile()) {}
 
   Expected<CodeObject> load() {
-    for (auto Step :
-         {&Loader::mapSegments, &Loader::readSymbols, &Loader::relocate, &Loader::readKernels})
+    for (auto Step : {&Loader::mapSegments, &Loader::readSymbols, &Loader::findData,
+                      &Loader::relocate, &Loader::readKernels})
       if (Error Failure = (this->*Step)())
         return Failure;
     return std::move(Result);
@@ -38,6 +38,7 @@ public:
 private:
   Error mapSegments();
   Error readSymbols();
+  Error findData();
   Error relocate();
   Error readKernels();
   Error readKernel(msgpack::MapDocNode &Fields);
@@ -95,6 +96,32 @@ Error Loader::readSymbols() {
     Add(Each, false);
   for (object::ELFSymbolRef Each : File.getDynamicSymbolIterators())
     Add(Each, true);
+  return Error::success();
+}
+
+Error Loader::findData() {
+  std::map<uint64_t, uint64_t> Descriptors;
+  for (const auto &[Name, Each] : Result.Symbols)
+    if (Name.ends_with(".kd"))
+      Descriptors[Each.Offset] = Each.Size;
+  for (object::ELFSectionRef Section : File.sections()) {
+    uint64_t Start = Section.getAddress(), End = Start + Section.getSize();
+    StringRef Name = expectedToOptional(Section.getName()).value_or("");
+    if ((Section.getFlags() & (ELF::SHF_ALLOC | ELF::SHF_EXECINSTR)) != ELF::SHF_ALLOC ||
+        !is_contained({ELF::SHT_PROGBITS, ELF::SHT_NOBITS}, Section.getType()) ||
+        Name == ".relro_padding" || End < Start || End > Result.ImageSize)
+      continue;
+    auto AddUpTo = [&](uint64_t Limit) {
+      if (Start < Limit)
+        Result.DataParts[Start] = {Limit - Start, bool(Section.getFlags() & ELF::SHF_WRITE)};
+    };
+    for (auto [Offset, Size] :
+         make_range(Descriptors.lower_bound(Start), Descriptors.lower_bound(End))) {
+      AddUpTo(Offset);
+      Start = Offset + Size;
+    }
+    AddUpTo(End);
+  }
   return Error::success();
 }
 

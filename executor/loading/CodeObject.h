@@ -52,6 +52,8 @@ public:
   const llvm::StringMap<Symbol> &symbols() const { return Symbols; }
 
   uint64_t imageSize() const { return ImageSize; }
+  /// By offset, the parts of the image that hold data.
+  const std::map<uint64_t, Region::Part> &dataParts() const { return DataParts; }
   /// Writes the image into zeroed memory that kernels see at Address.
   void place(uint8_t *Bytes, uint64_t Address) const;
   /// The same for a part of the image.
@@ -76,6 +78,7 @@ private:
   uint64_t ImageSize = 0;
   /// The offsets of each pointer and of what it points to.
   std::vector<std::pair<uint64_t, uint64_t>> Pointers;
+  std::map<uint64_t, Region::Part> DataParts;
   llvm::StringMap<Symbol> Symbols;
   llvm::StringMap<Kernel> Kernels;
   mutable std::vector<std::unique_ptr<Instruction>> Decoded;

@@ -1,5 +1,6 @@
 // Stops a wave that uses a register before it has waited for its load. The executor completes a load
 // at once, but the hardware promises its value only after the right s_waitcnt.
+#include "executor/observers/Dependence.h"
 #include "executor/observers/Observers.h"
 
 using namespace llvm;
@@ -14,7 +15,8 @@ struct QueueNote : QueueUse {
     StringRef Name = I.Name;
     Joins &= ~(1 << StoreQueue);
     // From GFX11 on, the halves of a register may hold values of their own.
-    if (Gpu.Generation >= 11 && Joins && (Name.contains("_d16") || Name.ends_with("16")))
+    if (Gpu.Generation >= 11 && Joins &&
+        (Name.contains("_d16") || Name.ends_with("16") || Name.ends_with("_b8")))
       MovedHalves = Name.contains("_hi") ? HighHalf : LowHalf;
     if (I.Results != 0 && Joins && !Name.contains("_d16"))
       MovedHalves = BothHalves;
@@ -25,15 +27,25 @@ struct QueueNote : QueueUse {
 
 struct PendingLoads {
   /// A register that I uses too early, if there is one.
-  std::optional<RegisterId> usedEarly(const Instruction &I, const QueueNote &Note) const {
+  std::optional<RegisterId> usedEarly(const Wave &W, const Instruction &I,
+                                      const QueueNote &Note) const {
     for (RegisterId Register : I.Reads)
-      if (Awaited[Register] && !usesOtherHalf(I, Note, Register))
+      if (Awaited[Register] && !usesOtherHalf(I, Note, Register) && !ignoresHalf(W, I, Register))
         return Register;
     // The loads of one queue arrive in order, but a late one would undo any other write.
     unsigned InOrder = Note.Joins & ~(1 << ScalarQueue);
-    for (RegisterId Register : I.Writes)
-      if (Awaited[Register] & ~InOrder && !usesOtherHalf(I, Note, Register))
+    for (RegisterId Register : I.Writes) {
+      if (!(Awaited[Register] & ~InOrder))
+        continue;
+      if (!usesOtherHalf(I, Note, Register))
         return Register;
+      // The guide has a load write its half alone. LLVM's D16Writes32BitVgpr says that it may write
+      // the other half back too, which harms no reader but can undo a write.
+      W.raise({Doubt::SharedRegister, I, [&] {
+                 return "half of " + registerName(Register) +
+                        " is written while the other half loads, which a GPU may undo";
+               }});
+    }
     return std::nullopt;
   }
 
@@ -41,8 +53,22 @@ struct PendingLoads {
     unsigned Used = 0;
     for (const Operand &Each : I.Operands)
       if (is_contained(Each.registers(), Register))
-        Used |= Each.HighHalf ? HighHalf : Each.LowHalf ? LowHalf : Note.MovedHalves;
+        Used |= Each.HighHalf                          ? HighHalf
+                : Each.LowHalf                         ? LowHalf
+                : I.Results == 0 && isAddress(I, Each) ? BothHalves
+                                                       : Note.MovedHalves;
     return Used != 0 && !(Used & LoadedHalves[Register]);
+  }
+
+  static bool isAddress(const Instruction &Store, const Operand &Which) {
+    return &Which == Store.Operands.begin() && !StringRef(Store.Name).starts_with("buffer_");
+  }
+
+  /// Mixed and packed arithmetic picks a half without naming it.
+  bool ignoresHalf(const Wave &W, const Instruction &I, RegisterId Register) const {
+    Halves Loading = LoadedHalves[Register];
+    return Loading != BothHalves && I.Kind == InstructionKind::Vector &&
+           !dependsOn(W, I, Register, Loading == LowHalf ? 0xffff : 0xffff0000);
   }
 
   /// \p Answering has the queues that its result comes through.
@@ -102,7 +128,7 @@ struct PendingLoadCheck : WaveObserver<PendingLoads> {
   void issue(Wave &W, const Instruction &I) override {
     const auto &Note = noteOn<QueueNote>(I, W.Gpu);
     PendingLoads &Loads = States[W.Index];
-    if (std::optional<RegisterId> Early = Loads.usedEarly(I, Note))
+    if (std::optional<RegisterId> Early = Loads.usedEarly(W, I, Note))
       W.fail(registerName(*Early) + " is used before the wait for its load", Fault::Compiler);
     else if (Note.Waits)
       Total.LdsRoundTrips += Loads.wait(Note);

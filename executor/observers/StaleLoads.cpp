@@ -1,5 +1,6 @@
 // Stops a wave that uses what a scalar load may have taken from its cache, although this launch had
 // written there.
+#include "executor/observers/Dependence.h"
 #include "executor/observers/Observers.h"
 #include "executor/observers/WriteLog.h"
 
@@ -25,25 +26,6 @@ struct StaleWord {
   uint64_t Address;
 };
 
-/// Whether an arithmetic instruction gives other results once some bits of a source are flipped.
-bool dependsOn(Wave &W, const Instruction &I, RegisterId Source, uint32_t Bits) {
-  auto Attempt = [&](uint32_t Flipped) {
-    auto Trial = std::make_unique<Wave>(W);
-    Trial->Observers = {};
-    Trial->Scalars[Source] ^= Flipped;
-    I.Execute(*Trial, I);
-    std::vector<uint32_t> Results = {Trial->Scalars[Scc]};
-    for (RegisterId Register : I.Writes) {
-      if (Register < FirstVectorId)
-        Results.push_back(Trial->Scalars[Register]);
-      else
-        append_range(Results, Trial->vector(Register - FirstVectorId));
-    }
-    return Results;
-  };
-  return Attempt(0) != Attempt(Bits);
-}
-
 class StaleLoads : public WaveObserver<std::vector<StaleWord>> {
 public:
   using WaveObserver::WaveObserver;
@@ -64,12 +46,17 @@ public:
     bool IsScalar = I.Kind == InstructionKind::Scalar || I.Kind == InstructionKind::Branch;
     bool Computes = I.Kind != InstructionKind::Memory && I.Kind != InstructionKind::Lds &&
                     !StringRef(I.Name).starts_with("s_load");
-    for (const StaleWord &Each : Stale)
-      if (is_contained(I.Reads, Each.Register) && (IsScalar || W.exec()) &&
-          (Each.Bits == ~0u || !Computes || dependsOn(W, I, Each.Register, Each.Bits)))
-        W.fail(registerName(Each.Register) +
+    for (const StaleWord &Each : Stale) {
+      auto Describe = [&] {
+        return registerName(Each.Register) +
                " may be stale, as a scalar load took what this launch had written " +
-               W.Global.describe(Each.Address));
+               W.Global.describe(Each.Address);
+      };
+      if (is_contained(I.Reads, Each.Register) && (IsScalar || W.exec()) &&
+          (Each.Bits == ~0u || !Computes || dependsOn(W, I, Each.Register, Each.Bits)) &&
+          !W.raise({Doubt::StaleUse, I, Describe}))
+        W.fail(Describe());
+    }
     erase_if(Stale, [&](const StaleWord &Each) { return is_contained(I.Writes, Each.Register); });
   }
 

@@ -1,6 +1,8 @@
 // Stops a wave that issues an instruction too soon after another. The distances follow the tables of
 // wait states in AMD's ISA guides, and LLVM's GCNHazardRecognizer.
 #include "executor/instructions/Dpp.h"
+#include "executor/instructions/MatrixShape.h"
+#include "executor/observers/MatrixWaits.h"
 #include "executor/observers/Observers.h"
 
 using namespace llvm;
@@ -38,7 +40,7 @@ bool writesPart(const Instruction &I) {
 
 /// What an instruction needs of those before it, and what it leaves to those after it.
 struct WaitStateNote {
-  WaitStateNote(const Instruction &I, const Processor &Gpu) {
+  WaitStateNote(const Instruction &I, const Processor &Gpu) : IsMatrix(isMatrixProduct(I)) {
     if (I.Name == "s_nop")
       IdleStates = I.Field % (Gpu.Generation >= 12 ? 128 : 16) + 1;
     if (Gpu.PermlaneFollowsCompareLate && StringRef(I.Name).starts_with("v_permlane"))
@@ -55,6 +57,10 @@ struct WaitStateNote {
       need(Scalars, 5);
     if (I.Kind != InstructionKind::Vector)
       return;
+    if (IsMatrix && Gpu.MatrixCore != Processor::Unchecked) {
+      need(Vectors, 2);
+      need({Exec}, 4);
+    }
     if (Dpp::of(I)) {
       need(Vectors, 2);
       need({Exec}, 5);
@@ -104,7 +110,7 @@ struct WaitStateNote {
 
   SmallVector<WaitStateNeed, 2> Needs;
   unsigned IdleStates = 0;
-  bool WritesPart = false;
+  bool IsMatrix, WritesPart = false;
   /// Whether its result comes late, and whether it waits for all such results.
   bool IsTranscendental = false, AwaitsVectorResults = false;
 };
@@ -118,7 +124,7 @@ struct RecentWrites {
     Clock += std::max(Note.IdleStates, 1u);
     bool IsVector = I.Kind == InstructionKind::Vector;
     for (RegisterId Register : I.Writes)
-      Written[Register] = IsVector ? Clock << 1 | Note.WritesPart : 0;
+      Written[Register] = IsVector && !Note.IsMatrix ? Clock << 1 | Note.WritesPart : 0;
     if (IsVector && !I.Writes.empty())
       VectorWroteExec = I.Writes.back() == Exec;
     Vectors += IsVector;
@@ -154,6 +160,7 @@ struct RecentWrites {
   /// The last two transcendental instructions, and how many vector ones the wave had issued by then.
   std::array<LateResult, 2> Late;
   uint64_t Vectors = 0;
+  MatrixWaits Products;
 };
 
 struct WaitStateCheck : WaveObserver<RecentWrites> {
@@ -162,7 +169,10 @@ struct WaitStateCheck : WaveObserver<RecentWrites> {
   void issue(Wave &W, const Instruction &I) override {
     const auto &Note = noteOn<WaitStateNote>(I, W.Gpu);
     Total.WaitStates += Note.IdleStates;
-    if (const WaitStateNeed *Missing = States[W.Index].issue(I, Note))
+    RecentWrites &Recent = States[W.Index];
+    if (auto Missing = Recent.Products.issue(I, Note.IsMatrix, Recent.Clock, W.Gpu))
+      W.fail(*Missing, Fault::Compiler);
+    if (const WaitStateNeed *Missing = Recent.issue(I, Note))
       W.fail(Missing->str(), Fault::Compiler);
   }
 };

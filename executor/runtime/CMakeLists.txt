@@ -1,20 +1,28 @@
 # What the runtime shares with wavefold-verify.
-set(shared_sources FatBinary.cpp Journal.cpp)
-add_library(wavefold-runtime-support STATIC ${shared_sources})
+add_library(wavefold-runtime-support STATIC FatBinary.cpp Journal.cpp)
 target_link_libraries(wavefold-runtime-support PUBLIC wavefold-options)
 
 wavefold_sources(sources . api)
-list(TRANSFORM shared_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
-list(REMOVE_ITEM sources ${shared_sources})
+list(FILTER sources EXCLUDE REGEX "/(FatBinary|Journal)\\.cpp$")
 add_library(wavefold-hip SHARED ${sources})
 wavefold_compile_by_folder(wavefold-hip)
 target_link_libraries(wavefold-hip PRIVATE wavefold-executor wavefold-runtime-support)
 target_precompile_headers(wavefold-hip PRIVATE Device.h <llvm/ADT/StringExtras.h>)
 set(libraries wavefold-hip)
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS api/HipFunctions.txt)
+file(STRINGS api/HipFunctions.txt names REGEX "^[^#]")
+string(REGEX MATCHALL "[^ ;]+" names "${names}")
+list(TRANSFORM names REPLACE "^(hiprtc.*|_Z[0-9]+hiprtc.*)$" "HIPRTC_FUNCTION(\\1)")
+list(TRANSFORM names REPLACE "^([^H].*)$" "HIP_FUNCTION(\\1)")
+list(JOIN names "\n" functions)
+file(CONFIGURE OUTPUT HipFunctions.inc CONTENT "${functions}\n")
+target_include_directories(wavefold-hip PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+set_property(SOURCE api/Lacking.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+
 # A program asks the loader for libamdhip64.so.N, and for symbol versions in it. Empty libraries
 # of those names and versions satisfy it, so that no real runtime is needed or loaded.
-set(versions "")
+set(versions "hip_profiler_ext {};\n")
 foreach(major RANGE 4 7)
   foreach(minor RANGE 20)
     string(APPEND versions "hip_${major}.${minor} {};\n")

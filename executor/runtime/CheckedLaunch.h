@@ -9,8 +9,8 @@ namespace wavefold::runtime {
 /// Stops the process if the program has no code for the kernel.
 const executor::Kernel &codeOf(Device &Gpu, const DeviceSymbol &Kernel);
 
-/// Fails if a GPU would refuse the launch. A fault stops the process.
-llvm::Error runLaunch(Device &Gpu, const DeviceSymbol &Kernel, const executor::Launch &Shape,
-                      const void *const *Arguments);
+/// For a launch that a GPU would accept. A fault stops the process.
+void runLaunch(Device &Gpu, const DeviceSymbol &Kernel, const executor::Launch &Shape,
+               const void *const *Arguments);
 
 } // namespace wavefold::runtime

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -14,6 +15,8 @@ namespace {
 
 /// What a program sees that has no kernels, unless the user chose.
 constexpr const char *DefaultGpu = "gfx942";
+/// The kernel allows a process about 65,000 mappings, and 128 TB of addresses.
+constexpr uint64_t MaxFreed = 16'384, MaxFreedBytes = 16ull << 40;
 
 void print(const Twine &Line) {
   // What the program printed comes first.
@@ -24,18 +27,24 @@ void print(const Twine &Line) {
 } // namespace
 
 Device::Device() {
-  if (Error Failure = Journal::create(Options.Folder).moveInto(Log)) {
-    print("error: " + toString(std::move(Failure)));
-    _exit(CannotRun);
-  }
+  Log.open();
   std::atexit([] { get()->Log.noteExit(); });
+  // A child gets the device between two launches, and a file of its own for its results.
+  pthread_atfork([] { instance().Mutex.lock(); }, [] { instance().Mutex.unlock(); },
+                 [] {
+                   Device &Own = instance();
+                   new (&Own.Mutex) std::recursive_mutex;
+                   Own.Log = Journal(Own.Options.Folder);
+                 });
 }
 
-Device::Locked Device::get() {
+Device &Device::instance() {
   // It is never destroyed, since the program's own destructors may still free memory.
   static Device *Instance = new Device;
-  return Locked(*Instance);
+  return *Instance;
 }
+
+Device::Locked Device::get() { return Locked(instance()); }
 
 const std::string &Device::gpu() {
   if (!Gpu.empty())
@@ -54,17 +63,12 @@ const std::string &Device::gpu() {
             join(Names, ", "));
     Gpu = Names.empty() ? "" : Names.front();
   }
-  if (Gpu.empty())
-    Gpu = DefaultGpu;
+  Gpu = gpuFor(Gpu.empty() ? DefaultGpu : Gpu);
   Log.noteGpu(Gpu);
   return Gpu;
 }
 
 const Processor &Device::processor() {
-  // Only a kernel tells the wave size.
-  for (FatBinary &Binary : reverse(Binaries))
-    if (!Facts && Binary.IsRegistered && !load(Binary).Code.kernels().empty())
-      Facts = Binary.Loaded->Code.processor();
   if (Facts)
     return *Facts;
   StringRef Cpu = StringRef(gpu()).split(':').first;
@@ -106,12 +110,19 @@ void Device::adopt(void *Bytes, uint64_t Size, Allocation How, StringRef Origin)
 }
 
 void Device::release(const void *Start) {
-  const Region &Freed = *Memory.regionAt(reinterpret_cast<uint64_t>(Start));
-  if (Allocations.extract(Start).mapped().Kind != Allocation::Registered) {
-    BytesInUse -= Freed.Size;
-    freePages(Freed.Bytes, Freed.Size);
+  const Region &Owner = *Memory.regionAt(reinterpret_cast<uint64_t>(Start));
+  if (Allocations.extract(Start).mapped().Kind == Allocation::Registered)
+    return Memory.unmap(Owner.Address);
+  BytesInUse -= Owner.Size;
+  FreedBytes += Owner.Size;
+  Freed.emplace_back(Owner.Bytes, Owner.Size);
+  retirePages(Owner.Bytes, Owner.Size);
+  Memory.retire(Owner.Address);
+  for (; Freed.size() > MaxFreed || FreedBytes > MaxFreedBytes; Freed.pop_front()) {
+    FreedBytes -= Freed.front().size();
+    freePages(Freed.front().data(), Freed.front().size());
+    Memory.forget(reinterpret_cast<uint64_t>(Freed.front().data()));
   }
-  Memory.unmap(Freed.Address);
 }
 
 void Device::warn(const Twine &Text) { print("warning: " + Text); }

@@ -22,14 +22,16 @@ struct FatBinary {
   /// Null until it is needed.
   std::unique_ptr<Module> Loaded = nullptr;
   bool IsRegistered = true;
+  /// Of a module that the program loaded itself, which Bytes then points to.
+  std::string Copy = {};
 };
 
 /// A kernel or a variable.
 struct DeviceSymbol {
   FatBinary *Owner;
   std::string Name;
-  /// How many static kernels of the same name came before.
-  unsigned Namesakes = 0;
+  /// Where static kernels of the same name came from before.
+  llvm::SmallVector<const FatBinary *, 0> Namesakes = {};
 };
 
 struct Allocation {
@@ -70,7 +72,7 @@ public:
   [[noreturn]] void stop(Verdict Level, const llvm::Twine &Text);
 
   const Settings Options = Settings::fromEnvironment();
-  Journal Log;
+  Journal Log{Options.Folder};
   executor::GlobalMemory Memory;
   Hostcalls Requests{Memory};
   /// By where they start.
@@ -83,11 +85,15 @@ public:
 
 private:
   Device();
+  static Device &instance();
 
   std::recursive_mutex Mutex;
   std::string Gpu;
   std::optional<executor::Processor> Facts;
   uint64_t AllocationCount = 0;
+  /// The latest allocations that were freed. No new one gets their addresses.
+  std::deque<llvm::MutableArrayRef<uint8_t>> Freed;
+  uint64_t FreedBytes = 0;
 };
 
 } // namespace wavefold::runtime

@@ -12,9 +12,11 @@ namespace {
 /// The word of Size bytes around Address, in both builds.
 struct Word {
   Word(const Region &Owner, const Snapshot &Other, uint64_t Address, unsigned Size)
-      : Offset(alignDown(Address - Owner.Address, Size)),
-        Theirs(Other.read(Owner.Address + Offset, Size)) {
-    std::memcpy(&Ours, Owner.Bytes + Offset, std::min<uint64_t>(Size, Owner.Size - Offset));
+      : Offset(alignDown(Address - Owner.Address, Size)) {
+    Size = std::min<uint64_t>(Size, Owner.Size - Offset);
+    std::memcpy(&Ours, Owner.Bytes + Offset, Size);
+    Theirs = Ours;
+    Other.overlay(Owner.Address + Offset, &Theirs, Size);
   }
   uint64_t Offset, Theirs, Ours = 0;
 };

@@ -3,7 +3,7 @@
 
 #include "lowering/Compat.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Object/ObjectFile.h"
+#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/DataExtractor.h"
 
@@ -19,14 +19,63 @@ Error malformed() { return createStringError("its GPU code is damaged, or in an 
 struct Layout {
   uint64_t Size = 0;
   /// If it is plain: the GPU and the code of each entry.
-  std::vector<std::pair<StringRef, StringRef>> Entries;
+  std::vector<std::pair<std::string, StringRef>> Entries;
   /// If it is compressed.
   std::optional<compression::Format> Format;
   StringRef Packed;
   uint64_t UnpackedSize = 0;
 };
 
+/// From LLVM's AMDGPUUsage.
+constexpr std::pair<StringLiteral, StringLiteral> GenericTargets[] = {
+    {"gfx9-generic", "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c"},
+    {"gfx9-4-generic", "gfx942 gfx950"},
+    {"gfx10-1-generic", "gfx1010 gfx1011 gfx1012 gfx1013"},
+    {"gfx10-3-generic", "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036"},
+    {"gfx11-generic", "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153"},
+    {"gfx12-generic", "gfx1200 gfx1201"}};
+
+StringRef gpusRunning(StringRef Processor) {
+  const auto *Found =
+      find_if(GenericTargets, [&](const auto &Each) { return Each.first == Processor; });
+  return Found == std::end(GenericTargets) ? Processor : StringRef(Found->second);
+}
+
+/// 0 if the GPU cannot run code for \p Target, and more the closer that is.
+unsigned fitOf(StringRef Target, StringRef Gpu) {
+  auto [Processor, Features] = Target.split(':');
+  StringRef Own = Gpu.split(':').first;
+  if (Processor != Own && !is_contained(split(gpusRunning(Processor), ' '), Own))
+    return 0;
+  unsigned Fit = Processor == Own ? 20 : 10;
+  for (StringRef Feature : split(Features, ':')) {
+    if (Feature.empty())
+      continue;
+    bool IsSame = Gpu.contains(Feature);
+    if (!IsSame && Gpu.contains(Feature.drop_back()))
+      return 0;
+    Fit += IsSame ? 2 : -1;
+  }
+  return Fit;
+}
+
+/// The linker puts the headers of the sections last.
+Expected<Layout> readCodeObject(StringRef Bytes) {
+  ELF::Elf64_Ehdr Header = {};
+  std::memcpy(&Header, Bytes.data(), std::min(Bytes.size(), sizeof Header));
+  Layout Result;
+  Result.Size = Header.e_shoff + uint64_t(Header.e_shnum) * Header.e_shentsize;
+  Bytes = Bytes.take_front(Result.Size);
+  auto File = expectedToOptional(object::ObjectFile::createObjectFile({Bytes, ""}));
+  if (!File || Header.e_machine != ELF::EM_AMDGPU || Bytes.size() != Result.Size)
+    return malformed();
+  Result.Entries.emplace_back((*File)->tryGetCPUName().value_or(""), Bytes);
+  return Result;
+}
+
 Expected<Layout> readLayout(StringRef Bytes) {
+  if (Bytes.starts_with(ELF::ElfMagic))
+    return readCodeObject(Bytes);
   auto Data = compat::littleEndianReader<DataExtractor>(Bytes);
   DataExtractor::Cursor At(0);
   Layout Result;
@@ -77,6 +126,16 @@ Expected<Bundle> Bundle::parse(StringRef Bytes) {
   return Result;
 }
 
+Expected<uint64_t> Bundle::sizeOf(StringRef Bytes) {
+  Expected<Layout> Found = readLayout(Bytes);
+  return Found ? Expected<uint64_t>(Found->Size) : Found.takeError();
+}
+
+std::string gpuFor(StringRef Target) {
+  StringRef Processor = Target.split(':').first;
+  return (gpusRunning(Processor).split(' ').first + Target.substr(Processor.size())).str();
+}
+
 std::vector<std::string> Bundle::gpus() const {
   auto Names = make_first_range(Entries);
   std::vector<std::string> Sorted(Names.begin(), Names.end());
@@ -85,13 +144,12 @@ std::vector<std::string> Bundle::gpus() const {
 }
 
 std::optional<StringRef> Bundle::codeFor(StringRef Gpu) const {
-  for (auto [Name, Code] : Entries)
-    if (Name == Gpu)
-      return Code;
-  for (auto [Name, Code] : Entries)
-    if (Name.split(':').first == Gpu || Name == Gpu.split(':').first)
-      return Code;
-  return std::nullopt;
+  std::optional<StringRef> Closest;
+  unsigned Best = 0;
+  for (const auto &[Target, Code] : Entries)
+    if (unsigned Fit = fitOf(Target, Gpu); Fit > Best)
+      std::tie(Best, Closest) = std::pair(Fit, Code);
+  return Closest;
 }
 
 Expected<std::vector<StringRef>> findBundles(MemoryBufferRef File) {

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
 #include <fcntl.h>
@@ -11,6 +12,11 @@
 using namespace llvm;
 
 namespace wavefold::runtime {
+
+[[noreturn]] static void giveUp() {
+  perror("wavefold-verify: error: cannot keep the results");
+  _exit(CannotRun);
+}
 
 void Settings::putInEnvironment() const {
   setenv("WAVEFOLD_VERIFY_FOLDER", Folder.c_str(), true);
@@ -35,31 +41,33 @@ KernelFigures &KernelFigures::operator+=(const KernelFigures &More) {
   Launches += More.Launches;
   DifferingLaunches += More.DifferingLaunches;
   ShortenedLaunches += More.ShortenedLaunches;
+  UncomparedLaunches += More.UncomparedLaunches;
+  UnfinishedLaunches += More.UnfinishedLaunches;
+  Races += More.Races;
   Program += More.Program;
   Against += More.Against;
   return *this;
 }
 
-Expected<Journal> Journal::create(StringRef Folder) {
-  if (Folder.empty())
-    return createStringError("this library works only under wavefold-verify");
-  SmallString<128> Path = Folder;
-  Path += "/XXXXXX";
-  Journal Result;
-  Result.File = mkostemp(const_cast<char *>(Path.c_str()), O_CLOEXEC);
-  if (Result.File < 0)
-    return createFileError(Folder, errnoAsErrorCode());
-  return Result;
+void Journal::open() {
+  if (Folder.empty()) {
+    fputs("wavefold-verify: error: this library works only under wavefold-verify\n", stderr);
+    _exit(CannotRun);
+  }
+  std::string Path = Folder + "/" + itostr(getpid()) + "-XXXXXX";
+  File = mkostemp(Path.data(), O_CLOEXEC);
+  if (File < 0)
+    giveUp();
 }
 
 void Journal::write(uint64_t Offset, const void *Bytes, size_t Count) const {
-  if (pwrite(File, Bytes, Count, Offset) == ssize_t(Count))
-    return;
-  perror("wavefold-verify: error: cannot keep the results");
-  _exit(CannotRun);
+  if (pwrite(File, Bytes, Count, Offset) != ssize_t(Count))
+    giveUp();
 }
 
 void Journal::append(Record New, StringRef Text) {
+  if (File < 0)
+    open();
   New.TextSize = Text.size();
   std::string Bytes = std::string(reinterpret_cast<char *>(&New), sizeof New) + Text.str();
   write(std::exchange(Size, Size + Bytes.size()), Bytes.data(), Bytes.size());
@@ -86,6 +94,8 @@ Expected<Results> Results::read(StringRef Folder) {
     if (!File)
       return createFileError(Each->path(), File.getError());
     ++All.Processes;
+    if (int Id = 0; to_integer(sys::path::filename(Each->path()).split('-').first, Id))
+      All.ProcessIds.insert(Id);
     Record Next;
     for (StringRef Rest = (*File)->getBuffer(); Rest.size() >= sizeof Next;
          Rest = Rest.substr(sizeof Next + Next.TextSize)) {

@@ -8,6 +8,7 @@
 #include "llvm/Support/Error.h"
 
 #include <map>
+#include <set>
 
 namespace wavefold::runtime {
 
@@ -26,6 +27,10 @@ struct Settings {
 
 struct KernelFigures {
   uint64_t Launches = 0, DifferingLaunches = 0, ShortenedLaunches = 0;
+  /// Those that the other build has no code for, and those that had not ended when their process did.
+  uint64_t UncomparedLaunches = 0;
+  int64_t UnfinishedLaunches = 0;
+  uint64_t Races = 0;
   executor::Counts Program, Against;
 
   KernelFigures &operator+=(const KernelFigures &More);
@@ -35,6 +40,7 @@ struct Results {
   Verdict Worst = NothingFound;
   /// How many processes used the runtime, and how many of those reached exit().
   unsigned Processes = 0, Exits = 0;
+  std::set<int> ProcessIds;
   /// Whether the runtime ended a process.
   bool Stopped = false;
   std::string Gpu;
@@ -47,7 +53,9 @@ struct Results {
 
 class Journal {
 public:
-  static llvm::Expected<Journal> create(llvm::StringRef Folder);
+  explicit Journal(std::string Folder) : Folder(std::move(Folder)) {}
+  /// The first note does this too. It ends the process if it fails.
+  void open();
 
   void noteGpu(llvm::StringRef Name) { append({Record::Gpu}, Name); }
   void noteError(Verdict Level, llvm::StringRef Text) { append({Record::Error, Level}, Text); }
@@ -70,6 +78,7 @@ private:
   void append(Record New, llvm::StringRef Text);
   void write(uint64_t Offset, const void *Bytes, size_t Count) const;
 
+  std::string Folder;
   int File = -1;
   uint64_t Size = 0;
   /// Each with its place in the file.

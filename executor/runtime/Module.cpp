@@ -24,6 +24,11 @@ uint8_t *allocatePages(uint64_t Size) {
   return static_cast<uint8_t *>(Start) + Margin;
 }
 
+void retirePages(uint8_t *Bytes, uint64_t Size) {
+  static_cast<void>(mmap(Bytes - Margin, Size + 2 * Margin, PROT_NONE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0));
+}
+
 void freePages(uint8_t *Bytes, uint64_t Size) { munmap(Bytes - Margin, Size + 2 * Margin); }
 
 Expected<std::unique_ptr<Module>> Module::load(StringRef BundleBytes, StringRef Gpu) {

@@ -8,6 +8,8 @@ namespace wavefold::runtime {
 /// Zeroed pages with unused ones around them, so that an overrun hits no other allocation. Null if
 /// there is no room.
 uint8_t *allocatePages(uint64_t Size);
+/// Gives the memory back, but not its addresses.
+void retirePages(uint8_t *Bytes, uint64_t Size);
 void freePages(uint8_t *Bytes, uint64_t Size);
 
 struct Module {
@@ -18,7 +20,8 @@ struct Module {
   uint64_t address() const { return reinterpret_cast<uint64_t>(Image); }
   bool holds(uint64_t Address) const { return Address - address() < Code.imageSize(); }
   executor::Region region(executor::Region::Uses Use) const {
-    return {address(), Code.imageSize(), Image, Use, "the code and its variables"};
+    return {address(), Code.imageSize(), Image, Use, "the code and its variables",
+            {},        Code.dataParts()};
   }
   /// Lines that give the source of the instruction at \p Offset, and the calls that were inlined
   /// around it. Empty without debug information.

@@ -4,6 +4,9 @@
 
 #include "llvm/Demangle/Demangle.h"
 
+#include <dlfcn.h>
+#include <link.h>
+
 using namespace llvm;
 using namespace wavefold::executor;
 
@@ -92,40 +95,83 @@ bool ModulePair::pointToSamePlace(uint64_t OurWord, uint64_t TheirWord) const {
 }
 
 OtherBuild::OtherBuild(Device &Gpu) : Gpu(Gpu) {
-  for (const std::string &Path : Gpu.Options.Against) {
-    auto File = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-    if (!File)
-      Gpu.stop(CannotRun, Path + ": " + File.getError().message());
-    auto Bundles = findBundles(*Files.emplace_back(std::move(*File)));
-    if (!Bundles)
-      Gpu.stop(CannotRun, Path + ": " + toString(Bundles.takeError()));
-    for (StringRef Bytes : *Bundles)
-      Binaries.push_back({Path, Files.back()->getBuffer(), Bytes, nullptr});
-  }
+  for (const std::string &Path : Gpu.Options.Against)
+    if (std::error_code Failure =
+            sys::fs::getUniqueID(Path, Files.emplace_back(File{Path, {}}).Identity))
+      Gpu.stop(CannotRun, Path + ": " + Failure.message());
 }
 
-Counterpart OtherBuild::find(const DeviceSymbol &Kernel) {
+std::optional<Counterpart> OtherBuild::find(const DeviceSymbol &Kernel) {
+  if (!Kernel.Owner->Copy.empty())
+    return std::nullopt;
   auto [Entry, IsNew] = Found.try_emplace({Kernel.Owner, Kernel.Name});
   if (IsNew)
     Entry->second = search(Kernel);
   return Entry->second;
 }
 
-Counterpart OtherBuild::search(const DeviceSymbol &Kernel) {
+const OtherBuild::File *OtherBuild::sharedFileOf(const FatBinary &Ours) {
+  auto [Known, IsNew] = SharedFiles.try_emplace(&Ours);
+  Dl_info Unused;
+  link_map *Object = nullptr;
+  sys::fs::UniqueID Identity;
+  if (IsNew &&
+      dladdr1(Ours.Bytes.data(), &Unused, reinterpret_cast<void **>(&Object), RTLD_DL_LINKMAP) &&
+      !sys::fs::getUniqueID(*Object->l_name ? Object->l_name : "/proc/self/exe", Identity))
+    for (const File &Each : Files)
+      if (Each.Identity == Identity)
+        Known->second = &Each;
+  return Known->second;
+}
+
+void OtherBuild::read(File &Next) {
+  auto Contents =
+      MemoryBuffer::getFile(Next.Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!Contents)
+    Gpu.stop(CannotRun, Next.Path + ": " + Contents.getError().message());
+  Next.Contents = std::move(*Contents);
+  auto Bundles = findBundles(*Next.Contents);
+  if (!Bundles)
+    Gpu.stop(CannotRun, Next.Path + ": " + toString(Bundles.takeError()));
+  for (StringRef Bytes : *Bundles)
+    Next.Binaries.push_back({Bytes, nullptr});
+}
+
+const Module &OtherBuild::load(Binary &Theirs, StringRef Path) {
+  if (!Theirs.Loaded)
+    if (Error Failure = Module::load(Theirs.Bytes, Gpu.gpu()).moveInto(Theirs.Loaded))
+      Gpu.stop(CannotRun, Path + ": " + toString(std::move(Failure)));
+  return *Theirs.Loaded;
+}
+
+Counterpart OtherBuild::pairUp(const DeviceSymbol &Kernel, const Module &Theirs, StringRef Name) {
   const Module &Ours = Gpu.load(*Kernel.Owner);
-  unsigned Skipped = 0;
-  for (auto &[Path, File, Bytes, Theirs] : Binaries) {
-    if (!Theirs)
-      if (Error Failure = Module::load(Bytes, Gpu.gpu()).moveInto(Theirs))
-        Gpu.stop(CannotRun, Path + ": " + toString(std::move(Failure)));
-    for (StringRef Name : kernelsWithStem(*Theirs, stemOf(Kernel.Name), File)) {
-      if (Skipped++ < Kernel.Namesakes)
-        continue;
-      auto Entry = Theirs->Code.kernels().find(Name);
-      if (!takeSameArguments(Entry->second, Ours.Code.kernels().at(Kernel.Name)))
-        Gpu.stop(CannotRun, Path + ": its '" + sourceName(Name) + "' takes other arguments");
-      auto Pair = Pairs.try_emplace({&Ours, Theirs.get()}, Gpu, Ours, *Theirs).first;
-      return {&Pair->second, &Entry->second};
+  const executor::Kernel &Entry = Theirs.Code.kernels().at(Name);
+  if (!takeSameArguments(Entry, Ours.Code.kernels().at(Kernel.Name)))
+    Gpu.stop(CannotRun, "the other build's '" + sourceName(Name) + "' takes other arguments");
+  return {&Pairs.try_emplace({&Ours, &Theirs}, Gpu, Ours, Theirs).first->second, &Entry};
+}
+
+// Libraries that both builds use can hold gigabytes of code, so they are never searched.
+Counterpart OtherBuild::search(const DeviceSymbol &Kernel) {
+  if (const File *Shared = sharedFileOf(*Kernel.Owner)) {
+    Binary &Copy = Copies[Kernel.Owner];
+    Copy.Bytes = Kernel.Owner->Bytes;
+    return pairUp(Kernel, load(Copy, Shared->Path), Kernel.Name);
+  }
+  auto ToSkip =
+      count_if(Kernel.Namesakes, [&](const FatBinary *Each) { return !sharedFileOf(*Each); });
+  for (File &Next : Files) {
+    if (any_of(Gpu.Binaries, [&](const FatBinary &Each) { return sharedFileOf(Each) == &Next; }))
+      continue;
+    if (!Next.Contents)
+      read(Next);
+    for (Binary &Each : Next.Binaries) {
+      const Module &Theirs = load(Each, Next.Path);
+      for (StringRef Name :
+           kernelsWithStem(Theirs, stemOf(Kernel.Name), Next.Contents->getBuffer()))
+        if (ToSkip-- == 0)
+          return pairUp(Kernel, Theirs, Name);
     }
   }
   Gpu.stop(CannotRun, "the other build has no kernel '" + sourceName(Kernel.Name) + "'");

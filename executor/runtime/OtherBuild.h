@@ -4,6 +4,7 @@
 
 #include "executor/runtime/Device.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace wavefold::runtime {
@@ -41,19 +42,34 @@ struct Counterpart {
 class OtherBuild {
 public:
   explicit OtherBuild(Device &Gpu);
-  /// Stops the process if there is none.
-  Counterpart find(const DeviceSymbol &Kernel);
+  /// Stops the process if there is none. A module that the program loads itself is in neither build, and
+  /// gives nothing.
+  std::optional<Counterpart> find(const DeviceSymbol &Kernel);
 
 private:
   struct Binary {
-    llvm::StringRef Path, File, Bytes;
+    llvm::StringRef Bytes;
     std::unique_ptr<Module> Loaded;
   };
+  struct File {
+    std::string Path;
+    llvm::sys::fs::UniqueID Identity;
+    /// Null until it is needed.
+    std::unique_ptr<llvm::MemoryBuffer> Contents = nullptr;
+    std::vector<Binary> Binaries = {};
+  };
   Counterpart search(const DeviceSymbol &Kernel);
+  void read(File &Next);
+  /// The file that holds it, if the other build has that same file. Else null.
+  const File *sharedFileOf(const FatBinary &Ours);
+  const Module &load(Binary &Theirs, llvm::StringRef Path);
+  Counterpart pairUp(const DeviceSymbol &Kernel, const Module &Theirs, llvm::StringRef Name);
 
   Device &Gpu;
-  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Files;
-  std::vector<Binary> Binaries;
+  std::vector<File> Files;
+  std::map<const FatBinary *, const File *> SharedFiles;
+  /// Second copies of the code in shared files.
+  std::map<const FatBinary *, Binary> Copies;
   std::map<std::pair<const Module *, const Module *>, ModulePair> Pairs;
   std::map<std::pair<const FatBinary *, std::string>, Counterpart> Found;
 };

@@ -41,9 +41,14 @@ void GlobalMemory::unmap(uint64_t Address) {
   Regions.erase(Address);
 }
 
-const Region *GlobalMemory::regionAt(uint64_t Address) const {
-  auto After = Regions.upper_bound(Address);
-  if (After == Regions.begin() || !std::prev(After)->second.holds(Address, 1))
+void GlobalMemory::retire(uint64_t Address) {
+  Last = nullptr;
+  Retired.insert(Regions.extract(Address));
+}
+
+const Region *GlobalMemory::holderIn(const RegionMap &Some, uint64_t Address) {
+  auto After = Some.upper_bound(Address);
+  if (After == Some.begin() || !std::prev(After)->second.holds(Address, 1))
     return nullptr;
   return &std::prev(After)->second;
 }
@@ -51,7 +56,7 @@ const Region *GlobalMemory::regionAt(uint64_t Address) const {
 std::string GlobalMemory::describe(uint64_t Address) const {
   const Region *Nearest = nullptr;
   uint64_t Least = 1 << 20;
-  for (const auto &[Start, Each] : Regions) {
+  for (const auto &[Start, Each] : concat<const RegionMap::value_type>(Regions, Retired)) {
     uint64_t End = Start + Each.Size;
     uint64_t Distance = Address < Start ? Start - Address : Address < End ? 0 : Address - End + 1;
     if (Distance < Least)
@@ -59,24 +64,40 @@ std::string GlobalMemory::describe(uint64_t Address) const {
   }
   if (!Nearest)
     return "at global address 0x" + utohexstr(Address, true) + ", which is in no allocation";
+  Region::Part Hit = Nearest->partFrom(Address);
   return "at offset " + itostr(Address - Nearest->Address) + " of the " + utostr(Nearest->Size) +
-         (Nearest->Use == Region::Constant ? " constant" : "") + " bytes of " + Nearest->Name;
+         (Nearest->Use == Region::Constant ? " constant" : "") + " bytes of " + Nearest->Name +
+         (Retired.count(Nearest->Address)            ? ", which was freed"
+          : Nearest->Parts.empty() || Hit.IsWritable ? ""
+          : Hit.Size                                 ? ", where constants lie"
+                                                     : ", where no variable lies");
 }
 
-bool GlobalMemory::select(uint64_t &Address, unsigned Size) {
+Region::Part Region::partFrom(uint64_t Start) const {
+  uint64_t Offset = Start - Address;
+  if (Parts.empty())
+    return {Size - Offset, true};
+  auto After = Parts.upper_bound(Offset);
+  if (After == Parts.begin())
+    return {};
+  auto [First, Found] = *std::prev(After);
+  return Offset - First < Found.Size ? Part{Found.Size - (Offset - First), Found.IsWritable}
+                                     : Part{};
+}
+
+bool GlobalMemory::select(uint64_t &Address, unsigned Size, bool Write) {
   const Region *Found = regionAt(Address);
-  if (!Found || !Found->holds(Address, Size) || Found->Use == Region::Lacking)
+  if (!Found || Found->Use == Region::Lacking)
+    return false;
+  if (Region::Part Left = Found->partFrom(Address); Size > Left.Size || (Write && !Left.IsWritable))
     return false;
   if (auto After = Found->Aliases.upper_bound(Address); After != Found->Aliases.begin())
     if (auto [Start, Part] = *std::prev(After); Address - Start < Part.Size)
-      return select(Address += Part.Target - Start, Size);
+      return select(Address += Part.Target - Start, Size, Write);
   Last = Found;
   return true;
 }
 
-void GlobalMemory::save(uint64_t Address, unsigned Size) {
-  Saved->keep(*Last, Address);
-  Saved->keep(*Last, Address + Size - 1);
-}
+void GlobalMemory::save(uint64_t Address, unsigned Size) { Saved->keep(*Last, Address, Size); }
 
 } // namespace wavefold::executor

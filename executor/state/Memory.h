@@ -92,13 +92,22 @@ struct Region {
     uint64_t Size, Target;
   };
 
+  struct Part {
+    uint64_t Size;
+    bool IsWritable;
+  };
+
   uint64_t Address = 0, Size = 0;
   uint8_t *Bytes = nullptr;
   Uses Use = Data;
   std::string Name;
-  /// By address.
+  /// By address. They lie in Parts.
   std::map<uint64_t, Alias> Aliases = {};
+  /// By offset. If there are any, a kernel may touch nothing else.
+  std::map<uint64_t, Part> Parts = {};
 
+  /// What may be touched from \p Start on. Its size is 0 outside all parts.
+  Part partFrom(uint64_t Start) const;
   bool holds(uint64_t Start, uint64_t Length) const {
     return Start - Address < Size && Length <= Size - (Start - Address);
   }
@@ -114,15 +123,19 @@ public:
   /// It replaces a region at the same address.
   Region &map(Region New);
   void unmap(uint64_t Address);
+  /// Unmaps a region, but keeps its description until forget() is called.
+  void retire(uint64_t Address);
+  void forget(uint64_t Address) { Retired.erase(Address); }
+  bool isRetired(uint64_t Address) const { return holderIn(Retired, Address); }
   /// Null if no region holds the address.
-  const Region *regionAt(uint64_t Address) const;
+  const Region *regionAt(uint64_t Address) const { return holderIn(Regions, Address); }
   /// Says where an address is: "at offset 8 of the 4 bytes of argument 1".
   std::string describe(uint64_t Address) const;
 
   /// Null if the access is out of bounds, or writes to a constant. Follows an alias.
   uint8_t *find(uint64_t &Address, unsigned Size, bool Write) {
-    if (!Last || !Last->holds(Address, Size) || !Last->Aliases.empty())
-      if (!select(Address, Size))
+    if (!Last || !Last->holds(Address, Size) || !Last->Parts.empty())
+      if (!select(Address, Size, Write))
         return Elsewhere ? Elsewhere(Address, Size, Write) : nullptr;
     if (Write && Last->Use == Region::Constant)
       return nullptr;
@@ -133,16 +146,24 @@ public:
 
   /// If set, it gets the old contents of whatever is written.
   Snapshot *Saved = nullptr;
+  /// Whether scalar loads give Saved's contents, as a cache might that was filled before the launch.
+  bool HasStaleCache = false;
+  /// The hardware's barrier between blocks.
+  struct {
+    unsigned Arrived = 0, Passed = 0;
+  } GridBarrier;
   /// If set, it is called when a wave sleeps, as one does that waits for the host.
   std::function<void()> ServeRequests;
   /// If set, it stands in for find() where there is no region.
   std::function<uint8_t *(uint64_t Address, unsigned Size, bool Write)> Elsewhere;
 
 private:
-  bool select(uint64_t &Address, unsigned Size);
+  using RegionMap = std::map<uint64_t, Region>;
+  static const Region *holderIn(const RegionMap &Some, uint64_t Address);
+  bool select(uint64_t &Address, unsigned Size, bool Write);
   void save(uint64_t Address, unsigned Size);
 
-  std::map<uint64_t, Region> Regions;
+  RegionMap Regions, Retired;
   const Region *Last = nullptr;
 };
 

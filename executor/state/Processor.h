@@ -25,6 +25,8 @@ struct Processor {
   bool SignedOffsets = false;
   /// Whether a flat address of scratch holds the lane's number.
   bool ScratchAddressesNameLane = false;
+  /// Which wait states MFMA needs. Those of gfx908 are not checked.
+  enum MatrixCores { Unchecked, Gfx90a, Gfx942, Gfx950 } MatrixCore = Unchecked;
   assembly::TimingModel Timings;
 };
 

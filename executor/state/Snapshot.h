@@ -1,20 +1,19 @@
-// A second version of global memory. It holds only the pages in which the two may differ.
+// A second version of global memory. It holds only the bytes that a kernel wrote, since the host's
+// other threads may be writing beside them.
 #pragma once
 
 #include "executor/state/Memory.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <array>
+
 namespace wavefold::executor {
 
 class Snapshot {
 public:
-  /// Copies the page that holds Address, unless it has that page. Call it before a write.
-  void keep(const Region &Owner, uint64_t Address) {
-    uint64_t Start = Address - (Address - Owner.Address) % PageSize;
-    if (std::exchange(LastStart, Start) != Start)
-      keepPage(Owner, Start);
-  }
+  /// Copies those of the bytes that it does not hold yet. Call it before a write.
+  void keep(const Region &Owner, uint64_t Address, unsigned Size);
 
   /// Memory becomes this version, and this version what memory was.
   void exchange();
@@ -26,19 +25,22 @@ public:
 
   /// Visits the bytes that differ from memory's, in the order of their addresses.
   void forEachDifference(llvm::function_ref<void(uint64_t Address)> Visit) const;
-  /// Up to eight bytes of this version, which must be within one page that it holds.
-  uint64_t read(uint64_t Address, unsigned Size) const;
+  /// Turns a copy of the memory at \p Address into this version of it.
+  void overlay(uint64_t Address, void *Bytes, unsigned Size) const;
 
 private:
-  static constexpr uint64_t PageSize = 4096;
+  static constexpr uint64_t PageSize = 1024;
   struct Page {
-    uint8_t *Live;
-    std::vector<uint8_t> Kept;
+    uint8_t *Live = nullptr;
+    std::array<uint8_t, PageSize> Kept;
+    /// A bit for each byte that is kept.
+    std::array<uint64_t, PageSize / 64> Marks{};
+
+    template <class Visitor> void forEachKept(Visitor Visit) const;
   };
-  void keepPage(const Region &Owner, uint64_t Start);
 
   std::map<uint64_t, Page> Pages;
-  uint64_t LastStart = 0;
+  Page *Last = nullptr;
 };
 
 } // namespace wavefold::executor

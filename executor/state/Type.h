@@ -20,6 +20,12 @@ inline uint32_t halfToFloatBits(uint32_t Raw) {
 inline double halfToReal(uint16_t Raw) { return llvm::bit_cast<float>(halfToFloatBits(Raw)); }
 uint16_t realToHalf(double Value);
 
+inline double bfloatToReal(uint16_t Raw) { return llvm::bit_cast<float>(uint32_t(Raw) << 16); }
+inline uint16_t realToBfloat(float Value) {
+  uint32_t Raw = llvm::bit_cast<uint32_t>(Value);
+  return std::isnan(Value) ? 0x7fc0 : (Raw + 0x7fff + (Raw >> 16 & 1)) >> 16;
+}
+
 struct Type {
   enum Classes { Unsigned, Signed, Float, LaneMask };
   Classes Class = Unsigned;

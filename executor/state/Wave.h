@@ -19,6 +19,14 @@ constexpr uint64_t ScratchDescriptor = 0x8000'5000'0000'0000;
 
 class Observer;
 
+/// Something that may be wrong, and need not stop the launch.
+struct Doubt {
+  enum Kinds { StaleUse, SharedRegister, LongBlock } Kind;
+  const Instruction &At;
+  /// Few doubts are ever shown.
+  llvm::function_ref<std::string()> Describe;
+};
+
 class Wave {
 public:
   enum States { Running, Polling, AtBarrier, Ended, Failed };
@@ -63,6 +71,8 @@ public:
 
   /// Stops the launch. The first reason stands.
   void fail(const llvm::Twine &Reason, Fault::Blames Whose = Fault::Kernel);
+  /// False if nobody takes the doubt up.
+  bool raise(const Doubt &Raised) const { return TakeUp && TakeUp(Raised); }
   void failAsUnsupported(const llvm::Twine &Reason) { fail(Reason, Fault::Executor); }
 
   const Processor &Gpu;
@@ -76,8 +86,11 @@ public:
   States State = Running;
   std::string Failure;
   Fault::Blames Blame = Fault::Kernel;
-  /// The wave's number in its block.
+  /// The wave's number in its block, and the block's in the grid.
   unsigned Index;
+  uint64_t Block = 0;
+  /// While it waits at the barrier between blocks: how often that had been passed before.
+  std::optional<unsigned> GridBarrierTurn;
   /// The operands that s_set_gpr_idx_on has made relative.
   unsigned IndexMode = 0;
   /// It advances when it is read, so that every build of a kernel sees the same times.
@@ -87,6 +100,7 @@ public:
   std::bitset<VectorRegisterCount> HoldsScalars;
 
   llvm::ArrayRef<std::unique_ptr<Observer>> Observers;
+  llvm::function_ref<bool(const Doubt &)> TakeUp;
 
 private:
   uint64_t readUniform(const Operand &Source) const;

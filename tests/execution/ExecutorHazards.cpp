@@ -60,6 +60,34 @@ const Case Cases[] = {
      "v_cmpx_eq_u32 v4, v4; v_nop; {v_mov_b32 v1, v1;} v_permlanex16_b32 v2, v1, 0, 0", "v_cmpx"},
     {"gfx1030", "v_cmpx_eq_u32 v4, v4; v_permlanex16_b32 v2, v1, 0, 0"},
 
+    {"gfx942", "v_mov_b32 v1, 0; s_nop 0; {s_nop 0;} v_mfma_f32_4x4x1_16b_f32 a[0:3], v1, v4, 0",
+     "2 must follow the vector write of v1"},
+    {"gfx942",
+     "v_mfma_f32_16x16x16_f16 a[0:3], v[2:3], v[2:3], 0; s_nop 5; {s_nop 0;} v_accvgpr_read_b32 "
+     "v1, a2",
+     "7 must follow 'v_mfma"},
+    {"gfx950",
+     "v_mfma_f32_16x16x16_f16 a[0:3], v[2:3], v[2:3], 0; s_nop 6; {s_nop 0;} v_accvgpr_read_b32 "
+     "v1, a2",
+     "8 must follow"},
+    {"gfx942 gfx950",
+     "v_mfma_f32_16x16x4_f32 a[0:3], v2, v2, 0; v_mfma_f32_16x16x4_f32 a[0:3], v2, v2, a[0:3];"
+     "s_nop 7; s_nop 0; {s_nop 0;} v_mfma_f32_16x16x4_f32 a[4:7], a1, v2, 0",
+     "10 must follow"},
+    {"gfx942",
+     "v_mfma_f32_16x16x16_f16 a[0:3], v[2:3], v[2:3], a[4:7]; s_nop 1; {s_nop 0;} "
+     "v_accvgpr_write_b32 a5, 0",
+     "3 must follow"},
+    {"gfx1201",
+     "v_wmma_f32_16x16x16_f16 v[8:15], v[0:3], v[0:3], 0; s_nop 7; {v_nop;}"
+     "v_wmma_f32_16x16x16_f16 v[16:23], v[8:11], v[0:3], 0",
+     "between a matrix product"},
+
+    // While one half of a register loads, the other may be read.
+    {"gfx1100",
+     "global_load_d16_hi_b16 v1, v4, %0; v_fma_mix_f32 v2, v1, v4, v4 op_sel_hi:[1,0,0];"
+     "global_store_b8 v4, v1, %0 offset:4; {s_waitcnt vmcnt(0);} v_lshrrev_b32 v2, 16, v1",
+     "v1 is used"},
     {Older,
      "ds_bpermute_b32 v1, v4, v2; s_waitcnt vmcnt(0); {s_waitcnt lgkmcnt(0);} v_mov_b32 v2, v1",
      "v1 is used before the wait"},
@@ -117,7 +145,7 @@ std::string kernel(const std::string &Name, std::string Assembly) {
   std::replace(Assembly.begin(), Assembly.end(), ';', '\n');
   erase_if(Assembly, [](char C) { return C == '{' || C == '}'; });
   return "KERNEL(" + Name + ") { asm volatile(R\"(v_mov_b32 v4, 0\n s_nop 7\n" + Assembly +
-         R"x()" :: "s"(out) : "vcc", "s20", "s21", "v1", "v2", "v3", "v4"); })x" + "\n";
+         R"x()" :: "s"(out) : "vcc", "s20", "s21", "v1", "v2", "v3", "v4", "v23"); })x" + "\n";
 }
 
 class Hazards : public BuildTest {

@@ -153,6 +153,24 @@ const Example SmallFloats[] = {
     {"gfx1201_w64", "v_dot4_f32_fp8_bf8 %0, %1, %1, %2", {{0, bits(13)}}},
 };
 
+// a is a signalling NaN, and b is 1.5.
+constexpr uint32_t NaN = 0x7fc00000;
+constexpr const char *Older = "gfx900 gfx950 gfx1030_w64 gfx1100";
+const Example Edges[] = {
+    {Older, "v_max_f32 %0, %1, %2", {{0, NaN}}},
+    {Older, "v_min_f32 %0, %2, %1", {{0, NaN}}},
+    {Older, "v_max_f32 %0, %1, %1\n v_max_f32 %0, %0, %2", {{0, bits(1.5f)}}},
+    {Older, "v_max3_f32 %0, %1, 4.0, %2", {{0, bits(1.5f)}}},
+    {Older, "v_min3_f32 %0, 4.0, %2, %1", {{0, NaN}}},
+    {"gfx1201_w64", "v_max_num_f32 %0, %1, %2", {{0, bits(1.5f)}}},
+    {All, "v_max_f32 %0, %1, %1\n v_med3_f32 %0, %2, 4.0, %0", {{0, bits(1.5f)}}},
+    {All, "v_sin_f32 %0, 1.0", {{0, 0}}},
+    {All, "v_sin_f32 %0, %2", {{0, 0}}},
+    {All, "v_sin_f32 %0, 0xbe800000", {{0, bits(-1)}}},
+    {All, "v_cos_f32 %0, 0x3e800000", {{0, 0}}},
+    {All, "v_cos_f32 %0, %2", {{0, bits(-1)}}},
+};
+
 // Registers chosen at run time. v1 is a, and v2 is b.
 const Example Indexed[] = {
     {Gfx9, "s_set_gpr_idx_on 1, gpr_idx(SRC0)\n v_mov_b32 %0, v1\n s_set_gpr_idx_off", {{0, 22}}},
@@ -232,6 +250,28 @@ TEST_P(Instructions, MoveBytes) { check(Bytes, inEveryLane(0xaaaabbbb, 0x8142c38
 
 TEST_P(Instructions, SmallFloats) {
   check(SmallFloats, inEveryLane(0xaaaabbbb, 0x42004000, bits(1.5f)));
+}
+
+TEST_P(Instructions, EdgesOfFloats) { check(Edges, inEveryLane(0, 0x7f800001, bits(1.5f))); }
+
+TEST_P(Instructions, AtomicsHeedTheirWholeName) {
+  if (gpu().generation() != 12)
+    GTEST_SKIP();
+  Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
+    #define ATOMIC(Name, Word) asm volatile(Name " %0, %1, %2, off th:TH_ATOMIC_RETURN\n s_wait_loadcnt 0" \
+        : "=&v"(old) : "v"(out + Word), "v"(in[1]) : "memory")
+    KERNEL(k) {
+      u32 old;
+      out[0] = out[1] = in[0];
+      ATOMIC("global_atomic_sub_clamp_u32", 0);
+      ATOMIC("global_atomic_cond_sub_u32", 1);
+    }
+    KERNEL(unknown) { asm volatile("ds_storexchg_2addr_rtn_b32 v[2:3], v0, v0, v0" ::: "v2", "v3"); })"));
+  EXPECT_EQ(Code.run("k", {1, 1}, {5, 7}, 2), Words({0, 5}));
+  EXPECT_EQ(Code.run("k", {1, 1}, {7, 5}, 2), Words({2, 2}));
+  Words Out(1);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "unknown instruction",
+                      Code.launch("unknown", {1, 1}, {Out, Out}).message());
 }
 
 TEST_P(Instructions, IndexedRegisters) { check(Indexed, inEveryLane(0, 11, 22)); }

@@ -52,6 +52,7 @@ const Case WrongValues[] = {
     {"odd_up_to_here", 0, [](U T, U W) { return odd(Group(T, W).Before) + (In[T] & 1); }},
     {"odd_below", 0, [](U T, U W) { return odd(Group(T, W).Before); }},
     {"first_32", 64, [](U T, U) { return T < 32 ? sum(Group(T, 32).All) : Unwritten; }},
+    {"shared_steps", 0, [](U, U) { return sum(Group(0, 32).All); }},
     {"everyone", 32, [](U, U) { return 1u; }}};
 
 const Case Refused[] = {

@@ -11,6 +11,7 @@
 
 #include <csignal>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,6 +24,15 @@ constexpr StringLiteral Libraries =
     "libwavefold-hip.so:libwavefold-hip-5.so:libwavefold-hip-6.so:libwavefold-hip-7.so";
 
 pid_t Child;
+volatile std::sig_atomic_t WasSignalled = false;
+
+/// Unlike std::signal, this lets a signal interrupt a wait.
+void handleEndingSignals(void (*Handler)(int)) {
+  struct sigaction Action = {};
+  Action.sa_handler = Handler;
+  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
+    sigaction(Signal, &Action, nullptr);
+}
 
 void prepend(const char *Variable, StringRef Item) {
   std::string Old = sys::Process::GetEnv(Variable).value_or("");
@@ -119,21 +129,40 @@ std::string Ending::str() const {
 }
 
 // LLVM's ExecuteAndWait would hide the statuses 126 and 127.
-Expected<Ending> runToEnd(ArrayRef<std::string> Command) {
+Expected<Endings> runToEnd(ArrayRef<std::string> Command) {
   std::vector<char *> Words;
   for (const std::string &Word : Command)
     Words.push_back(const_cast<char *>(Word.c_str()));
   Words.push_back(nullptr);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   if (int Failure = posix_spawn(&Child, Words[0], nullptr, nullptr, Words.data(), environ))
     return createFileError(Command[0], std::error_code(Failure, std::generic_category()));
-  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
-    std::signal(Signal, [](int Caught) { kill(Child, Caught); });
-  int State = 0;
-  if (waitpid(Child, &State, 0) < 0)
-    return errorCodeToError(errnoAsErrorCode());
-  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
-    std::signal(Signal, SIG_DFL);
-  return WIFEXITED(State) ? Ending{WEXITSTATUS(State), 0} : Ending{0, WTERMSIG(State)};
+  handleEndingSignals([](int Caught) {
+    if (Child)
+      kill(Child, Caught);
+    WasSignalled = true;
+  });
+  Endings All;
+  for (int Options = 0;;) {
+    int State = 0;
+    pid_t Ended = waitpid(-1, &State, Options);
+    if (Ended < 0 && errno != EINTR)
+      break;
+    Ending How = WIFEXITED(State) ? Ending{WEXITSTATUS(State), 0} : Ending{0, WTERMSIG(State)};
+    if (Ended > 0 && Ended == Child) {
+      std::tie(All.Program, Child, Options) = std::tuple(How, 0, WNOHANG);
+    } else if (Ended > 0) {
+      All.Orphans[Ended] = How;
+    } else if (!Child && WasSignalled) {
+      All.LeftSome = true;
+      break;
+    } else if (Ended == 0) {
+      errs() << "wavefold-verify: note: waiting for the processes that the program left running\n";
+      Options = 0;
+    }
+  }
+  handleEndingSignals(SIG_DFL);
+  return All;
 }
 
 } // namespace wavefold::verify

@@ -3,6 +3,8 @@
 
 #include "llvm/Support/Error.h"
 
+#include <map>
+
 namespace wavefold::verify {
 
 /// Sets this process's environment so that its children load the runtime that is beside the tool.
@@ -23,7 +25,16 @@ struct Ending {
   std::string str() const;
 };
 
-/// A signal that would end this process goes to the child instead.
-llvm::Expected<Ending> runToEnd(llvm::ArrayRef<std::string> Command);
+struct Endings {
+  Ending Program;
+  /// By process id, those of the processes that outlived their parents.
+  std::map<int, Ending> Orphans;
+  /// Whether a signal came while some were still running.
+  bool LeftSome = false;
+};
+
+/// Waits for the program and all that it starts. A signal that would end this process goes to the
+/// program instead.
+llvm::Expected<Endings> runToEnd(llvm::ArrayRef<std::string> Command);
 
 } // namespace wavefold::verify

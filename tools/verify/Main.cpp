@@ -1,13 +1,11 @@
 // wavefold-verify: runs a HIP program on the executor, and compares its kernels with another build's.
 #include "tools/OutputFile.h"
-#include "tools/verify/Child.h"
+#include "tools/verify/Judge.h"
 #include "tools/verify/Summary.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
-
-#include <csignal>
 
 using namespace llvm;
 using namespace wavefold;
@@ -29,9 +27,6 @@ cl::opt<uint64_t> MaxBlocks("max-blocks", cl::desc("Run only the first blocks of
                             cl::init(UINT64_MAX), cl::cat(Category));
 cl::opt<std::string> JsonPath("json", cl::desc("Also write the figures as JSON"),
                               cl::value_desc("file"), cl::cat(Category));
-
-/// The status with which the dynamic loader ends a program that lacks a library or a function.
-constexpr int LoaderFailure = 127;
 
 /// Those up to PROGRAM. Given the program's too, LLVM would expand an @file among them.
 int countOwnWords(ArrayRef<char *> Words) {
@@ -73,44 +68,6 @@ Error checkJsonPath(ArrayRef<std::string> Command) {
   return Failure ? createFileError(JsonPath, Failure) : Error::success();
 }
 
-/// Adds what the program's own ending means to the results, and says what they come to.
-void judge(Results &Found, Ending End, raw_ostream &Out) {
-  auto Fail = [&](Verdict Level, const std::string &Text) {
-    Out << "wavefold-verify: error: " << Text << '\n';
-    Found.Errors.push_back(Text);
-    Found.Worst = std::max(Found.Worst, Level);
-  };
-  KernelFigures Total;
-  for (const auto &[Symbol, Kernel] : Found.Kernels)
-    Total += Kernel;
-  if (Found.Stopped) {
-    Out << "wavefold-verify: the program was stopped at the error above\n";
-    return;
-  }
-  if (Total.ShortenedLaunches != 0)
-    Out << "wavefold-verify: note: --max-blocks cut " << Total.ShortenedLaunches << " of "
-        << Total.Launches << " launches short, so the program's own checks mean nothing; it "
-        << End.str() << '\n';
-  // A failed check exits, or aborts.
-  bool IsExcused = Total.ShortenedLaunches != 0 && (End.Signal == 0 || End.Signal == SIGABRT);
-  if (End.Status == LoaderFailure && (Found.Processes == 0 || Found.Exits < Found.Processes))
-    Fail(CannotRun, "the program needs the HIP call or the library named above, which is lacking");
-  else if (Found.Processes == 0)
-    Fail(CannotRun, "the program " + End.str() + " without using HIP's runtime");
-  else if (!End.succeeded() && !IsExcused)
-    Fail(FoundFault, "the program " + End.str());
-
-  Out << "wavefold-verify: ";
-  if (Total.Launches == 0)
-    Out << "no kernel was run\n";
-  else if (Total.DifferingLaunches != 0)
-    Out << "the builds differ in " << Total.DifferingLaunches << " of " << Total.Launches
-        << " launches\n";
-  else
-    Out << (Against.empty() ? "no fault" : "no fault and no difference") << " in " << Total.Launches
-        << (Total.Launches == 1 ? " launch\n" : " launches\n");
-}
-
 Expected<Verdict> verifyProgram(const char *ToolName, ArrayRef<char *> Arguments) {
   if (MaxBlocks == 0)
     return createStringError("--max-blocks must be at least 1");
@@ -135,7 +92,7 @@ Expected<Verdict> verifyProgram(const char *ToolName, ArrayRef<char *> Arguments
     return createFileError(Folder, Failure);
   Options.Folder = Folder.str();
   Options.putInEnvironment();
-  Expected<Ending> End = runToEnd(Command);
+  Expected<Endings> End = runToEnd(Command);
   Expected<Results> Found = End ? Results::read(Folder) : End.takeError();
   if (std::error_code Failure = sys::fs::remove_directories(Folder))
     errs() << "wavefold-verify: warning: " << Folder << ": " << Failure.message() << '\n';
@@ -143,7 +100,7 @@ Expected<Verdict> verifyProgram(const char *ToolName, ArrayRef<char *> Arguments
     return Found.takeError();
 
   writeTable(*Found, !Against.empty(), errs());
-  judge(*Found, *End, errs());
+  judge(*Found, *End, !Against.empty(), errs());
   if (!JsonPath.empty())
     if (Error Failure = writeOutput(
             JsonPath, [&](raw_ostream &Out) { writeJson(*Found, !Against.empty(), Out); }))

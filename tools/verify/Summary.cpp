@@ -46,10 +46,12 @@ json::Object toJson(const Counts &Executed) {
 } // namespace
 
 void writeTable(const Results &Found, bool Compared, raw_ostream &Out) {
-  if (Found.Kernels.empty())
+  auto Ended =
+      make_filter_range(Found.Kernels, [](const auto &Each) { return Each.second.Launches; });
+  if (Ended.empty())
     return;
   std::array<unsigned, std::tuple_size_v<Figures>> Widths{};
-  for (const auto &[Symbol, Kernel] : Found.Kernels)
+  for (const auto &[Symbol, Kernel] : Ended)
     for (const Counts &Executed : {Kernel.Program, Kernel.Against})
       for (auto [Width, Each] : zip_equal(Widths, figuresOf(Executed)))
         Width = std::max<size_t>({Width, 7, Each.Heading.size(), utostr(Each.Value).size()});
@@ -60,21 +62,24 @@ void writeTable(const Results &Found, bool Compared, raw_ostream &Out) {
     Out << '\n';
   };
 
-  for (const auto &[Symbol, Kernel] : Found.Kernels) {
+  for (const auto &[Symbol, Kernel] : Ended) {
     Out << '\n'
         << demangle(Symbol) << ": " << Kernel.Launches
         << (Kernel.Launches == 1 ? " launch" : " launches");
     if (Kernel.DifferingLaunches != 0)
       Out << ", " << Kernel.DifferingLaunches << " with a difference";
+    if (Kernel.UncomparedLaunches != 0)
+      Out << ", " << Kernel.UncomparedLaunches << " not compared";
     if (Kernel.ShortenedLaunches != 0)
       Out << ", " << Kernel.ShortenedLaunches << " cut short";
     Out << '\n';
+    bool HasBoth = Compared && Kernel.UncomparedLaunches == 0;
     auto Ours = figuresOf(Kernel.Program), Theirs = figuresOf(Kernel.Against);
     Row("", [&](size_t Column) { return Ours[Column].Heading; });
-    if (Compared)
+    if (HasBoth)
       Row("against", [&](size_t Column) { return utostr(Theirs[Column].Value); });
     Row("program", [&](size_t Column) { return utostr(Ours[Column].Value); });
-    if (Compared)
+    if (HasBoth)
       Row("change",
           [&](size_t Column) { return percentChange(Theirs[Column].Value, Ours[Column].Value); });
   }
@@ -91,13 +96,15 @@ void writeJson(const Results &Found, bool Compared, raw_ostream &Out) {
   };
   json::Array Kernels, Errors;
   for (const auto &[Symbol, Kernel] : Found.Kernels) {
-    json::Object Entry{{"symbol", Text(Symbol)},
-                       {"name", Text(demangle(Symbol))},
-                       {"launches", Kernel.Launches},
-                       {"shortened_launches", Kernel.ShortenedLaunches},
-                       {"program", toJson(Kernel.Program)}};
+    if (Kernel.Launches == 0)
+      continue;
+    json::Object Entry{
+        {"symbol", Text(Symbol)},      {"name", Text(demangle(Symbol))},
+        {"launches", Kernel.Launches}, {"shortened_launches", Kernel.ShortenedLaunches},
+        {"races", Kernel.Races},       {"program", toJson(Kernel.Program)}};
     if (Compared) {
       Entry["against"] = toJson(Kernel.Against);
+      Entry["uncompared_launches"] = Kernel.UncomparedLaunches;
       Entry["differing_launches"] = Kernel.DifferingLaunches;
     }
     Kernels.push_back(std::move(Entry));

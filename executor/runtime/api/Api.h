@@ -6,31 +6,32 @@
 
 #define HIP_EXPORT extern "C" __attribute__((visibility("default")))
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define HIP_ALIAS(Second, Name) HIP_EXPORT decltype(Name) Second __attribute__((alias(#Name)))
 /// Gives a function the second name that -fgpu-default-stream=per-thread makes programs call.
-#define HIP_PER_THREAD(Name) HIP_EXPORT decltype(Name) Name##_spt __attribute__((alias(#Name)))
+#define HIP_PER_THREAD(Name) HIP_ALIAS(Name##_spt, Name)
 
 namespace wavefold::runtime {
 
 /// hipError_t
 enum Status : int {
   Success = 0,
-  InvalidValue = 1,
-  OutOfMemory = 2,
-  InvalidConfiguration = 9,
-  InvalidPitchValue = 12,
-  InvalidSymbol = 13,
-  InvalidDeviceFunction = 98,
-  InvalidDevice = 101,
-  UnsupportedLimit = 215,
-  InvalidHandle = 400,
-  HostMemoryAlreadyRegistered = 712,
-  HostMemoryNotRegistered = 713,
+#define HIP_ERROR(Name, Number) Name = (Number),
+#include "executor/runtime/api/Errors.def"
 };
 
-/// Keeps an error for hipGetLastError.
-Status fail(Status Reason);
+/// What an exported call returns. Making one keeps the status for hipGetLastError and its like.
+struct Answer {
+  Answer(Status Code);
+  Status Code;
+};
+// It is returned as the int that it holds.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
+#endif
+
 inline Status require(bool Holds, Status Otherwise = InvalidValue) {
-  return Holds ? Success : fail(Otherwise);
+  return Holds ? Success : Otherwise;
 }
 
 /// Answers through a pointer of the caller's.
@@ -49,11 +50,12 @@ struct PitchedPointer {
   size_t Pitch, Width, Height;
 };
 
-struct Stream;
-struct Event;
-/// Work is done as it is issued, so a stream has only to exist.
-Status checkStream(const Stream *Queue);
-Status record(Event *Mark);
+/// Only the thing itself knows where it ends.
+inline llvm::StringRef bytesFrom(const void *Start) {
+  return {static_cast<const char *>(Start), 1ull << 40};
+}
+
+Status checkOrdinal(int Ordinal);
 
 constexpr unsigned ThreadsPerMultiprocessor = 2048;
 unsigned multiprocessorCount(Device &Gpu);

@@ -1,38 +1,39 @@
-// Copies and fills, of memory and of the device's variables.
-#include "executor/runtime/api/Api.h"
+#include "executor/runtime/api/Copies.h"
+
+#include "executor/runtime/api/Streams.h"
 
 using namespace llvm;
 
 namespace wavefold::runtime {
 namespace {
 
+bool isAllocated(Device &Gpu, const void *Start) {
+  return Gpu.Memory.regionAt(reinterpret_cast<uint64_t>(Start));
+}
+
 /// Memory outside the allocations is taken for the host's, unless it must be the device's.
 bool isValid(Device &Gpu, const void *Start, size_t Size, bool OnDevice) {
   auto Address = reinterpret_cast<uint64_t>(Start);
-  const executor::Region *Owner = Gpu.Memory.regionAt(Address);
-  return Owner ? Owner->holds(Address, Size) : Start && !OnDevice;
+  if (const executor::Region *Owner = Gpu.Memory.regionAt(Address))
+    return Owner->holds(Address, Size);
+  // A real runtime may have given the address out again, or take it for the host's and crash.
+  if (Gpu.Memory.isRetired(Address))
+    Gpu.report(FoundFault, "a copy or a fill starts " + Gpu.Memory.describe(Address));
+  return Start && !OnDevice && !Gpu.Memory.isRetired(Address);
 }
 
 template <class T> Status fill(void *Start, T Value, size_t Count, Stream *Queue = nullptr) {
-  auto Gpu = Device::get();
-  if (checkStream(Queue))
-    return InvalidHandle;
-  if (Count != 0 && !isValid(*Gpu, Start, SaturatingMultiply(Count, sizeof Value), true))
-    return fail(InvalidValue);
-  std::fill_n(static_cast<T *>(Start), Count, Value);
-  return Success;
+  return enqueue(Queue, [=] {
+    auto Gpu = Device::get();
+    if (Count != 0 && !isValid(*Gpu, Start, SaturatingMultiply(Count, sizeof Value), true))
+      return InvalidValue;
+    std::fill_n(static_cast<T *>(Start), Count, Value);
+    return Success;
+  });
 }
 
-Status copy(void *To, const void *From, size_t Size, Stream *Queue = nullptr) {
-  auto Gpu = Device::get();
-  if (checkStream(Queue))
-    return InvalidHandle;
-  if (Size == 0)
-    return Success;
-  if (!isValid(*Gpu, To, Size, false) || !isValid(*Gpu, From, Size, false))
-    return fail(InvalidValue);
-  std::memmove(To, From, Size);
-  return Success;
+Status copy(void *To, const void *From, size_t Size, Direction Way, Stream *Queue = nullptr) {
+  return enqueue(Queue, [=] { return copyNow(To, From, Size, Way); });
 }
 
 struct Position {
@@ -61,6 +62,7 @@ struct BoxCopy {
   Position ToCorner;
   PitchedPointer To;
   Extent Size;
+  Direction Way;
 };
 
 /// Empty if the host's address stands for no variable.
@@ -83,60 +85,91 @@ Status withVariable(const void *Handle, size_t Offset, size_t Size,
                     function_ref<Status(void *)> Use) {
   MutableArrayRef<uint8_t> Bytes = variableAt(Handle);
   if (Bytes.empty())
-    return fail(InvalidSymbol);
-  return SaturatingAdd(Offset, Size) > Bytes.size() ? fail(InvalidValue)
-                                                    : Use(Bytes.data() + Offset);
+    return InvalidSymbol;
+  return SaturatingAdd(Offset, Size) > Bytes.size() ? InvalidValue : Use(Bytes.data() + Offset);
 }
 
 } // namespace
 
-HIP_EXPORT Status hipMemcpy(void *To, const void *From, size_t Size, int) {
-  return copy(To, From, Size);
-}
-HIP_EXPORT Status hipMemcpyAsync(void *To, const void *From, size_t Size, int, Stream *Queue) {
-  return copy(To, From, Size, Queue);
-}
-HIP_EXPORT Status hipMemcpyWithStream(void *To, const void *From, size_t Size, int, Stream *Queue) {
-  return copy(To, From, Size, Queue);
+Status copyNow(void *To, const void *From, size_t Size, Direction Way) {
+  auto Gpu = Device::get();
+  if (Size == 0)
+    return Success;
+  if (Way > AnyWay && Way != WithoutCUs)
+    return InvalidMemcpyDirection;
+  if (!isValid(*Gpu, To, Size, Way == HostToDevice) ||
+      !isValid(*Gpu, From, Size, Way == DeviceToHost) ||
+      (Way != HostToHost && Way != AnyWay && !isAllocated(*Gpu, To) && !isAllocated(*Gpu, From)))
+    return InvalidValue;
+  std::memmove(To, From, Size);
+  return Success;
 }
 
-#define DIRECTED_COPY(Name)                                                                        \
-  HIP_EXPORT Status Name(void *To, const void *From, size_t Size) { return copy(To, From, Size); } \
-  HIP_EXPORT Status Name##Async(void *To, const void *From, size_t Size, Stream *Queue) {          \
-    return copy(To, From, Size, Queue);                                                            \
+HIP_EXPORT Answer hipMemcpy(void *To, const void *From, size_t Size, Direction Way) {
+  return copy(To, From, Size, Way);
+}
+HIP_EXPORT Answer hipMemcpyAsync(void *To, const void *From, size_t Size, Direction Way,
+                                 Stream *Queue) {
+  return copy(To, From, Size, Way, Queue);
+}
+HIP_EXPORT Answer hipMemcpyWithStream(void *To, const void *From, size_t Size, Direction Way,
+                                      Stream *Queue) {
+  return copy(To, From, Size, Way, Queue);
+}
+HIP_EXPORT Answer hipMemcpyPeerAsync(void *To, int ToOrdinal, const void *From, int FromOrdinal,
+                                     size_t Size, Stream *Queue) {
+  return checkOrdinal(ToOrdinal | FromOrdinal) ? InvalidDevice
+                                               : copy(To, From, Size, DeviceToDevice, Queue);
+}
+HIP_EXPORT Answer hipMemcpyPeer(void *To, int ToOrdinal, const void *From, int FromOrdinal,
+                                size_t Size) {
+  return hipMemcpyPeerAsync(To, ToOrdinal, From, FromOrdinal, Size, nullptr);
+}
+
+#define DIRECTED_COPY(Name, Way)                                                                   \
+  HIP_EXPORT Answer Name(void *To, const void *From, size_t Size) {                                \
+    return copy(To, From, Size, Way);                                                              \
+  }                                                                                                \
+  HIP_EXPORT Answer Name##Async(void *To, const void *From, size_t Size, Stream *Queue) {          \
+    return copy(To, From, Size, Way, Queue);                                                       \
   }
-DIRECTED_COPY(hipMemcpyHtoD)
-DIRECTED_COPY(hipMemcpyDtoH)
-DIRECTED_COPY(hipMemcpyDtoD)
+DIRECTED_COPY(hipMemcpyHtoD, HostToDevice)
+DIRECTED_COPY(hipMemcpyDtoH, DeviceToHost)
+DIRECTED_COPY(hipMemcpyDtoD, DeviceToDevice)
 
-HIP_EXPORT Status hipMemcpy3DAsync(const BoxCopy *Job, Stream *Queue) {
+HIP_EXPORT Answer hipMemcpy3DAsync(const BoxCopy *Job, Stream *Queue) {
   if (!Job || Job->FromArray || Job->ToArray)
-    return fail(InvalidValue);
+    return InvalidValue;
   if (Job->Size.Width > std::min(Job->To.Pitch, Job->From.Pitch))
-    return fail(InvalidPitchValue);
+    return InvalidPitchValue;
   return forEachRow(Job->Size, [&](size_t Y, size_t Z) {
     return copy(rowOf(Job->To, Job->ToCorner, Y, Z), rowOf(Job->From, Job->FromCorner, Y, Z),
-                Job->Size.Width, Queue);
+                Job->Size.Width, Job->Way, Queue);
   });
 }
-HIP_EXPORT Status hipMemcpy3D(const BoxCopy *Job) { return hipMemcpy3DAsync(Job, nullptr); }
-HIP_EXPORT Status hipMemcpy2DAsync(void *To, size_t ToPitch, void *From, size_t FromPitch,
-                                   size_t Width, size_t Height, int, Stream *Queue) {
-  BoxCopy Job = {nullptr,           {}, {From, FromPitch, Width, Height},
-                 nullptr,           {}, {To, ToPitch, Width, Height},
-                 {Width, Height, 1}};
+HIP_EXPORT Answer hipMemcpy3D(const BoxCopy *Job) { return hipMemcpy3DAsync(Job, nullptr); }
+HIP_EXPORT Answer hipMemcpy2DAsync(void *To, size_t ToPitch, void *From, size_t FromPitch,
+                                   size_t Width, size_t Height, Direction Way, Stream *Queue) {
+  BoxCopy Job = {nullptr,
+                 {},
+                 {From, FromPitch, Width, Height},
+                 nullptr,
+                 {},
+                 {To, ToPitch, Width, Height},
+                 {Width, Height, 1},
+                 Way};
   return hipMemcpy3DAsync(&Job, Queue);
 }
-HIP_EXPORT Status hipMemcpy2D(void *To, size_t ToPitch, void *From, size_t FromPitch, size_t Width,
-                              size_t Height, int Direction) {
-  return hipMemcpy2DAsync(To, ToPitch, From, FromPitch, Width, Height, Direction, nullptr);
+HIP_EXPORT Answer hipMemcpy2D(void *To, size_t ToPitch, void *From, size_t FromPitch, size_t Width,
+                              size_t Height, Direction Way) {
+  return hipMemcpy2DAsync(To, ToPitch, From, FromPitch, Width, Height, Way, nullptr);
 }
 
 #define FILL(Name, Given, Element)                                                                 \
-  HIP_EXPORT Status Name(void *Start, Given Value, size_t Count) {                                 \
+  HIP_EXPORT Answer Name(void *Start, Given Value, size_t Count) {                                 \
     return fill<Element>(Start, Value, Count);                                                     \
   }                                                                                                \
-  HIP_EXPORT Status Name##Async(void *Start, Given Value, size_t Count, Stream *Queue) {           \
+  HIP_EXPORT Answer Name##Async(void *Start, Given Value, size_t Count, Stream *Queue) {           \
     return fill<Element>(Start, Value, Count, Queue);                                              \
   }
 FILL(hipMemset, int, uint8_t)
@@ -144,45 +177,50 @@ FILL(hipMemsetD8, uint8_t, uint8_t)
 FILL(hipMemsetD16, uint16_t, uint16_t)
 FILL(hipMemsetD32, int, uint32_t)
 
-HIP_EXPORT Status hipMemset3DAsync(PitchedPointer Box, int Value, Extent Size, Stream *Queue) {
+HIP_EXPORT Answer hipMemset3DAsync(PitchedPointer Box, int Value, Extent Size, Stream *Queue) {
   return forEachRow(Size, [&](size_t Y, size_t Z) {
     return fill<uint8_t>(rowOf(Box, {}, Y, Z), Value, Size.Width, Queue);
   });
 }
-HIP_EXPORT Status hipMemset3D(PitchedPointer Box, int Value, Extent Size) {
+HIP_EXPORT Answer hipMemset3D(PitchedPointer Box, int Value, Extent Size) {
   return hipMemset3DAsync(Box, Value, Size, nullptr);
 }
-HIP_EXPORT Status hipMemset2DAsync(void *Start, size_t Pitch, int Value, size_t Width,
+HIP_EXPORT Answer hipMemset2DAsync(void *Start, size_t Pitch, int Value, size_t Width,
                                    size_t Height, Stream *Queue) {
   return hipMemset3DAsync({Start, Pitch, Width, Height}, Value, {Width, Height, 1}, Queue);
 }
-HIP_EXPORT Status hipMemset2D(void *Start, size_t Pitch, int Value, size_t Width, size_t Height) {
+HIP_EXPORT Answer hipMemset2D(void *Start, size_t Pitch, int Value, size_t Width, size_t Height) {
   return hipMemset2DAsync(Start, Pitch, Value, Width, Height, nullptr);
 }
 
-HIP_EXPORT Status hipGetSymbolAddress(void **Result, const void *Handle) {
+HIP_EXPORT Answer hipGetSymbolAddress(void **Result, const void *Handle) {
   return withVariable(Handle, 0, 0, [&](void *Start) { return storeResult(Result, Start); });
 }
-HIP_EXPORT Status hipGetSymbolSize(size_t *Size, const void *Handle) {
+HIP_EXPORT Answer hipGetSymbolSize(size_t *Size, const void *Handle) {
   return withVariable(Handle, 0, 0,
                       [&](void *) { return storeResult(Size, variableAt(Handle).size()); });
 }
-HIP_EXPORT Status hipMemcpyToSymbolAsync(const void *Handle, const void *From, size_t Size,
-                                         size_t Offset, int, Stream *Queue) {
-  return withVariable(Handle, Offset, Size, [&](void *To) { return copy(To, From, Size, Queue); });
-}
-HIP_EXPORT Status hipMemcpyToSymbol(const void *Handle, const void *From, size_t Size,
-                                    size_t Offset, int Direction) {
-  return hipMemcpyToSymbolAsync(Handle, From, Size, Offset, Direction, nullptr);
-}
-HIP_EXPORT Status hipMemcpyFromSymbolAsync(void *To, const void *Handle, size_t Size, size_t Offset,
-                                           int, Stream *Queue) {
+HIP_EXPORT Answer hipMemcpyToSymbolAsync(const void *Handle, const void *From, size_t Size,
+                                         size_t Offset, Direction Way, Stream *Queue) {
+  if (Way == HostToHost || Way == DeviceToHost)
+    return InvalidMemcpyDirection;
   return withVariable(Handle, Offset, Size,
-                      [&](void *From) { return copy(To, From, Size, Queue); });
+                      [&](void *To) { return copy(To, From, Size, Way, Queue); });
 }
-HIP_EXPORT Status hipMemcpyFromSymbol(void *To, const void *Handle, size_t Size, size_t Offset,
-                                      int Direction) {
-  return hipMemcpyFromSymbolAsync(To, Handle, Size, Offset, Direction, nullptr);
+HIP_EXPORT Answer hipMemcpyToSymbol(const void *Handle, const void *From, size_t Size,
+                                    size_t Offset, Direction Way) {
+  return hipMemcpyToSymbolAsync(Handle, From, Size, Offset, Way, nullptr);
+}
+HIP_EXPORT Answer hipMemcpyFromSymbolAsync(void *To, const void *Handle, size_t Size, size_t Offset,
+                                           Direction Way, Stream *Queue) {
+  if (Way == HostToHost || Way == HostToDevice)
+    return InvalidMemcpyDirection;
+  return withVariable(Handle, Offset, Size,
+                      [&](void *From) { return copy(To, From, Size, Way, Queue); });
+}
+HIP_EXPORT Answer hipMemcpyFromSymbol(void *To, const void *Handle, size_t Size, size_t Offset,
+                                      Direction Way) {
+  return hipMemcpyFromSymbolAsync(To, Handle, Size, Offset, Way, nullptr);
 }
 
 HIP_PER_THREAD(hipMemcpy);

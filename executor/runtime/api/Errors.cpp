@@ -8,36 +8,36 @@ using namespace llvm;
 namespace wavefold::runtime {
 namespace {
 
-thread_local Status LastError = Success;
+/// The last that was an error, and the last of all.
+thread_local Status LastError = Success, LastStatus = Success;
 
 struct Description {
-  Status Code;
-  const char *Name, *Meaning;
+  std::string Name, Meaning;
 };
 
 const Description &describe(Status Code) {
-  static const Description Known[] = {
-      {Success, "hipSuccess", "no error"},
-      {InvalidValue, "hipErrorInvalidValue", "invalid argument"},
-      {OutOfMemory, "hipErrorOutOfMemory", "out of memory"},
-      {InvalidConfiguration, "hipErrorInvalidConfiguration", "invalid configuration argument"},
-      {InvalidPitchValue, "hipErrorInvalidPitchValue", "invalid pitch argument"},
-      {InvalidSymbol, "hipErrorInvalidSymbol", "invalid device symbol"},
-      {InvalidDeviceFunction, "hipErrorInvalidDeviceFunction", "invalid device function"},
-      {InvalidDevice, "hipErrorInvalidDevice", "invalid device ordinal"},
-      {UnsupportedLimit, "hipErrorUnsupportedLimit", "unsupported limit"},
-      {InvalidHandle, "hipErrorInvalidHandle", "invalid resource handle"},
-      {HostMemoryAlreadyRegistered, "hipErrorHostMemoryAlreadyRegistered", "already registered"},
-      {HostMemoryNotRegistered, "hipErrorHostMemoryNotRegistered", "not registered"},
-  };
-  static const Description Unknown = {Success, "hipErrorUnknown", "unknown error"};
-  const auto *Found = find_if(Known, [&](const Description &Each) { return Each.Code == Code; });
-  return Found == std::end(Known) ? Unknown : *Found;
+  static const auto *Known = [] {
+    auto *All = new std::map<Status, Description>{{Success, {"hipSuccess", "no error"}}};
+    auto Add = [&](Status Which, StringRef Name) {
+      std::string Words = convertToSnakeFromCamelCase(Name);
+      std::replace(Words.begin(), Words.end(), '_', ' ');
+      (*All)[Which] = {"hipError" + Name.str(), Words};
+    };
+#define HIP_ERROR(Name, Number) Add(Name, #Name);
+#include "executor/runtime/api/Errors.def"
+    (*All)[InvalidValue].Meaning = "invalid argument";
+    return All;
+  }();
+  return Known->at(Known->count(Code) ? Code : Unknown);
 }
 
 } // namespace
 
-Status fail(Status Reason) { return LastError = Reason; }
+Answer::Answer(Status Code) : Code(Code) {
+  LastStatus = Code;
+  if (Code != Success)
+    LastError = Code;
+}
 
 unsigned hipMajor() {
   for (const link_map *Object = _r_debug.r_map; Object; Object = Object->l_next) {
@@ -54,14 +54,20 @@ unsigned hipMajor() {
 }
 
 HIP_EXPORT Status hipGetLastError() { return std::exchange(LastError, Success); }
-HIP_EXPORT Status hipExtGetLastError() { return hipGetLastError(); }
+HIP_EXPORT Status hipExtGetLastError() { return std::exchange(LastStatus, Success); }
 HIP_EXPORT Status hipPeekAtLastError() { return LastError; }
-HIP_EXPORT const char *hipGetErrorName(Status Code) { return describe(Code).Name; }
-HIP_EXPORT const char *hipGetErrorString(Status Code) { return describe(Code).Meaning; }
+HIP_EXPORT const char *hipGetErrorName(Status Code) { return describe(Code).Name.c_str(); }
+HIP_EXPORT const char *hipGetErrorString(Status Code) { return describe(Code).Meaning.c_str(); }
+HIP_EXPORT Answer hipDrvGetErrorName(Status Code, const char **Name) {
+  return storeResult(Name, hipGetErrorName(Code));
+}
+HIP_EXPORT Answer hipDrvGetErrorString(Status Code, const char **Meaning) {
+  return storeResult(Meaning, hipGetErrorString(Code));
+}
 
-HIP_EXPORT Status hipRuntimeGetVersion(int *Version) {
+HIP_EXPORT Answer hipRuntimeGetVersion(int *Version) {
   return storeResult(Version, hipMajor() * 10'000'000);
 }
-HIP_EXPORT Status hipDriverGetVersion(int *Version) { return hipRuntimeGetVersion(Version); }
+HIP_EXPORT Answer hipDriverGetVersion(int *Version) { return hipRuntimeGetVersion(Version); }
 
 } // namespace wavefold::runtime

@@ -1,9 +1,7 @@
-// The calls with which compiled code registers and launches its kernels, and questions about them.
+// The calls with which compiled code registers its kernels, and questions about them.
 #include "executor/runtime/CheckedLaunch.h"
 #include "executor/runtime/OtherBuild.h"
-#include "executor/runtime/api/Api.h"
-
-#include "llvm/ADT/Sequence.h"
+#include "executor/runtime/api/Launches.h"
 
 using namespace llvm;
 using namespace wavefold::executor;
@@ -17,16 +15,6 @@ struct FatBinaryWrapper {
   uint32_t Magic, Version;
   const char *Bundle;
 };
-
-/// What stands between <<< and >>>.
-struct Configuration {
-  Dim3 Grid, Block;
-  size_t DynamicLds;
-  Stream *Queue;
-};
-/// The arguments of one launch may make another. It has no destructor, as launches may outlast it.
-thread_local std::array<Configuration, 16> Configurations;
-thread_local unsigned ConfigurationCount = 0;
 
 /// hipFuncAttributes
 struct KernelAttributes {
@@ -49,14 +37,7 @@ bool registerFirst(std::map<const void *, DeviceSymbol> &Table, const void *Hand
 Status withKernel(const void *Handle, function_ref<Status(Device &, const DeviceSymbol &)> Use) {
   auto Gpu = Device::get();
   auto Found = Gpu->Kernels.find(Handle);
-  return Found == Gpu->Kernels.end() ? fail(InvalidDeviceFunction) : Use(*Gpu, Found->second);
-}
-
-/// By threads and LDS alone.
-unsigned residentBlocks(Device &Gpu, const Kernel &Code, unsigned Threads, size_t DynamicLds) {
-  uint64_t Lds = Code.Descriptor.group_segment_fixed_size + DynamicLds;
-  return std::min<uint64_t>(ThreadsPerMultiprocessor / alignTo(Threads, Gpu.processor().WaveSize),
-                            Gpu.processor().LdsSize / std::max<uint64_t>(Lds, 1));
+  return Found == Gpu->Kernels.end() ? InvalidDeviceFunction : Use(*Gpu, Found->second);
 }
 
 } // namespace
@@ -65,8 +46,7 @@ HIP_EXPORT FatBinary *__hipRegisterFatBinary(const FatBinaryWrapper *Given) {
   auto Gpu = Device::get();
   if (Given->Magic != FatBinaryWrapper::HipMagic || Given->Version != 1)
     Gpu->stop(CannotRun, "the program's GPU code is in an unknown form");
-  // Only the bundle itself knows its size.
-  return &Gpu->Binaries.emplace_back(FatBinary{StringRef(Given->Bundle, 1ull << 40)});
+  return &Gpu->Binaries.emplace_back(FatBinary{bytesFrom(Given->Bundle)});
 }
 
 HIP_EXPORT void __hipUnregisterFatBinary(FatBinary *Binary) { Binary->IsRegistered = false; }
@@ -77,7 +57,7 @@ HIP_EXPORT void __hipRegisterFunction(FatBinary *Owner, const void *Handle, char
   static auto *Seen = new StringMap<SmallVector<const FatBinary *, 1>>;
   auto &Owners = (*Seen)[executor::stemOf(Name)];
   erase_if(Owners, [](const FatBinary *Each) { return !Each->IsRegistered; });
-  if (registerFirst(Gpu->Kernels, Handle, {Owner, Name, unsigned(Owners.size())}))
+  if (registerFirst(Gpu->Kernels, Handle, {Owner, Name, to_vector<0>(Owners)}))
     Owners.push_back(Owner);
 }
 
@@ -98,54 +78,11 @@ HIP_EXPORT void __hipRegisterManagedVar(FatBinary *Owner, void **Pointer, const 
   Owner->Managed.push_back({Name, *Pointer});
 }
 
-HIP_EXPORT Status __hipPushCallConfiguration(Dim3 Grid, Dim3 Block, size_t DynamicLds,
-                                             Stream *Queue) {
-  if (ConfigurationCount == Configurations.size())
-    Device::get()->stop(CannotRun, "launches are nested too deeply in each other's arguments");
-  Configurations[ConfigurationCount++] = {Grid, Block, DynamicLds, Queue};
-  return Success;
-}
+/// A kernel that uses one stops at its first image instruction.
+HIP_EXPORT void __hipRegisterTexture() {}
+HIP_EXPORT void __hipRegisterSurface() {}
 
-HIP_EXPORT Status __hipPopCallConfiguration(Dim3 *Grid, Dim3 *Block, size_t *DynamicLds,
-                                            Stream **Queue) {
-  if (ConfigurationCount == 0)
-    return fail(InvalidConfiguration);
-  const Configuration &Last = Configurations[--ConfigurationCount];
-  std::tie(*Grid, *Block, *DynamicLds, *Queue) =
-      std::tie(Last.Grid, Last.Block, Last.DynamicLds, Last.Queue);
-  return Success;
-}
-
-HIP_EXPORT Status hipLaunchKernel(const void *Handle, Dim3 Grid, Dim3 Block, void **Arguments,
-                                  size_t DynamicLds, Stream *Queue) {
-  if (checkStream(Queue))
-    return InvalidHandle;
-  return withKernel(Handle, [&](Device &Gpu, const DeviceSymbol &Kernel) {
-    Launch Shape(Grid, Block, std::min<size_t>(DynamicLds, UINT32_MAX));
-    Shape.StepLimit = UINT64_MAX;
-    bool Fits = all_of(
-        seq(3u), [&](unsigned Axis) { return isUInt<32>(uint64_t(Grid[Axis]) * Block[Axis]); });
-    Error Refused = Fits ? runLaunch(Gpu, Kernel, Shape, Arguments)
-                         : createStringError("an axis of the grid has 2^32 threads or more");
-    if (!Refused)
-      return Success;
-    Gpu.warn("a launch of '" + sourceName(Kernel.Name) +
-             "' fails: " + toString(std::move(Refused)));
-    return fail(InvalidConfiguration);
-  });
-}
-HIP_PER_THREAD(hipLaunchKernel);
-
-HIP_EXPORT Status hipExtLaunchKernel(const void *Handle, Dim3 Grid, Dim3 Block, void **Arguments,
-                                     size_t DynamicLds, Stream *Queue, Event *Start, Event *Stop,
-                                     int) {
-  if (Start && record(Start))
-    return InvalidHandle;
-  Status Result = hipLaunchKernel(Handle, Grid, Block, Arguments, DynamicLds, Queue);
-  return Result == Success && Stop ? record(Stop) : Result;
-}
-
-HIP_EXPORT Status hipFuncGetAttributes(KernelAttributes *Result, const void *Handle) {
+HIP_EXPORT Answer hipFuncGetAttributes(KernelAttributes *Result, const void *Handle) {
   return withKernel(Handle, [&](Device &Gpu, const DeviceSymbol &Symbol) {
     const Kernel &Code = codeOf(Gpu, Symbol);
     KernelAttributes Known = {};
@@ -158,31 +95,49 @@ HIP_EXPORT Status hipFuncGetAttributes(KernelAttributes *Result, const void *Han
   });
 }
 
-/// These are hints, which AMD's runtime ignores too.
-HIP_EXPORT Status hipFuncSetCacheConfig(const void *Handle, int) {
-  return require(Device::get()->Kernels.count(Handle), InvalidDeviceFunction);
-}
-HIP_EXPORT Status hipFuncSetSharedMemConfig(const void *Handle, int) {
-  return hipFuncSetCacheConfig(Handle, 0);
-}
-HIP_EXPORT Status hipFuncSetAttribute(const void *Handle, int, int) {
-  return hipFuncSetCacheConfig(Handle, 0);
+HIP_EXPORT Answer hipFuncGetAttribute(int *Result, unsigned Attribute, const void *Handle) {
+  KernelAttributes Known = {};
+  if (hipFuncGetAttributes(&Known, Handle).Code)
+    return InvalidHandle;
+  // In the order of hipFunction_attribute.
+  const int Values[] = {Known.MaxThreads,        int(Known.LdsBytes), int(Known.ConstantBytes),
+                        int(Known.ScratchBytes), Known.Registers,     Known.PtxVersion,
+                        Known.BinaryVersion,     Known.CacheMode,     Known.MaxDynamicLds,
+                        Known.Carveout};
+  return Attribute < std::size(Values) ? storeResult(Result, Values[Attribute]) : InvalidValue;
 }
 
-HIP_EXPORT Status hipOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, const void *Handle,
+/// These are hints, which AMD's runtime ignores too.
+HIP_EXPORT Answer hipFuncSetCacheConfig(const void *Handle, int) {
+  return require(Device::get()->Kernels.count(Handle), InvalidDeviceFunction);
+}
+HIP_EXPORT Answer hipFuncSetSharedMemConfig(const void *Handle, int) {
+  return hipFuncSetCacheConfig(Handle, 0);
+}
+HIP_EXPORT Answer hipFuncSetAttribute(const void *Handle, unsigned Attribute, int Value) {
+  enum { MaxDynamicLds = 8, Carveout, Last };
+  KernelAttributes Known = {};
+  if (Status Failure = hipFuncGetAttributes(&Known, Handle).Code)
+    return Failure;
+  return require(Attribute == MaxDynamicLds ? Value >= 0 && Value <= Known.MaxDynamicLds
+                 : Attribute == Carveout    ? Value >= -1 && Value <= 100
+                                            : Attribute <= Last);
+}
+
+HIP_EXPORT Answer hipOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, const void *Handle,
                                                                int Threads, size_t DynamicLds) {
   return withKernel(Handle, [&](Device &Gpu, const DeviceSymbol &Symbol) {
     return Threads <= 0
-               ? fail(InvalidValue)
+               ? InvalidValue
                : storeResult(Blocks, residentBlocks(Gpu, codeOf(Gpu, Symbol), Threads, DynamicLds));
   });
 }
-HIP_EXPORT Status hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+HIP_EXPORT Answer hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
     int *Blocks, const void *Handle, int Threads, size_t DynamicLds, unsigned) {
   return hipOccupancyMaxActiveBlocksPerMultiprocessor(Blocks, Handle, Threads, DynamicLds);
 }
 
-HIP_EXPORT Status hipOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads, const void *Handle,
+HIP_EXPORT Answer hipOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads, const void *Handle,
                                                     size_t DynamicLds, int Limit) {
   return withKernel(Handle, [&](Device &Gpu, const DeviceSymbol &Symbol) {
     const Kernel &Code = codeOf(Gpu, Symbol);
@@ -193,5 +148,9 @@ HIP_EXPORT Status hipOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads, c
                        residentBlocks(Gpu, Code, Best, DynamicLds) * multiprocessorCount(Gpu));
   });
 }
+
+HIP_ALIAS(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor,
+          hipOccupancyMaxActiveBlocksPerMultiprocessor);
+HIP_ALIAS(hipModuleOccupancyMaxPotentialBlockSize, hipOccupancyMaxPotentialBlockSize);
 
 } // namespace wavefold::runtime

@@ -10,6 +10,7 @@ namespace wavefold::runtime {
 namespace {
 
 constexpr int None = -1;
+constexpr const char *BusId = "0000:01:00.0";
 
 /// The two layouts of hipDeviceProp_t: that of HIP 5, and that of HIP 6 and 7.
 struct Layout {
@@ -28,7 +29,7 @@ struct Property {
 
 StringRef processorName(Device &Gpu) { return StringRef(Gpu.gpu()).split(':').first; }
 
-/// Any other is 0: there are no textures, memory pools or cooperative launches.
+/// Any other is 0: there are no textures or memory pools.
 std::vector<Property> propertiesOf(Device &Gpu) {
   AMDGPU::IsaVersion Isa = AMDGPU::getIsaVersion(processorName(Gpu));
   unsigned Lds = Gpu.processor().LdsSize, Units = multiprocessorCount(Gpu);
@@ -64,6 +65,8 @@ std::vector<Property> propertiesOf(Device &Gpu) {
       {82, {728, 376}, 8, 256},                           // texturePitchAlignment
       {24, {772, 652}, 4, true},                          // managedMemory
       {9, {780, 676}, 4, true},                           // concurrentManagedAccess
+      {10, {656, 688}, 4, true},                          // cooperativeLaunch
+      {67, {368, 584}, 4, 1},                             // pciBusID
       {85, {None, 604}, 4, true},                         // unifiedAddressing
       {76, {None, 640}, 8, Lds},                          // sharedMemPerMultiprocessor
       {75, {None, 696}, 8, Lds},                          // sharedMemPerBlockOptin
@@ -77,19 +80,13 @@ std::vector<Property> propertiesOf(Device &Gpu) {
   };
 }
 
-Status checkOrdinal(int Ordinal) {
-  // The first call marks the program as one that uses HIP.
-  auto Gpu = Device::get();
-  return require(Ordinal == 0, InvalidDevice);
-}
-
 void writeName(char *Place, size_t Size) {
   snprintf(Place, Size, "%s on wavefold-verify", Device::get()->gpu().c_str());
 }
 
 Status describe(char *Result, int Ordinal, Layout Form) {
   auto Gpu = Device::get();
-  if (Status Failure = Result ? checkOrdinal(Ordinal) : fail(InvalidValue))
+  if (Status Failure = Result ? checkOrdinal(Ordinal) : InvalidValue)
     return Failure;
   constexpr unsigned NameSize = 256;
   std::memset(Result, 0, Form.Size);
@@ -107,6 +104,12 @@ unsigned DeviceFlags = 0;
 
 } // namespace
 
+Status checkOrdinal(int Ordinal) {
+  // The first call marks the program as one that uses HIP.
+  auto Gpu = Device::get();
+  return require(Ordinal == 0, InvalidDevice);
+}
+
 unsigned multiprocessorCount(Device &Gpu) {
   return StringSwitch<unsigned>(processorName(Gpu))
       .Case("gfx900", 64)
@@ -120,55 +123,79 @@ unsigned multiprocessorCount(Device &Gpu) {
       .Default(32);
 }
 
-HIP_EXPORT Status hipGetDeviceProperties(char *Result, int Ordinal) {
+HIP_EXPORT Answer hipGetDeviceProperties(char *Result, int Ordinal) {
   return describe(Result, Ordinal, Hip5);
 }
-HIP_EXPORT Status hipGetDevicePropertiesR0000(char *Result, int Ordinal) {
+HIP_EXPORT Answer hipGetDevicePropertiesR0000(char *Result, int Ordinal) {
   return describe(Result, Ordinal, Hip5);
 }
-HIP_EXPORT Status hipGetDevicePropertiesR0600(char *Result, int Ordinal) {
+HIP_EXPORT Answer hipGetDevicePropertiesR0600(char *Result, int Ordinal) {
   return describe(Result, Ordinal, Hip6);
 }
 
-HIP_EXPORT Status hipDeviceGetAttribute(int *Result, int Attribute, int Ordinal) {
+HIP_EXPORT Answer hipDeviceGetAttribute(int *Result, int Attribute, int Ordinal) {
   constexpr int LastCommon = 92, FirstOfAmd = 10000, LastOfAmd = 10021;
   auto Gpu = Device::get();
   if (checkOrdinal(Ordinal))
     return InvalidDevice;
   if (Attribute < 0 || (Attribute > LastCommon && Attribute < FirstOfAmd) || Attribute > LastOfAmd)
-    return fail(InvalidValue);
+    return InvalidValue;
   for (const Property &Each : propertiesOf(*Gpu))
     if (Each.Attribute == Attribute)
       return storeResult(Result, std::min<uint64_t>(Each.Value, INT32_MAX));
   return storeResult(Result, 0);
 }
 
-HIP_EXPORT Status hipInit(unsigned) { return checkOrdinal(0); }
-HIP_EXPORT Status hipSetDevice(int Ordinal) { return checkOrdinal(Ordinal); }
-HIP_EXPORT Status hipDeviceGet(int *Result, int Ordinal) {
+HIP_EXPORT Answer hipInit(unsigned) { return checkOrdinal(0); }
+HIP_EXPORT Answer hipSetDevice(int Ordinal) { return checkOrdinal(Ordinal); }
+HIP_EXPORT Answer hipDeviceGet(int *Result, int Ordinal) {
   return checkOrdinal(Ordinal) ? InvalidDevice : storeResult(Result, 0);
 }
-HIP_EXPORT Status hipGetDevice(int *Result) { return hipDeviceGet(Result, 0); }
-HIP_EXPORT Status hipGetDeviceCount(int *Count) {
+HIP_EXPORT Answer hipGetDevice(int *Result) { return hipDeviceGet(Result, 0); }
+HIP_EXPORT Answer hipGetDeviceCount(int *Count) {
   return checkOrdinal(0) ? InvalidDevice : storeResult(Count, 1);
 }
 /// It waits for the launches of other threads.
-HIP_EXPORT Status hipDeviceSynchronize() { return checkOrdinal(0); }
+HIP_EXPORT Answer hipDeviceSynchronize() { return checkOrdinal(0); }
 
-HIP_EXPORT Status hipDeviceGetName(char *Result, int Size, int Ordinal) {
-  if (Status Failure = Result && Size > 0 ? checkOrdinal(Ordinal) : fail(InvalidValue))
+HIP_EXPORT Answer hipDeviceGetName(char *Result, int Size, int Ordinal) {
+  if (Status Failure = Result && Size > 0 ? checkOrdinal(Ordinal) : InvalidValue)
     return Failure;
   writeName(Result, Size);
   return Success;
 }
-HIP_EXPORT Status hipDeviceTotalMem(size_t *Size, int Ordinal) {
+HIP_EXPORT Answer hipDeviceTotalMem(size_t *Size, int Ordinal) {
   return checkOrdinal(Ordinal) ? InvalidDevice : storeResult(Size, Device::get()->capacity());
 }
-HIP_EXPORT Status hipDeviceCanAccessPeer(int *Result, int Ordinal, int Peer) {
+HIP_EXPORT Answer hipDeviceCanAccessPeer(int *Result, int Ordinal, int Peer) {
   return checkOrdinal(Ordinal | Peer) ? InvalidDevice : storeResult(Result, false);
 }
 
-HIP_EXPORT Status hipDeviceReset() {
+/// The one device is no peer of its own.
+HIP_EXPORT Answer hipDeviceEnablePeerAccess(int, unsigned) { return InvalidDevice; }
+HIP_EXPORT Answer hipDeviceDisablePeerAccess(int) { return InvalidDevice; }
+HIP_EXPORT Answer hipDeviceGetP2PAttribute(int *, int, int, int) { return InvalidDevice; }
+
+HIP_EXPORT Answer hipDeviceGetPCIBusId(char *Result, int Size, int Ordinal) {
+  if (Status Failure = Result && Size > 0 ? checkOrdinal(Ordinal) : InvalidValue)
+    return Failure;
+  return require(snprintf(Result, Size, "%s", BusId) < Size);
+}
+HIP_EXPORT Answer hipDeviceGetByPCIBusId(int *Ordinal, const char *Id) {
+  return Id && StringRef(Id) == BusId ? hipGetDevice(Ordinal) : InvalidValue;
+}
+HIP_EXPORT Answer hipDeviceGetUuid(std::array<char, 16> *Result, int Ordinal) {
+  return checkOrdinal(Ordinal) ? InvalidDevice
+                               : storeResult(Result, std::array<char, 16>{"wavefold-verify"});
+}
+HIP_EXPORT Answer hipDeviceComputeCapability(int *Major, int *Minor, int Ordinal) {
+  AMDGPU::IsaVersion Isa = AMDGPU::getIsaVersion(processorName(*Device::get()));
+  if (Status Failure = checkOrdinal(Ordinal))
+    return Failure;
+  return storeResult(Major, Isa.Major) ? InvalidValue : storeResult(Minor, Isa.Minor);
+}
+
+HIP_EXPORT Answer hipDeviceReset() {
   auto Gpu = Device::get();
   std::map<const void *, Allocation> Freed = Gpu->Allocations;
   for (const FatBinary &Binary : Gpu->Binaries)
@@ -179,16 +206,16 @@ HIP_EXPORT Status hipDeviceReset() {
   return Success;
 }
 
-HIP_EXPORT Status hipDeviceGetLimit(size_t *Value, unsigned Which) {
-  return Which < Limits.size() ? storeResult(Value, Limits[Which]) : fail(UnsupportedLimit);
+HIP_EXPORT Answer hipDeviceGetLimit(size_t *Value, unsigned Which) {
+  return Which < Limits.size() ? storeResult(Value, Limits[Which]) : UnsupportedLimit;
 }
-HIP_EXPORT Status hipDeviceSetLimit(unsigned Which, size_t Value) {
-  return Which < Limits.size() ? storeResult(&Limits[Which], Value) : fail(UnsupportedLimit);
+HIP_EXPORT Answer hipDeviceSetLimit(unsigned Which, size_t Value) {
+  return Which < Limits.size() ? storeResult(&Limits[Which], Value) : UnsupportedLimit;
 }
-HIP_EXPORT Status hipGetDeviceFlags(unsigned *Flags) { return storeResult(Flags, DeviceFlags); }
-HIP_EXPORT Status hipSetDeviceFlags(unsigned Flags) { return storeResult(&DeviceFlags, Flags); }
+HIP_EXPORT Answer hipGetDeviceFlags(unsigned *Flags) { return storeResult(Flags, DeviceFlags); }
+HIP_EXPORT Answer hipSetDeviceFlags(unsigned Flags) { return storeResult(&DeviceFlags, Flags); }
 /// These are hints, which AMD's runtime ignores too.
-HIP_EXPORT Status hipDeviceSetCacheConfig(int) { return Success; }
-HIP_EXPORT Status hipDeviceSetSharedMemConfig(int) { return Success; }
+HIP_EXPORT Answer hipDeviceSetCacheConfig(int) { return Success; }
+HIP_EXPORT Answer hipDeviceSetSharedMemConfig(int) { return Success; }
 
 } // namespace wavefold::runtime

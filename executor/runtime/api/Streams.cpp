@@ -1,84 +1,104 @@
-// Streams and events. All work is done in the order of the calls, which every stream allows.
-#include "executor/runtime/api/Api.h"
+#include "executor/runtime/api/Streams.h"
+
+#include "executor/runtime/api/Handles.h"
 
 #include <chrono>
-#include <set>
 
 namespace wavefold::runtime {
+
+/// The stream that began it owns it. Others join it by waiting for one of its events.
+struct Capture {
+  Graph Made;
+  bool IsSpoilt = false;
+};
 
 struct Stream {
   unsigned Flags;
   int Priority;
+  std::shared_ptr<Capture> Begun = nullptr;
+  std::weak_ptr<Capture> Joined = {};
 };
 
 struct Event {
   bool IsTimed;
   std::optional<std::chrono::steady_clock::time_point> Time;
+  std::weak_ptr<Capture> RecordedIn = {};
 };
 
 namespace {
 
 constexpr unsigned DisableTiming = 2;
 
-template <class T> std::set<const T *> &live() {
-  static auto *Handles = new std::set<const T *>;
-  return *Handles;
-}
-
-template <class T> Status create(T **Handle, T Value) {
-  auto Gpu = Device::get();
-  if (Handle)
-    live<T>().insert(*Handle = new T(Value));
-  return require(Handle);
-}
-
-template <class T> Status check(const T *Handle) {
-  auto Gpu = Device::get();
-  return require(live<T>().count(Handle), InvalidHandle);
-}
-
-template <class T> Status destroy(T *Handle) {
-  auto Gpu = Device::get();
-  if (!live<T>().erase(Handle))
-    return fail(InvalidHandle);
-  delete Handle;
-  return Success;
-}
+Status check(const Event *Mark) { return require(isLive(Mark), InvalidHandle); }
 
 /// The null stream, hipStreamLegacy and hipStreamPerThread.
 bool isBuiltIn(const Stream *Queue) { return reinterpret_cast<uintptr_t>(Queue) <= 2; }
 
+/// Null for a stream that cannot capture.
+Stream *capturerFor(Stream *Queue) {
+  // Launches may outlast a thread's destructors.
+  thread_local Stream *PerThread = new Stream{0, 0};
+  return reinterpret_cast<uintptr_t>(Queue) == 2 ? PerThread : isLive(Queue) ? Queue : nullptr;
+}
+
+std::shared_ptr<Capture> captureOf(Stream *Queue) {
+  auto Gpu = Device::get();
+  Stream *Own = capturerFor(Queue);
+  return Own ? Own->Joined.lock() : nullptr;
+}
+
+Status waitFor(Stream *Queue) {
+  std::shared_ptr<Capture> Active = captureOf(Queue);
+  if (Active)
+    Active->IsSpoilt = true;
+  return Active ? StreamCaptureUnsupported : checkStream(Queue);
+}
+
 } // namespace
 
-Status checkStream(const Stream *Queue) { return isBuiltIn(Queue) ? Success : check(Queue); }
+Status checkStream(const Stream *Queue) {
+  return require(isBuiltIn(Queue) || isLive(Queue), InvalidHandle);
+}
 
-Status record(Event *Mark) {
-  if (Status Failure = check(Mark))
-    return Failure;
+bool isCapturing(Stream *Queue) { return captureOf(Queue) != nullptr; }
+
+Status enqueue(Stream *Queue, Work Next) {
+  std::shared_ptr<Capture> Active = captureOf(Queue);
+  if (!Active)
+    return checkStream(Queue) ? InvalidHandle : Next();
+  auto Gpu = Device::get();
+  Active->Made.Nodes.push_back(std::move(Next));
+  return require(!Active->IsSpoilt, StreamCaptureInvalidated);
+}
+
+Status record(Event *Mark, Stream *Queue) {
+  if (checkStream(Queue) || check(Mark))
+    return InvalidHandle;
   Mark->Time = std::chrono::steady_clock::now();
+  Mark->RecordedIn = captureOf(Queue);
   return Success;
 }
 
-HIP_EXPORT Status hipStreamCreateWithPriority(Stream **Queue, unsigned Flags, int Priority) {
+HIP_EXPORT Answer hipStreamCreateWithPriority(Stream **Queue, unsigned Flags, int Priority) {
   return create(Queue, {Flags, std::clamp(Priority, -1, 1)});
 }
-HIP_EXPORT Status hipStreamCreateWithFlags(Stream **Queue, unsigned Flags) {
+HIP_EXPORT Answer hipStreamCreateWithFlags(Stream **Queue, unsigned Flags) {
   return create(Queue, {Flags, 0});
 }
-HIP_EXPORT Status hipStreamCreate(Stream **Queue) { return create(Queue, {0, 0}); }
-HIP_EXPORT Status hipStreamDestroy(Stream *Queue) { return destroy(Queue); }
-HIP_EXPORT Status hipStreamSynchronize(Stream *Queue) { return checkStream(Queue); }
-HIP_EXPORT Status hipStreamQuery(Stream *Queue) { return checkStream(Queue); }
+HIP_EXPORT Answer hipStreamCreate(Stream **Queue) { return create(Queue, {0, 0}); }
+HIP_EXPORT Answer hipStreamDestroy(Stream *Queue) { return destroy(Queue); }
+HIP_EXPORT Answer hipStreamSynchronize(Stream *Queue) { return waitFor(Queue); }
+HIP_EXPORT Answer hipStreamQuery(Stream *Queue) { return waitFor(Queue); }
 
-HIP_EXPORT Status hipStreamGetFlags(Stream *Queue, unsigned *Flags) {
+HIP_EXPORT Answer hipStreamGetFlags(Stream *Queue, unsigned *Flags) {
   return checkStream(Queue) ? InvalidHandle
                             : storeResult(Flags, isBuiltIn(Queue) ? 0 : Queue->Flags);
 }
-HIP_EXPORT Status hipStreamGetPriority(Stream *Queue, int *Priority) {
+HIP_EXPORT Answer hipStreamGetPriority(Stream *Queue, int *Priority) {
   return checkStream(Queue) ? InvalidHandle
                             : storeResult(Priority, isBuiltIn(Queue) ? 0 : Queue->Priority);
 }
-HIP_EXPORT Status hipDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
+HIP_EXPORT Answer hipDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
   if (Least)
     *Least = 1;
   if (Greatest)
@@ -86,51 +106,68 @@ HIP_EXPORT Status hipDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
   return Success;
 }
 HIP_EXPORT int hipGetStreamDeviceId(Stream *Queue) { return checkStream(Queue) ? -1 : 0; }
-HIP_EXPORT Status hipStreamGetDevice(Stream *Queue, int *Ordinal) {
+HIP_EXPORT Answer hipStreamGetDevice(Stream *Queue, int *Ordinal) {
   return checkStream(Queue) ? InvalidHandle : storeResult(Ordinal, 0);
 }
-/// There is no call that starts a capture.
-HIP_EXPORT Status hipStreamIsCapturing(Stream *Queue, int *State) {
-  return checkStream(Queue) ? InvalidHandle : storeResult(State, 0);
-}
-HIP_EXPORT Status hipStreamWaitEvent(Stream *Queue, Event *Mark, unsigned) {
-  return checkStream(Queue) ? InvalidHandle : check(Mark);
+HIP_EXPORT Answer hipStreamWaitEvent(Stream *Queue, Event *Mark, unsigned) {
+  auto Gpu = Device::get();
+  if (checkStream(Queue) || check(Mark))
+    return InvalidHandle;
+  if (Stream *Own = capturerFor(Queue); Own && Own->Joined.expired())
+    Own->Joined = Mark->RecordedIn;
+  return Success;
 }
 
-HIP_EXPORT Status hipLaunchHostFunc(Stream *Queue, void (*Function)(void *), void *Data) {
-  if (checkStream(Queue))
-    return InvalidHandle;
-  if (Function)
-    Function(Data);
-  return require(Function);
+HIP_EXPORT Answer hipStreamBeginCapture(Stream *Queue, int) {
+  auto Gpu = Device::get();
+  Stream *Own = capturerFor(Queue);
+  if (!Own)
+    return isBuiltIn(Queue) ? StreamCaptureUnsupported : InvalidHandle;
+  if (!Own->Joined.expired())
+    return IllegalState;
+  Own->Joined = Own->Begun = std::make_shared<Capture>();
+  return Success;
 }
-HIP_EXPORT Status hipStreamAddCallback(Stream *Queue, void (*Function)(Stream *, Status, void *),
+HIP_EXPORT Answer hipStreamEndCapture(Stream *Queue, Graph **Result) {
+  auto Gpu = Device::get();
+  Stream *Own = capturerFor(Queue);
+  if (!Own || !Own->Begun)
+    return isCapturing(Queue) ? StreamCaptureUnmatched : IllegalState;
+  std::shared_ptr<Capture> Ended = std::move(Own->Begun);
+  if (Status Failure = storeResult(Result, nullptr))
+    return Failure;
+  return Ended->IsSpoilt ? StreamCaptureInvalidated : create(Result, std::move(Ended->Made));
+}
+HIP_EXPORT Answer hipStreamIsCapturing(Stream *Queue, int *State) {
+  std::shared_ptr<Capture> Active = captureOf(Queue);
+  return checkStream(Queue) ? InvalidHandle : storeResult(State, Active ? 1 + Active->IsSpoilt : 0);
+}
+
+HIP_EXPORT Answer hipLaunchHostFunc(Stream *Queue, void (*Function)(void *), void *Data) {
+  return !Function ? InvalidValue : enqueue(Queue, [=] { return Function(Data), Success; });
+}
+HIP_EXPORT Answer hipStreamAddCallback(Stream *Queue, void (*Function)(Stream *, Status, void *),
                                        void *Data, unsigned) {
-  if (checkStream(Queue))
-    return InvalidHandle;
-  if (Function)
-    Function(Queue, Success, Data);
-  return require(Function);
+  return !Function ? InvalidValue
+                   : enqueue(Queue, [=] { return Function(Queue, Success, Data), Success; });
 }
 
-HIP_EXPORT Status hipEventCreateWithFlags(Event **Mark, unsigned Flags) {
+HIP_EXPORT Answer hipEventCreateWithFlags(Event **Mark, unsigned Flags) {
   return create(Mark, {!(Flags & DisableTiming), std::nullopt});
 }
-HIP_EXPORT Status hipEventCreate(Event **Mark) { return hipEventCreateWithFlags(Mark, 0); }
-HIP_EXPORT Status hipEventDestroy(Event *Mark) { return destroy(Mark); }
-HIP_EXPORT Status hipEventSynchronize(Event *Mark) { return check(Mark); }
-HIP_EXPORT Status hipEventQuery(Event *Mark) { return check(Mark); }
-HIP_EXPORT Status hipEventRecord(Event *Mark, Stream *Queue) {
-  return checkStream(Queue) ? InvalidHandle : record(Mark);
-}
-HIP_EXPORT Status hipEventRecordWithFlags(Event *Mark, Stream *Queue, unsigned) {
+HIP_EXPORT Answer hipEventCreate(Event **Mark) { return hipEventCreateWithFlags(Mark, 0); }
+HIP_EXPORT Answer hipEventDestroy(Event *Mark) { return destroy(Mark); }
+HIP_EXPORT Answer hipEventSynchronize(Event *Mark) { return check(Mark); }
+HIP_EXPORT Answer hipEventQuery(Event *Mark) { return check(Mark); }
+HIP_EXPORT Answer hipEventRecord(Event *Mark, Stream *Queue) { return record(Mark, Queue); }
+HIP_EXPORT Answer hipEventRecordWithFlags(Event *Mark, Stream *Queue, unsigned) {
   return hipEventRecord(Mark, Queue);
 }
 
-HIP_EXPORT Status hipEventElapsedTime(float *Milliseconds, Event *Start, Event *Stop) {
+HIP_EXPORT Answer hipEventElapsedTime(float *Milliseconds, Event *Start, Event *Stop) {
   for (Event *Mark : {Start, Stop})
     if (check(Mark) || !Mark->IsTimed || !Mark->Time)
-      return fail(InvalidHandle);
+      return InvalidHandle;
   std::chrono::duration<float, std::milli> Elapsed = *Stop->Time - *Start->Time;
   return storeResult(Milliseconds, Elapsed.count());
 }
@@ -139,6 +176,8 @@ HIP_PER_THREAD(hipStreamSynchronize);
 HIP_PER_THREAD(hipStreamQuery);
 HIP_PER_THREAD(hipStreamGetFlags);
 HIP_PER_THREAD(hipStreamGetPriority);
+HIP_PER_THREAD(hipStreamBeginCapture);
+HIP_PER_THREAD(hipStreamEndCapture);
 HIP_PER_THREAD(hipStreamIsCapturing);
 HIP_PER_THREAD(hipStreamWaitEvent);
 HIP_PER_THREAD(hipLaunchHostFunc);

@@ -51,3 +51,18 @@ KERNEL(first_32) {
 }
 
 KERNEL(everyone, WAVEFOLD_BLOCK(128)) { out[threadIdx.x] = __ballot(in != nullptr) == ~0ull; }
+
+KERNEL(shared_steps) {
+  __shared__ unsigned cells[128];
+  unsigned t = threadIdx.x;
+  cells[t] = in[t];
+  __syncthreads();
+  if (t < 16) {
+    cells[t] += cells[t + 16];
+    cells[t] += cells[t + 8];
+    for (unsigned d = 4; d > 0; d /= 2)
+      cells[t] += cells[t + d];
+  }
+  __syncthreads();
+  out[t] = cells[0];
+}

@@ -1,5 +1,5 @@
 // What wavefold-verify finds in kernels, what it cannot run, and its options.
-// RUN: %build-hip -g --offload-arch=gfx90a --offload-arch=gfx1030 %s -o %t
+// RUN: %build-hip -g --offload-arch=gfx90a --offload-arch=gfx1030 %s -o %t -Wl,-z,now
 // RUN: %build-hip --offload-arch=gfx90a %s -o %t.other -DPLANTED=1
 // DEFINE: %{verify} = wavefold-verify --offload-arch=gfx90a
 #include <hip/hip_runtime.h>
@@ -81,11 +81,39 @@ __global__ void trap() { __builtin_trap(); }
 // ASSERT: the kernel trapped
 __global__ void insist() { assert(threadIdx.x != 3); }
 
-// RUN: %exits 2 %{verify} %t matrix | grep "unknown instruction: 'v_mfma_f32_4x4x1f32"
-__global__ void matrix() {
+// RUN: %exits 2 %{verify} %t unknown | grep "unknown instruction: 'v_mfma_f64_4x4x4f64"
+__global__ void unknown() {
 #ifdef __gfx90a__
-  asm volatile("v_mfma_f32_4x4x1f32 a[0:3], v0, v0, a[0:3]");
+  asm volatile("v_mfma_f64_4x4x4f64 a[0:1], v[0:1], v[0:1], a[0:1]");
 #endif
+}
+
+// A new allocation does not take the place of the old one.
+// RUN: %exits 1 %{verify} %t freed | FileCheck %s --check-prefix=FREED
+// RUN: %exits 1 %{verify} %t copy-freed | FileCheck %s --check-prefix=FREED
+// FREED: error: {{.*}} of the 256 bytes of allocation 2 (hipMalloc), which was freed
+
+// RUN: %exits 0 %{verify} %t index 3
+// RUN: %exits 1 %{verify} %t index -1000 | FileCheck %s --check-prefix=BEFORE
+// RUN: %exits 1 %{verify} %t constant -1000 | FileCheck %s --check-prefix=BEFORE
+// BEFORE: out of bounds, {{.*}} of the code and its variables, where {{no variable lies|constants lie}}
+__constant__ int weights[4];
+__global__ void store_at(int index) { table[index + threadIdx.x] = 1; }
+__global__ void load_at(int *out, int index) { *out = weights[index + threadIdx.x]; }
+
+// A stale guess only costs the loop a turn, but a stale result is wrong.
+// RUN: %exits 0 %{verify} --against=%t.other %t guess 0
+// RUN: %exits 1 %{verify} %t guess 1 | grep "error: .* may be stale"
+__global__ void greatest(int *most, bool keeps_guess) {
+  __syncthreads();
+  if (threadIdx.x == 0)
+    *most = 7;
+  __syncthreads();
+  int first, seen, old;
+  asm volatile("s_load_dword %0, %1, 0\n s_waitcnt lgkmcnt(0)" : "=s"(first) : "s"(most));
+  for (seen = first; (old = atomicCAS(most, seen, max(seen, int(threadIdx.x)))) != seen;)
+    seen = old;
+  most[1] = keeps_guess ? first : 0;
 }
 
 // RUN: %exits 0 %{verify} %t blocks
@@ -94,9 +122,8 @@ __global__ void matrix() {
 // BLOCKS: cut 1 of 1 launches short, so the program's own checks mean nothing; it exited with status 2
 __global__ void blocks(int *out) { atomicAdd(out, 1); }
 
-// RUN: %exits 2 %{verify} %t graph | FileCheck %s --check-prefix=CALL
-// CALL: hipGraphCreate
-// CALL: error: the program needs the HIP call
+// The program binds all its symbols as it starts.
+// RUN: %exits 2 %{verify} %t lacking | grep "error: the program calls hipIpcCloseMemHandle, which is not"
 // RUN: %exits 1 %{verify} %t 127 | grep "the program exited with status 127"
 // RUN: %exits 1 %{verify} %t abort | grep "ended by signal 6"
 // RUN: %exits 0 %{verify} %t echo --json @%s | grep -x "\-\-json @.*findings.hip"
@@ -141,12 +168,23 @@ int main(int, char **arguments) {
     trap<<<1, 1>>>();
   if (what == "assert")
     insist<<<1, 64>>>();
-  if (what == "matrix")
-    matrix<<<1, 64>>>();
+  if (what == "unknown")
+    unknown<<<1, 64>>>();
+  if (what == "freed" || what == "copy-freed") {
+    hipFree(out);
+    hipMalloc(&unused, 256);
+    return what == "freed" ? (differ<<<1, 64>>>(out, 0), 0) : (read_first(), 0);
+  }
+  if (what == "index")
+    store_at<<<1, 1>>>(atoi(arguments[2]));
+  if (what == "constant")
+    load_at<<<1, 1>>>(out, atoi(arguments[2]));
+  if (what == "guess")
+    return greatest<<<1, 64>>>(out, atoi(arguments[2])), read_first() != 63;
   if (what == "blocks")
     return blocks<<<64, 1>>>(out), read_first() % 64;
-  if (hipGraph_t graph; what == "graph")
-    hipGraphCreate(&graph, 0);
+  if (what == "lacking")
+    hipIpcCloseMemHandle(out);
   if (what == "abort")
     abort();
   if (what == "echo")

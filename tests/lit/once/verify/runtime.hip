@@ -4,17 +4,10 @@
 // RUN: %build-hip --offload-arch=gfx90a -O0 %s -o %t.other -pthread
 // RUN: %exits 0 wavefold-verify --offload-arch=gfx90a:xnack- --against=%t.other %t gfx90a:xnack- 64 | FileCheck %s
 // RUN: %exits 0 wavefold-verify --offload-arch=gfx1030 %t gfx1030 32 | FileCheck %s
-#include <hip/hip_runtime.h>
+#include "Inputs/require.h"
 
-#include <cstdio>
-#include <cstring>
 #include <thread>
 #include <vector>
-
-#define REQUIRE(...)                                                                               \
-  if (!(__VA_ARGS__))                                                                              \
-  std::printf("line %d: not %s\n", __LINE__, #__VA_ARGS__), std::exit(1)
-#define OK(...) REQUIRE((__VA_ARGS__) == hipSuccess)
 
 struct step {
   char tag;
@@ -88,6 +81,43 @@ void memory() {
   // CHECK: warning: a launch of 'add(int*, step)' fails: a block of 2048,1,1 exceeds
   add<<<1, 2048>>>(managed, {});
   REQUIRE(hipGetLastError() == hipErrorInvalidConfiguration);
+}
+
+__global__ __launch_bounds__(64) void bounded() {}
+
+// The numbers are those of HIP 7's runtime.
+void refusals() {
+  int *values = managed<int>(4), host[4];
+  bounded<<<1, 128>>>();
+  REQUIRE(hipGetLastError() == hipErrorLaunchFailure);
+  reverse<<<1, 4, 65537>>>(values);
+  REQUIRE(hipExtGetLastError() == hipErrorInvalidValue);
+  bounded<<<0, 1>>>();
+  OK(hipDeviceSynchronize());
+  OK(hipExtGetLastError());
+  REQUIRE(hipGetLastError() == hipErrorInvalidConfiguration);
+  REQUIRE(!std::strcmp(hipGetErrorName(hipErrorLaunchFailure), "hipErrorLaunchFailure"));
+  REQUIRE(!std::strcmp(hipGetErrorString(hipErrorNotReady), "not ready"));
+
+  auto allow = [](int bytes) {
+    return hipFuncSetAttribute(reinterpret_cast<const void *>(reverse),
+                               hipFuncAttributeMaxDynamicSharedMemorySize, bytes);
+  };
+  OK(allow(65536));
+  REQUIRE(allow(65537) == hipErrorInvalidValue && allow(-1) == hipErrorInvalidValue);
+
+  REQUIRE(hipMemcpy(host, values, 4, hipMemcpyHostToDevice) == hipErrorInvalidValue);
+  REQUIRE(hipMemcpy(values, host, 4, hipMemcpyDeviceToHost) == hipErrorInvalidValue);
+  REQUIRE(hipMemcpy(host, host + 1, 4, hipMemcpyDeviceToDevice) == hipErrorInvalidValue);
+  REQUIRE(hipMemcpy(host, values, 4, hipMemcpyKind(5)) == hipErrorInvalidMemcpyDirection);
+  OK(hipMemcpyPeer(values, 0, values + 1, 0, 4));
+  REQUIRE(hipDeviceEnablePeerAccess(1, 0) == hipErrorInvalidDevice);
+
+  char bus[16];
+  int ordinal = -1;
+  OK(hipDeviceGetPCIBusId(bus, sizeof bus, 0));
+  OK(hipDeviceGetByPCIBusId(&ordinal, bus));
+  REQUIRE(ordinal == 0);
 }
 
 __constant__ int factors[2] = {2, 3};
@@ -191,6 +221,7 @@ __global__ void speak(const char *text) {
 int main(int, char **arguments) {
   properties(arguments[1], std::atoi(arguments[2]));
   memory();
+  refusals();
   variables();
   streams();
   speak<<<1, 128>>>(nullptr);

@@ -1,0 +1,109 @@
+#include "executor/runtime/OpenValues.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace wavefold::executor;
+
+namespace wavefold::runtime {
+namespace {
+
+/// Each takes up to two more runs of the launch.
+constexpr unsigned MaxRacesTried = 16, MaxRacesShown = 4;
+
+std::string describeRace(const Replay &Launch, const Race &Found, StringRef Effect) {
+  std::string Text = Launch.Title + ": a race at LDS address 0x" + utohexstr(Found.Address, true) +
+                     " of block " + utostr(Found.Block) + ", " + Effect.str();
+  for (auto [At, Wave, Writes] : Found.Sides)
+    Text += "\n wave " + utostr(Wave) + (Writes ? " writes with " : " reads with ") +
+            Launch.placeOf(*At);
+  return Text;
+}
+
+/// Both kinds of garbling run if \p SeeksFlags, as a wave spins on only one of them.
+bool racesMatter(Replay &Launch, ArrayRef<const Race *> Races, DenseSet<uint32_t> &Flags,
+                 bool SeeksFlags) {
+  bool Matters = false;
+  for (bool WithZeros : {false, true}) {
+    RunOptions Options;
+    Options.CreateObserver = [&] { return garbleOpenReads(Races, WithZeros, Flags); };
+    Matters |= (SeeksFlags || !Matters) && Launch.differsWith(Options);
+  }
+  return Matters;
+}
+
+} // namespace
+
+unsigned checkRaces(Replay &Launch, RaceLog Seen, KernelRecord &Record) {
+  if (Seen.Races.empty())
+    return 0;
+  auto All = map_to_vector(Seen.Races, [](const auto &Each) { return &Each.second; });
+  if (Launch.First.Stopped) {
+    Launch.Gpu.warn(describeRace(Launch, *All.front(), "before the launch stopped"));
+    return 0;
+  }
+  bool Matters = racesMatter(Launch, All, Record.Flags, /*SeeksFlags=*/true);
+  // The new flags may order what seemed to race.
+  if (Record.Flags.size() != Seen.Flags.size()) {
+    RaceLog Again = {{}, Record.Flags};
+    RunOptions Options;
+    Options.CreateObserver = [&] { return findRaces(Again); };
+    Launch.differsWith(Options);
+    return checkRaces(Launch, std::move(Again), Record);
+  }
+  if (!Matters) {
+    if (!std::exchange(Record.HasHarmlessRace, true))
+      Launch.Gpu.warn(describeRace(Launch, *All.front(), "but no result was seen to depend on it"));
+    return 0;
+  }
+
+  SmallVector<const Race *> Culprits;
+  for (const Race *Each : ArrayRef(All).take_front(MaxRacesTried))
+    if (All.size() > 1 && Culprits.size() < MaxRacesShown &&
+        racesMatter(Launch, Each, Record.Flags, /*SeeksFlags=*/false))
+      Culprits.push_back(Each);
+  if (Culprits.empty())
+    Culprits.push_back(All.back());
+  for (const Race *Each : Culprits)
+    Launch.Gpu.report(FoundFault, describeRace(Launch, *Each, "and the result depends on it"));
+  Record.HasRace = true;
+  Launch.putBack();
+  return Culprits.size();
+}
+
+void checkUnwrittenReads(Replay &Launch, const UnwrittenReads &Made, KernelRecord &Record) {
+  const std::optional<Fault> &Stopped = Launch.First.Stopped;
+  if (Made.Seen.empty() || (Stopped && !Stopped->provesCodeWrong()))
+    return;
+  auto Matters = [&](UnwrittenReads::Fillings Filling, const Instruction *Only) {
+    UnwrittenReads Changed = {Filling, Only, {}};
+    RunOptions Options;
+    Options.Unwritten = &Changed;
+    return Launch.differsWith(Options);
+  };
+  auto Describe = [&](const Instruction *Read, const char *Effect) {
+    return Launch.Title + ": '" + Read->Text + "' reads LDS that nothing wrote, " + Effect +
+           Launch.Ours.sourceOf(Read->Offset);
+  };
+  for (auto Filling : {UnwrittenReads::Zeros, UnwrittenReads::InvertedGarbage}) {
+    if (!Matters(Filling, nullptr))
+      continue;
+    // If no read matters alone, the last is as good as any.
+    const auto *Culprit =
+        std::find_if(Made.Seen.begin(), Made.Seen.end() - 1,
+                     [&](const Instruction *Read) { return Matters(Filling, Read); });
+    Launch.Gpu.stop(FoundFault, Describe(*Culprit, "and the result depends on it"));
+  }
+  if (!Stopped && !std::exchange(Record.HasHarmlessRead, true))
+    Launch.Gpu.warn(Describe(Made.Seen.front(), "but no result was seen to depend on it"));
+}
+
+void checkStaleUse(Replay &Launch, const std::string &Description) {
+  Launch.Gpu.Memory.HasStaleCache = true;
+  if (Launch.differsWith({}))
+    Launch.Gpu.stop(FoundFault, Description);
+  Launch.Gpu.Memory.HasStaleCache = false;
+}
+
+} // namespace wavefold::runtime
