@@ -8,7 +8,7 @@ install(FILES cmake/wavefoldConfig.cmake cmake/WavefoldPluginTarget.cmake
         DESTINATION share/cmake/wavefold)
 install(DIRECTORY headers/wavefold DESTINATION include)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/wavefold/include" DESTINATION share/wavefold)
-install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION share/doc/wavefold)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION share/doc/wavefold)
 install(DIRECTORY docs DESTINATION share/doc/wavefold)
 
 set(CPACK_GENERATOR TGZ DEB)

@@ -15,7 +15,8 @@ struct QueueNote : QueueUse {
     StringRef Name = I.Name;
     Joins &= ~(1 << StoreQueue);
     // From GFX11 on, the halves of a register may hold values of their own.
-    if (Gpu.Generation >= 11 && Joins &&
+    if (Gpu.Generation >= 11 &&
+        (I.Kind == InstructionKind::Memory || I.Kind == InstructionKind::Lds) &&
         (Name.contains("_d16") || Name.ends_with("16") || Name.ends_with("_b8")))
       MovedHalves = Name.contains("_hi") ? HighHalf : LowHalf;
     if (I.Results != 0 && Joins && !Name.contains("_d16"))

@@ -12,10 +12,9 @@ KERNEL steps(int *out) {
   int t = threadIdx.x;
   if (t < 32) {
     cells[t] += cells[t + 32];
-    // CHECK: fix-it:{{.*}}:{[[@LINE+1]]:5-{{.*}}:"wavefold::wave_barrier();\n    cells"
-    cells[t] += cells
-        [t +
-         16]; // expected-warning {{put wavefold::wave_barrier() between the steps [wavefold-steps-without-sync]}}
+    // CHECK: fix-it:{{.*}}:{[[@LINE+2]]:5-{{.*}}:"wavefold::wave_barrier();\n    cells"
+    // expected-warning@+1 {{wave_barrier() between the steps [wavefold-steps-without-sync]}}
+    cells[t] += cells[t + 16];
     // CHECK: fix-it:{{.*}}:{[[@LINE+1]]:5-{{.*}}:"wavefold::wave_barrier();\n    if"
     if (t < 8)
       cells[t] += cells[t + 8]; // expected-warning {{shared memory}}

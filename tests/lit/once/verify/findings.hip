@@ -98,8 +98,8 @@ __global__ void unknown() {
 // RUN: %exits 1 %{verify} %t constant -1000 | FileCheck %s --check-prefix=BEFORE
 // BEFORE: out of bounds, {{.*}} of the code and its variables, where {{no variable lies|constants lie}}
 __constant__ int weights[4];
-__global__ void store_at(int index) { table[index + threadIdx.x] = 1; }
-__global__ void load_at(int *out, int index) { *out = weights[index + threadIdx.x]; }
+__global__ void store_at(int index) { table[index] = 1; }
+__global__ void load_at(int *out, int index) { *out = weights[index]; }
 
 // A stale guess only costs the loop a turn, but a stale result is wrong.
 // RUN: %exits 0 %{verify} --against=%t.other %t guess 0

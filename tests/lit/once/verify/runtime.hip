@@ -6,6 +6,7 @@
 // RUN: %exits 0 wavefold-verify --offload-arch=gfx1030 %t gfx1030 32 | FileCheck %s
 #include "Inputs/require.h"
 
+#include <dlfcn.h>
 #include <thread>
 #include <vector>
 
@@ -88,13 +89,15 @@ __global__ __launch_bounds__(64) void bounded() {}
 // The numbers are those of HIP 7's runtime.
 void refusals() {
   int *values = managed<int>(4), host[4];
+  // HIP 5 lacks it.
+  auto *last_status = reinterpret_cast<hipError_t (*)()>(dlsym(RTLD_DEFAULT, "hipExtGetLastError"));
   bounded<<<1, 128>>>();
   REQUIRE(hipGetLastError() == hipErrorLaunchFailure);
   reverse<<<1, 4, 65537>>>(values);
-  REQUIRE(hipExtGetLastError() == hipErrorInvalidValue);
+  REQUIRE(last_status() == hipErrorInvalidValue);
   bounded<<<0, 1>>>();
   OK(hipDeviceSynchronize());
-  OK(hipExtGetLastError());
+  OK(last_status());
   REQUIRE(hipGetLastError() == hipErrorInvalidConfiguration);
   REQUIRE(!std::strcmp(hipGetErrorName(hipErrorLaunchFailure), "hipErrorLaunchFailure"));
   REQUIRE(!std::strcmp(hipGetErrorString(hipErrorNotReady), "not ready"));
