@@ -69,6 +69,7 @@ private:
   Dispatch Planned;
   KernelRecord &Record;
   Replay Runs;
+  std::optional<Overruns> PastTheEnd;
   /// Describes the first use of a stale value.
   std::string StaleUse;
 };
@@ -97,10 +98,14 @@ unsigned CheckedLaunch::runOurs() {
   RunOptions Options;
   Options.Unwritten = &Unwritten;
   Options.TakeUp = [&](const Doubt &Raised) { return takeUp(Ours, Raised); };
+  if (Planned.ldsSize() != 0)
+    PastTheEnd.emplace(Gpu.Memory);
   if (Planned.ldsSize() != 0 && !Record.HasRace)
     Options.CreateObserver = [&] { return findRaces(Seen); };
   const Outcome &First = Runs.runFirst(Options);
 
+  if (PastTheEnd)
+    checkOverruns(Runs, *PastTheEnd, Record);
   unsigned Races = checkRaces(Runs, std::move(Seen), Record);
   // A race may be why nothing had written there yet.
   if (!Record.HasRace)

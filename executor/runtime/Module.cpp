@@ -52,15 +52,25 @@ Expected<std::unique_ptr<Module>> Module::load(StringRef BundleBytes, StringRef 
 
 std::string Module::sourceOf(uint64_t Offset) const {
   auto Object = cantFail(object::ObjectFile::createObjectFile(MemoryBufferRef(File, "")));
-  DIInliningInfo Frames = DWARFContext::create(*Object)->getInliningInfoForAddress(
-      {Offset, object::SectionedAddress::UndefSection},
-      {DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, DINameKind::ShortName});
+  std::unique_ptr<DWARFContext> Debug = DWARFContext::create(*Object);
+  auto FramesAt = [&](uint64_t Place) {
+    return Debug->getInliningInfoForAddress(
+        {Place, object::SectionedAddress::UndefSection},
+        {DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, DINameKind::ShortName});
+  };
+  // An instruction that serves several lines has none, but one just before it has.
+  constexpr uint64_t MostBytesBack = 64;
+  DIInliningInfo Frames = FramesAt(Offset);
+  uint64_t Back = 0;
+  while (Frames.getNumberOfFrames() && !Frames.getFrame(0).Line && Back < MostBytesBack)
+    Frames = FramesAt(Offset - (Back += 4));
   std::string Lines;
   for (unsigned Index = 0; Index < Frames.getNumberOfFrames(); ++Index) {
     const DILineInfo &Frame = Frames.getFrame(Index);
     if (Frame.FileName == DILineInfo::BadString)
       continue;
-    Lines += "\n  at " + Frame.FileName + (Frame.Line ? ":" + utostr(Frame.Line) : "");
+    Lines += (Back ? "\n  near " : "\n  at ") + Frame.FileName +
+             (Frame.Line ? ":" + utostr(Frame.Line) : "");
     if (Frame.FunctionName != DILineInfo::BadString)
       Lines += ", in " + Frame.FunctionName;
   }

@@ -72,6 +72,27 @@ unsigned checkRaces(Replay &Launch, RaceLog Seen, KernelRecord &Record) {
   return Culprits.size();
 }
 
+void checkOverruns(Replay &Launch, Overruns &Made, KernelRecord &Record) {
+  if (!Made.FirstAddress)
+    return;
+  auto Matters = [&](UnwrittenReads::Fillings Filling) {
+    Made.Filling = Filling;
+    return Launch.differsWith({});
+  };
+  if (Launch.First.Stopped || Matters(UnwrittenReads::Zeros) ||
+      Matters(UnwrittenReads::InvertedGarbage)) {
+    Made.Filling.reset();
+    Launch.Spare.restore();
+    Launch.runFirst({});
+    return;
+  }
+  Made.Filling = UnwrittenReads::Garbage;
+  if (!std::exchange(Record.HasHarmlessOverrun, true))
+    Launch.Gpu.warn(Launch.Title + ": it reads out of bounds, " +
+                    Launch.Gpu.Memory.describe(*Made.FirstAddress) +
+                    ", but no result was seen to depend on it");
+}
+
 void checkUnwrittenReads(Replay &Launch, const UnwrittenReads &Made, KernelRecord &Record) {
   const std::optional<Fault> &Stopped = Launch.First.Stopped;
   if (Made.Seen.empty() || (Stopped && !Stopped->provesCodeWrong()))

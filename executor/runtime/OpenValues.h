@@ -3,6 +3,7 @@
 #pragma once
 
 #include "executor/observers/Races.h"
+#include "executor/runtime/Overruns.h"
 #include "executor/runtime/Replay.h"
 
 namespace wavefold::runtime {
@@ -13,12 +14,16 @@ struct KernelRecord {
   bool ComparesAndSwaps = false;
   llvm::DenseSet<uint32_t> Flags;
   /// Each thing is said once.
-  bool HasRace = false, HasHarmlessRace = false, HasHarmlessRead = false;
+  bool HasRace = false, HasHarmlessRace = false, HasHarmlessRead = false,
+       HasHarmlessOverrun = false;
   llvm::SmallVector<executor::Doubt::Kinds, 2> Doubts;
 };
 
 /// Reports the races that matter, and gives their number.
 unsigned checkRaces(Replay &Launch, executor::RaceLog Seen, KernelRecord &Record);
+
+/// If they matter, it runs the launch once more, and its first outcome becomes the fault.
+void checkOverruns(Replay &Launch, Overruns &Made, KernelRecord &Record);
 
 // These stop the process if it matters.
 void checkUnwrittenReads(Replay &Launch, const executor::UnwrittenReads &Made,

@@ -24,10 +24,8 @@ void LocalMemory::fill(uint64_t Offset, unsigned Size, const Instruction *Reader
       Filling = Unwritten->Filling;
   }
   for (uint64_t At = Offset; At < Offset + Size; ++At)
-    if (uint8_t Byte = garbage(Owner << 32 | At); !IsWritten[At])
-      Bytes[At] = Filling == UnwrittenReads::Garbage ? Byte
-                  : Filling == UnwrittenReads::Zeros ? 0
-                                                     : ~Byte;
+    if (!IsWritten[At])
+      Bytes[At] = UnwrittenReads::byteOf(Filling, Owner << 32 | At);
 }
 
 Region &GlobalMemory::map(Region New) {

@@ -36,6 +36,10 @@ struct UnwrittenReads {
   /// If set, all other instructions get Garbage.
   const Instruction *Only = nullptr;
   llvm::SetVector<const Instruction *> Seen;
+
+  static uint8_t byteOf(Fillings Filling, uint64_t Place) {
+    return Filling == Zeros ? 0 : Filling == Garbage ? garbage(Place) : ~garbage(Place);
+  }
 };
 
 /// Memory that is private to a lane or a block. It grows as it is reached, since a kernel may be
@@ -129,6 +133,11 @@ public:
   bool isRetired(uint64_t Address) const { return holderIn(Retired, Address); }
   /// Null if no region holds the address.
   const Region *regionAt(uint64_t Address) const { return holderIn(Regions, Address); }
+  /// The last one that starts at or before it, or null.
+  const Region *regionBefore(uint64_t Address) const {
+    auto After = Regions.upper_bound(Address);
+    return After == Regions.begin() ? nullptr : &std::prev(After)->second;
+  }
   /// Says where an address is: "at offset 8 of the 4 bytes of argument 1".
   std::string describe(uint64_t Address) const;
 

@@ -51,6 +51,16 @@ __global__ void speak() { printf("same\nnumber %d\n", PLANTED); }
 // BOUNDS-NEXT: findings.hip:[[@LINE+1]], in overrun
 __global__ void overrun(int *out) { out[threadIdx.x + 1] = 1; }
 
+// RUN: %exits 0 %{verify} --against=%t.other %t tile 64 | grep "warning: .* it reads out of bounds, at offset 256"
+// RUN: %exits 1 %{verify} %t tile 65 | grep "error: .* lane 0 reads 4 bytes out of bounds, at offset 256"
+__global__ void tile(int *out, int used) {
+  __shared__ int cells[128];
+  cells[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x == 0)
+    out[0] = cells[used - 1];
+}
+
 // Right in wave32 alone: in wave64, half of the sums are missing.
 // RUN: %exits 0 wavefold-verify --offload-arch=gfx1030 %t narrow | not grep warning
 // RUN: %exits 1 %{verify} %t narrow | FileCheck %s --check-prefix=NARROW
@@ -160,6 +170,8 @@ int main(int, char **arguments) {
     stray<<<1, 1>>>(), speak<<<1, 1>>>();
   if (what == "overrun")
     overrun<<<1, 64>>>(out);
+  if (what == "tile")
+    tile<<<1, 128>>>(out, atoi(arguments[2]));
   if (what == "narrow")
     narrow<<<1, 64>>>(out);
   if (what == "discard")
