@@ -80,22 +80,36 @@ bool picksPartOfWord(const Instruction &I) {
   return match(&I, m_And(m_Value(), m_CombineOr(m_SpecificInt(0xff), m_SpecificInt(0xffff))));
 }
 
+struct Work {
+  double Divergent = 0, Uniform = 0;
+};
+
+Work workOf(Function &F, FunctionAnalysisManager &Analyses) {
+  UniformityInfo &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
+  LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
+  Work Sum;
+  for (const Instruction &I : instructions(F))
+    if (!isa<PHINode>(I) && !compat::isDebugOrPseudo(I))
+      (compat::isDivergent(Uniformity, &I) ? Sum.Divergent : Sum.Uniform) +=
+          std::pow(assembly::LoopTurns, Loops.getLoopDepth(I.getParent()));
+  return Sum;
+}
+
+/// What has only moved to the scalar unit is no gain.
+bool gainsLittle(Work Before, Work After) {
+  return After.Divergent + std::max(After.Uniform - Before.Uniform, 0.0) >=
+         Before.Divergent * SafeShareOfWork;
+}
+
 } // namespace
 
 double divergentWork(Function &F, FunctionAnalysisManager &Analyses) {
-  UniformityInfo &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
-  LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
-  double Work = 0;
-  for (const Instruction &I : instructions(F))
-    if (!isa<PHINode>(I) && compat::isDivergent(Uniformity, &I))
-      Work += std::pow(assembly::LoopTurns, Loops.getLoopDepth(I.getParent()));
-  return Work;
+  return workOf(F, Analyses).Divergent;
 }
 
 Risk::Risk(Function &Before, Function &After, FunctionAnalysisManager &Analyses)
     : OfRegisters(isCrowded(After, Analyses)),
-      OfCycles(divergentWork(After, Analyses) >=
-               divergentWork(Before, Analyses) * SafeShareOfWork) {}
+      OfCycles(gainsLittle(workOf(Before, Analyses), workOf(After, Analyses))) {}
 
 Risk Risk::fromMachineRules(Function &F, FunctionAnalysisManager &Analyses) {
   // A few folds hardly change the schedule, and a trial would cost every file with a large kernel.

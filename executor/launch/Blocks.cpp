@@ -141,7 +141,7 @@ Error Seat::resume(unsigned Patience) {
       for (const auto &Each : Observers)
         Each->passBarrier();
     for (size_t Turn = 0; Turn < Waves.size(); ++Turn) {
-      Wave &W = Waves[Options.Backwards ? Waves.size() - 1 - Turn : Turn];
+      Wave &W = Waves[Options.Backwards || Options.LastWaveFirst ? Waves.size() - 1 - Turn : Turn];
       if (W.State != Resumed)
         continue;
       advance(W);

@@ -22,6 +22,8 @@ struct RunOptions {
   // These change what HIP leaves open, to show whether a result depends on it.
   /// Runs the last block first, and the last wave of each.
   bool Backwards = false;
+  /// The same for the waves alone.
+  bool LastWaveFirst = false;
   /// If not 0, what ds_bpermute, v_readlane and DPP without bound_ctrl give for an inactive source lane.
   uint32_t FromInactiveLane = 0;
 };

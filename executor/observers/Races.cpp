@@ -150,9 +150,14 @@ private:
 
   /// Where a byte holds one value whichever comes first, the order cannot matter.
   unsigned racingBytes(const Touch &Old, const Touch &New) const {
-    if (isBefore(Old, New) || (Old.Kind != Touch::Write && New.Kind != Touch::Write))
+    if (Old.Wave == New.Wave || (Old.Kind != Touch::Write && New.Kind != Touch::Write))
       return 0;
-    return Old.Mask & New.Mask & ~(Old.Steady & New.Steady & ~differingBytes(Old.Value, New.Value));
+    unsigned Mask =
+        Old.Mask & New.Mask & ~(Old.Steady & New.Steady & ~differingBytes(Old.Value, New.Value));
+    if (!Mask || !isBefore(Old, New))
+      return Mask;
+    Log.ReliesOnAtomics = true;
+    return 0;
   }
 
   /// Touches of one kind by one wave become one, so a list stays short.

@@ -42,9 +42,11 @@ struct RaceLog {
   /// Words that a wave waits on in a loop. An atomic load or store is a plain one in machine code, so
   /// these count as atomic.
   llvm::DenseSet<uint32_t> Flags;
+  /// Whether only atomics ordered some accesses, as they may not when the waves run in another order.
+  bool ReliesOnAtomics = false;
 };
 
-/// What it finds does not depend on the order in which the waves run.
+/// Unless it relies on atomics, what it finds does not depend on the order in which the waves run.
 std::unique_ptr<Observer> findRaces(RaceLog &Log);
 
 /// Makes the reads that \p Races leave open give zeros, or the opposite bits. The compiler adds reads

@@ -21,6 +21,12 @@ std::string describeRace(const Replay &Launch, const Race &Found, StringRef Effe
   return Text;
 }
 
+RunOptions findingRaces(RaceLog &Log) {
+  RunOptions Options;
+  Options.CreateObserver = [&Log] { return findRaces(Log); };
+  return Options;
+}
+
 /// Both kinds of garbling run if \p SeeksFlags, as a wave spins on only one of them.
 bool racesMatter(Replay &Launch, ArrayRef<const Race *> Races, DenseSet<uint32_t> &Flags,
                  bool SeeksFlags) {
@@ -33,9 +39,8 @@ bool racesMatter(Replay &Launch, ArrayRef<const Race *> Races, DenseSet<uint32_t
   return Matters;
 }
 
-} // namespace
-
-unsigned checkRaces(Replay &Launch, RaceLog Seen, KernelRecord &Record) {
+/// Leaves in \p Seen the last log that it made.
+unsigned judgeRaces(Replay &Launch, RaceLog &Seen, KernelRecord &Record) {
   if (Seen.Races.empty())
     return 0;
   auto All = map_to_vector(Seen.Races, [](const auto &Each) { return &Each.second; });
@@ -46,11 +51,9 @@ unsigned checkRaces(Replay &Launch, RaceLog Seen, KernelRecord &Record) {
   bool Matters = racesMatter(Launch, All, Record.Flags, /*SeeksFlags=*/true);
   // The new flags may order what seemed to race.
   if (Record.Flags.size() != Seen.Flags.size()) {
-    RaceLog Again = {{}, Record.Flags};
-    RunOptions Options;
-    Options.CreateObserver = [&] { return findRaces(Again); };
-    Launch.differsWith(Options);
-    return checkRaces(Launch, std::move(Again), Record);
+    Seen = {{}, Record.Flags};
+    Launch.differsWith(findingRaces(Seen));
+    return judgeRaces(Launch, Seen, Record);
   }
   if (!Matters) {
     if (!std::exchange(Record.HasHarmlessRace, true))
@@ -72,6 +75,21 @@ unsigned checkRaces(Replay &Launch, RaceLog Seen, KernelRecord &Record) {
   return Culprits.size();
 }
 
+} // namespace
+
+unsigned checkRaces(Replay &Launch, RaceLog Seen, KernelRecord &Record) {
+  unsigned Count = judgeRaces(Launch, Seen, Record);
+  if (Count != 0 || !Seen.ReliesOnAtomics || Launch.First.Stopped)
+    return Count;
+  Seen = {{}, Record.Flags};
+  Launch.LastWaveFirst = true;
+  Launch.runFirst(findingRaces(Seen));
+  Count = judgeRaces(Launch, Seen, Record);
+  Launch.LastWaveFirst = false;
+  Launch.runFirst({});
+  return Count;
+}
+
 void checkOverruns(Replay &Launch, Overruns &Made, KernelRecord &Record) {
   if (!Made.FirstAddress)
     return;
@@ -82,7 +100,6 @@ void checkOverruns(Replay &Launch, Overruns &Made, KernelRecord &Record) {
   if (Launch.First.Stopped || Matters(UnwrittenReads::Zeros) ||
       Matters(UnwrittenReads::InvertedGarbage)) {
     Made.Filling.reset();
-    Launch.Spare.restore();
     Launch.runFirst({});
     return;
   }

@@ -23,6 +23,7 @@ Outcome Replay::execute(const Module &Code, const Kernel &Which, RunOptions Opti
     Gpu.stop(FoundFault,
              Title + ": only the other build is refused: " + toString(std::move(Failure)));
   Options.MaxBlocks = std::min(Gpu.Options.MaxBlocks, Started.blocks().volume());
+  Options.LastWaveFirst = LastWaveFirst;
   Options.ReportProgress = [&](uint64_t Done) {
     Status.update([&] {
       return "block " + utostr(Done + 1) + " of " + utostr(Options.MaxBlocks) +
@@ -41,6 +42,9 @@ Outcome Replay::execute(const Module &Code, const Kernel &Which, RunOptions Opti
 }
 
 const Outcome &Replay::runFirst(RunOptions Options) {
+  Spare.restore();
+  FirstDigest.reset();
+  HoldsFirstResult = true;
   return First = execute(Ours, Entry, std::move(Options));
 }
 

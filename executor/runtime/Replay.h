@@ -22,6 +22,7 @@ public:
          bool KeepsMemory);
   ~Replay() { Gpu.Memory.Saved = nullptr; }
 
+  /// Forgets any earlier run.
   const Outcome &runFirst(executor::RunOptions Options);
   /// Runs it again, and says whether it has another result than the first time.
   bool differsWith(executor::RunOptions Options);
@@ -40,6 +41,7 @@ public:
   const std::string Title;
   const Module &Ours;
   Outcome First;
+  bool LastWaveFirst = false;
   /// First the memory before the launch, and in the end what the other build left.
   executor::Snapshot Spare;
 

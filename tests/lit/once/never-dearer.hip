@@ -12,7 +12,7 @@
 // The values stay the same, also with debug information.
 // RUN: wavefold-report %s --run -- %{flags} -g | FileCheck %s --check-prefix=VALUES
 // VALUES: target same differs not run
-// VALUES-NEXT: gfx942 {{[1-9]}} 0 0
+// VALUES-NEXT: gfx942 {{[1-9][0-9]*}} 0 0
 
 // A trial leaves no trace: the code is the same in every run, and for a kernel that passes.
 // DEFINE: %{compile} = %clang -x hip %{flags} --cuda-device-only -O3 -S -cuid=1 %plugin %s
@@ -41,4 +41,14 @@ void (*instances[])(float *, const float *) = {crowded<4>};
 void (*instances[])(float *, const float *) = {crowded<44>, crowded<48>, crowded<50>,
                                                crowded<52>, crowded<54>, crowded<56>};
 #include "tests/rules/never-dearer.hip"
+
+// Its broadcasts leave little vector work, but much scalar work.
+// RUN: wavefold-report %s --run --kernel=matches --fail-on-regression -- %{flags} --offload-arch=gfx1201
+KERNEL(matches) {
+  u64 own = reinterpret_cast<const u64 *>(in)[threadIdx.x], alike = 0;
+  for (int lane = 0; lane < warpSize; ++lane)
+    if (u64 same = __ballot(__shfl(own, lane) == own); lane == threadIdx.x % warpSize)
+      alike = same;
+  out[threadIdx.x] = alike;
+}
 #endif

@@ -119,6 +119,21 @@ KERNEL(last_wave_adds_up) {
   }
 }
 
+// The atomic orders the write before the reads only if the writer happens to come first.
+// RUN: %{racy} counter_for_barrier 0 | grep "error: .* a race at"
+// RUN: %{racy} counter_for_barrier 255 | grep "error: .* a race at"
+KERNEL(counter_for_barrier) {
+  __shared__ int base, count;
+  base = count = 0;
+  __syncthreads();
+  if (OWN == writer)
+    base = 9;
+  __threadfence_block();
+  int place = atomicAdd(&count, 1);
+  __threadfence_block();
+  out[place] = base;
+}
+
 // A flag orders what comes before it, and nothing else.
 // RUN: %{right} handed_over 0 | not grep race
 // RUN: %{right} handed_over 255 | not grep race
@@ -164,6 +179,7 @@ int main(int, char **arguments) {
       NAMED(one_value),
       NAMED(bytes_of_one_word),
       NAMED(last_wave_adds_up),
+      NAMED(counter_for_barrier),
       NAMED(discarded),
       {"handed_over", hand_over<false>},
       {"handed_over_early", hand_over<true>}};
