@@ -49,9 +49,11 @@ Estimate::Estimate(const ListedFunction &Code, const TimingModel &Gpu) {
       Blocks.back().Instructions.emplace_back(Statement(Line), Partner ? &*Partner : nullptr, Gpu);
     }
   }
-  WaveClock First, Second;
+  WaveClock First, Second, Third;
   runAtDepth(Blocks, DeepestLoop, First, Once);
   runAtDepth(Blocks, 0, Second, Looped);
+  erase_if(Blocks, [](const TimedBlock &Block) { return Block.LoopDepth != 0; });
+  runAtDepth(Blocks, 0, Third, Outside);
 }
 
 Cycles Estimate::inLongLoops() const {

@@ -19,9 +19,11 @@ public:
   Cycles once() const { return Once; }
   Cycles looped() const { return Looped; }
   Cycles inLongLoops() const;
+  /// If no loop runs at all.
+  Cycles outsideLoops() const { return Outside; }
 
 private:
-  Cycles Once, Looped;
+  Cycles Once, Looped, Outside;
 };
 
 } // namespace wavefold::assembly

@@ -19,8 +19,9 @@ constexpr StringLiteral WavesAttribute = "amdgpu-waves-per-eu",
                         StrategyAttribute = "amdgpu-sched-strategy";
 /// A caller has this many anyway, as it passes the work-item ids in v31.
 constexpr uint64_t VgprsOfAnyCaller = 32;
-/// A share of the busiest unit's cycles. Public kernels above it had launches that were dearer.
-constexpr double NearlyBusiest = 0.7;
+/// Shares of the busiest unit's cycles, for scalar work that replaces vector work and for more than that.
+/// Public kernels above them had launches that were dearer.
+constexpr double NearlyBusiest = 0.7, HalfAsBusy = 0.5;
 
 /// One way to build a function: without some rules, and asking LLVM to save registers.
 struct Remedy {
@@ -57,14 +58,23 @@ Loss lossOfCycles(const TrialFigures &Stock, const TrialFigures &Ours) {
   for (auto [Name, Before, After] : Measures)
     if (Before && assembly::isDearer(Before, After))
       return {("raise the " + Name + " from " + Twine(Before) + " to " + Twine(After)).str()};
+  return {};
+}
 
-  // The estimates take both sides of every branch. A wave that skips some vector work may be bound by
-  // the scalar unit, if that is nearly as busy.
-  assembly::Cycles Before = Stock.Cycles.once(), After = Ours.Cycles.once();
-  uint64_t Old = Before.of(assembly::Unit::Scalar), New = After.of(assembly::Unit::Scalar);
-  if (Before.of(assembly::Unit::Branch) && assembly::isDearer(Old, New) &&
-      New > NearlyBusiest * Before.issue())
-    return {("raise the scalar unit's cycles from " + Twine(Old) + " to " + Twine(New)).str()};
+/// The estimates take both sides of every branch. A wave that skips some vector work may be bound by the
+/// scalar unit, if that is nearly as busy.
+Loss lossOnScalarUnit(const TrialFigures &Stock, const TrialFigures &Ours, bool MovesLanes) {
+  using assembly::Unit;
+  for (auto Turns : {&assembly::Estimate::once, &assembly::Estimate::outsideLoops}) {
+    assembly::Cycles Before = (Stock.Cycles.*Turns)(), After = (Ours.Cycles.*Turns)();
+    uint64_t Old = Before.of(Unit::Scalar), New = After.of(Unit::Scalar);
+    // The masks and tests of lane moves replace LDS work, which is what a branch tends to skip.
+    bool AddsWork = MovesLanes && New + After.of(Unit::Vector) > Old + Before.of(Unit::Vector);
+    if (Before.of(Unit::Branch) && assembly::isDearer(Old, New) &&
+        New > (AddsWork ? HalfAsBusy : NearlyBusiest) * Before.issue() &&
+        (AddsWork || Turns == &assembly::Estimate::once))
+      return {("raise the scalar unit's cycles from " + Twine(Old) + " to " + Twine(New)).str()};
+  }
   return {};
 }
 
@@ -104,10 +114,13 @@ struct NeverDearer::Case {
                << Ours.Vgprs << ", latency " << StockFigures.Cycles.looped().Latency << " -> "
                << Ours.Cycles.looped().Latency << ", issue " << StockFigures.Cycles.looped().issue()
                << " -> " << Ours.Cycles.looped().issue() << "\n");
+    SmallVector<Rule, 8> Rules = rewritersOf(Built);
     // A guessed shape's two bodies have been weighed against each other.
-    return Found.Text.empty() && !is_contained(rewritersOf(Built), Rule::ShapeGuess)
-               ? lossOfCycles(StockFigures, Ours)
-               : Found;
+    if (!Found.Text.empty() || is_contained(Rules, Rule::ShapeGuess))
+      return Found;
+    Found = lossOfCycles(StockFigures, Ours);
+    bool MovesLanes = is_contained(Rules, Rule::Shuffle) || is_contained(Rules, Rule::Reduce);
+    return Found.Text.empty() ? lossOnScalarUnit(StockFigures, Ours, MovesLanes) : Found;
   }
 
   void listRemedies() {

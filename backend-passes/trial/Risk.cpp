@@ -8,6 +8,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/PatternMatch.h"
 #include <cmath>
 #include <numeric>
@@ -80,36 +81,36 @@ bool picksPartOfWord(const Instruction &I) {
   return match(&I, m_And(m_Value(), m_CombineOr(m_SpecificInt(0xff), m_SpecificInt(0xffff))));
 }
 
-struct Work {
-  double Divergent = 0, Uniform = 0;
-};
-
-Work workOf(Function &F, FunctionAnalysisManager &Analyses) {
-  UniformityInfo &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
+double weighted(Function &F, FunctionAnalysisManager &Analyses,
+                function_ref<bool(const Instruction &)> Counts) {
   LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
-  Work Sum;
+  double Work = 0;
   for (const Instruction &I : instructions(F))
-    if (!isa<PHINode>(I) && !compat::isDebugOrPseudo(I))
-      (compat::isDivergent(Uniformity, &I) ? Sum.Divergent : Sum.Uniform) +=
-          std::pow(assembly::LoopTurns, Loops.getLoopDepth(I.getParent()));
-  return Sum;
+    if (Counts(I))
+      Work += std::pow(assembly::LoopTurns, Loops.getLoopDepth(I.getParent()));
+  return Work;
 }
 
-/// What has only moved to the scalar unit is no gain.
-bool gainsLittle(Work Before, Work After) {
-  return After.Divergent + std::max(After.Uniform - Before.Uniform, 0.0) >=
-         Before.Divergent * SafeShareOfWork;
+/// A broadcast has a uniform result, but takes a vector instruction and two scalar ones.
+double workOf(Function &F, FunctionAnalysisManager &Analyses) {
+  return divergentWork(F, Analyses) +
+         3 * weighted(F, Analyses, [](const Instruction &I) {
+           return PatternMatch::match(&I, PatternMatch::m_Intrinsic<Intrinsic::amdgcn_readlane>());
+         });
 }
 
 } // namespace
 
 double divergentWork(Function &F, FunctionAnalysisManager &Analyses) {
-  return workOf(F, Analyses).Divergent;
+  UniformityInfo &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
+  return weighted(F, Analyses, [&](const Instruction &I) {
+    return !isa<PHINode>(I) && compat::isDivergent(Uniformity, &I);
+  });
 }
 
 Risk::Risk(Function &Before, Function &After, FunctionAnalysisManager &Analyses)
     : OfRegisters(isCrowded(After, Analyses)),
-      OfCycles(gainsLittle(workOf(Before, Analyses), workOf(After, Analyses))) {}
+      OfCycles(workOf(After, Analyses) >= workOf(Before, Analyses) * SafeShareOfWork) {}
 
 Risk Risk::fromMachineRules(Function &F, FunctionAnalysisManager &Analyses) {
   // A few folds hardly change the schedule, and a trial would cost every file with a large kernel.

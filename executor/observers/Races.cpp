@@ -130,8 +130,10 @@ private:
     } else if (New.Kind == Touch::Read) {
       New.Steady = Word.KnownAtBarrier & ~differingBytes(Word.Now, Word.AtBarrier);
       for (const Touch *Each = &Touches[Word.Writes]; Each->At; Each = &Touches[Each->Earlier])
-        if (Each->Kind == Touch::Write && isBefore(*Each, New))
+        if (Each->Kind == Touch::Write && isBefore(*Each, New)) {
           New.Steady |= Each->Mask & ~differingBytes(Word.Now, Each->Value);
+          Log.ReliesOnAtomics |= Each->Wave != New.Wave;
+        }
     }
     if (New.Kind != Touch::Write && Word.Contested & New.Mask)
       leaveOpen(Log.Races.begin()[Word.Contest].second, W, Address,

@@ -226,8 +226,9 @@ private:
     Planned.Deadline = deadlineOf(Planned);
     Planned.IsCertainlyFull =
         !Planned.RowMultiple && !StandsFor && Full.areCertainIn(*Planned.Deadline->getParent());
-    // A test takes as many instructions as one step can save, unless that step leaves LDS.
-    if (Steps.size() == 1 && !Planned.IsCertainlyFull && Program->price().Lds >= Singly.Lds)
+    // A test takes as many instructions as one step can save. A trip to LDS pays for that of exec alone.
+    if (Steps.size() == 1 && !Planned.IsCertainlyFull &&
+        (Planned.RowMultiple || Program->price().Lds >= Singly.Lds))
       return std::nullopt;
     Price Margin = OneVector * ((Planned.IsCertainlyFull ? 1 : WorthATest) - 0.01f);
     if (Program->price().cost() > Stock.cost() || !(Program->price() + Margin < Singly) ||
