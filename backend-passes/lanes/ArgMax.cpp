@@ -14,15 +14,6 @@ namespace {
 
 constexpr unsigned MaxBlocks = 5, MaxComparisons = 6, MaxDepth = 4;
 
-bool comesFromShuffle(const Value *V, const BasicBlock &Block, unsigned Depth = 0) {
-  const auto *I = dyn_cast<Instruction>(V);
-  if (!I || I->getParent() != &Block || Depth > MaxDepth || isa<PHINode>(I))
-    return false;
-  return isa<ShuffleCall>(I) || any_of(I->operand_values(), [&](const Value *Operand) {
-           return comesFromShuffle(Operand, Block, Depth + 1);
-         });
-}
-
 /// The blocks from a branch to where its sides meet, each after its predecessors.
 struct Region {
   SmallSetVector<BasicBlock *, 8> Blocks;
@@ -55,6 +46,22 @@ struct Region {
     }
     Found.Join = Next.front();
     return IsInside(Found.Join) ? std::nullopt : std::optional(Found);
+  }
+
+  bool branchesOnShuffle() const {
+    return any_of(Blocks, [&](BasicBlock *Block) {
+      return comesFromShuffle(Block->getTerminator()->getOperand(0));
+    });
+  }
+
+private:
+  bool comesFromShuffle(Value *V, unsigned Depth = 0) const {
+    auto *I = dyn_cast<Instruction>(V);
+    if (!I || !Blocks.contains(I->getParent()) || Depth > MaxDepth || isa<PHINode>(I))
+      return false;
+    return isa<ShuffleCall>(I) || any_of(I->operand_values(), [&](Value *Operand) {
+             return comesFromShuffle(Operand, Depth + 1);
+           });
   }
 };
 
@@ -138,12 +145,10 @@ void selectInsteadOfBranching(RuleContext &Context) {
   SmallVector<WeakVH> Joins;
   for (BasicBlock *Head : Heads) {
     Instruction *Branch = Head->getTerminator();
-    if (Value *Condition;
-        !match(Branch, m_Br(m_Value(Condition), m_BasicBlock(), m_BasicBlock())) ||
-        !comesFromShuffle(Condition, *Head))
+    if (!match(Branch, m_Br(m_Value(), m_BasicBlock(), m_BasicBlock())))
       continue;
     std::optional<Region> Found = Region::from(*Head);
-    if (!Found)
+    if (!Found || !Found->branchesOnShuffle())
       continue;
     if (!Context.mayRewrite(*Branch, "choosing between the lanes' values with selects"))
       continue;

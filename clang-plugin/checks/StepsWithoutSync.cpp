@@ -142,8 +142,10 @@ private:
     Fix Remedy = C.fix();
     if (Block && !Block->body_empty())
       Remedy.insertBefore(*Block->body_front(), Barrier + ";", /*OnOwnLine=*/true);
-    else if (For && For->getInc())
-      Remedy.insertBefore(*For->getInc(), Barrier + ",", /*OnOwnLine=*/false);
+    else if (const Expr *Condition = For && !For->getConditionVariable()       ? For->getCond()
+                                     : While && !While->getConditionVariable() ? While->getCond()
+                                                                               : nullptr)
+      Remedy.insertBefore(*Condition, Barrier + ",", /*OnOwnLine=*/false);
     for (const CellUse &Write : Written[Read.Array])
       if (llvm::is_contained(Write.Path, &Loop) && report(Write, Read, Remedy, Loop))
         return;

@@ -1,5 +1,5 @@
 // The instructions that each rule chooses, and what it says.
-// RUN: %clang %gpu %plugin -O3 -Rpass=wavefold -Rpass-missed=wavefold %s 2> %t | %check
+// RUN: %clang %gpu %plugin -fplugin-arg-wavefold-disable=never-dearer -O3 -Rpass=wavefold -Rpass-missed=wavefold %s 2> %t | %check
 // RUN: FileCheck %s --check-prefix=REMARK < %t
 #include "bare.h"
 
