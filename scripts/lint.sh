@@ -27,7 +27,8 @@ over '\.py$' flake8
 over '^(scripts|tools)/.*\.py$' mypy --strict
 # The build compiles each folder as one unit, which hides an include that a header lacks.
 over '^(isa|lowering|backend-passes|clang-plugin|executor|tools)/.*\.h$' -P "$(nproc)" -n 1 \
-  clang++-22 -std=c++17 -fsyntax-only -I. -isystem "$(llvm_root 22)/include" -x c++-header
+  clang++-22 -std=c++17 -fsyntax-only -DWAVEFOLD_VERSION='""' -I. \
+  -isystem "$(llvm_root 22)/include" -x c++-header
 over '\.cpp$' printf '%s\n' | while read -r file; do unit_of "$file"; done | sort -u |
   xargs -r -d '\n' -P "$(nproc)" -n 1 clang-tidy-22 --quiet -p build/llvm-22
 echo "lint: clean"

@@ -20,6 +20,9 @@ private:
 };
 
 bool isFullWaveTest(const llvm::Instruction &I);
+/// The 0 that FullWaveTest::laneId hides from LLVM. Knowing it, the rules need no address for a
+/// fallback's butterfly. Other fallbacks stay hidden: their lane masks would burden the full wave.
+bool isBaseOfFallbackLaneId(const llvm::Instruction &I);
 /// Whether \p U is one of the words between which a FullWaveTest chooses for each lane.
 bool isChoiceOfLaneWord(const llvm::Use &U);
 

@@ -85,6 +85,24 @@ TEST_P(Reductions, MaximumPassesOverNaNsAndTellsZerosApart) {
 }
 
 // HIP's __hmax gives the other operand for a NaN, and the first for equal zeros.
+// Stock computes each step's address once for all the sums, so no fallback may compute it again.
+TEST_P(Reductions, ManySumsInAPartialWaveNeedNoMoreVectorInstructions) {
+  Source Text = Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      _Pragma("unroll") for (int row = 0; row < 8; ++row) {
+        u32 x = in[row * 8 + threadIdx.x];
+        _Pragma("unroll") for (int d = warpSize / 2; d > 0; d /= 2) x += __shfl_xor(x, d);
+        if (threadIdx.x == 0) out[row] = x;
+      }
+    })");
+  Words In(128);
+  std::iota(In.begin(), In.end(), 1);
+  executor::Counts After, Before;
+  EXPECT_EQ(run(program(Text), "k", 21, In, &After),
+            run({Text, {gpu(), Stock}}, "k", 21, In, &Before));
+  EXPECT_LE(After.Vector, Before.Vector);
+}
+
 TEST_P(Reductions, MaximumByComparingKeepsNaNsAndZerosWhereStockDoes) {
   Source Text = Source::hip(R"(#include "tests/support/MiniHip.h"
     INLINE f16 larger(f16 a, f16 b) {

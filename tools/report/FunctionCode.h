@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/Estimate.h"
+#include "llvm/ADT/ArrayRef.h"
 #include <array>
 
 namespace wavefold::report {
