@@ -171,11 +171,12 @@ template <size_t Index> struct StandIn : FunctionPass {
 
   void preparePassManager(PMStack &Stack) override {
     PMTopLevelManager *Manager = Stack.top()->getTopLevelManager();
-    Pass *First = CreateAnchor(), *Second = createScheduled<Index>();
+    // Each is created only when its turn comes: the anchor may stand in for the first hook.
+    PassInfo::NormalCtor_t First = CreateAnchor, Second = createScheduled<Index>;
     if (Hooks[Index].PrecedesAnchor)
       std::swap(First, Second);
-    Manager->schedulePass(First);
-    Manager->schedulePass(Second);
+    Manager->schedulePass(First());
+    Manager->schedulePass(Second());
   }
 
   static void attach() {

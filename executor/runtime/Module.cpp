@@ -25,8 +25,8 @@ uint8_t *allocatePages(uint64_t Size) {
 }
 
 void retirePages(uint8_t *Bytes, uint64_t Size) {
-  static_cast<void>(mmap(Bytes - Margin, Size + 2 * Margin, PROT_NONE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0));
+  madvise(Bytes - Margin, Size + 2 * Margin, MADV_DONTNEED);
+  mprotect(Bytes - Margin, Size + 2 * Margin, PROT_NONE);
 }
 
 void freePages(uint8_t *Bytes, uint64_t Size) { munmap(Bytes - Margin, Size + 2 * Margin); }
