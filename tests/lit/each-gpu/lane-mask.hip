@@ -1,5 +1,5 @@
 // rank, lane-mask, lane-range and mbcnt-base.
-// RUN: %clang %gpu %plugin -O3 %s | %check
+// RUN: %clang %gpu %plugin -fplugin-arg-wavefold-disable=never-dearer -O3 %s | %check
 // RUN: %clang %gpu %plugin -O3 -mllvm -global-isel %s > %t
 #include "bare.h"
 
