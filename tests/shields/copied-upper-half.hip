@@ -1,6 +1,7 @@
 // LLVM builds the first three bytes with a permute, and then reads its lower half for the upper.
 // GPU: gfx1100 gfx1201
 // Block: 1
+// Flags: -fplugin-arg-wavefold-disable=permute
 // In: 0x03400000 0x05000000
 // Out: 0x0f404003
 // Stock: 0x4f434003

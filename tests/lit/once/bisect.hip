@@ -1,5 +1,5 @@
 // The debug counter chooses among the rewrites, on IR and on machine code alike.
-// DEFINE: %{compile} = %clang %config %gpu -O3 -fplugin-arg-wavefold-disable=permute,lane-range %s
+// DEFINE: %{compile} = %clang %config %gpu -O3 -fplugin-arg-wavefold-disable=permute,lane-range,never-dearer %s
 // RUN: %{compile} | FileCheck %s --check-prefix=ALL --implicit-check-not=ds_bpermute
 // ALL: quad_perm:[1,0,3,2]
 // ALL: quad_perm:[2,3,0,1]
