@@ -30,13 +30,15 @@ foreach(major RANGE 4 7)
 endforeach()
 file(CONFIGURE OUTPUT versions.map CONTENT "${versions}")
 file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
-foreach(major 5 6 7)
+# hipRTC opens the name without a number, to ask which GPU to compile for.
+foreach(major 5 6 7 any)
+  string(REPLACE ".any" "" soname "libamdhip64.so.${major}")
   add_library(wavefold-hip-${major} SHARED "${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp")
   # The dependency starts the runtime before any library of the program's that registers kernels.
   target_link_libraries(wavefold-hip-${major} PRIVATE wavefold-hip)
   set_target_properties(wavefold-hip-${major} PROPERTIES NO_SONAME ON)
   target_link_options(wavefold-hip-${major} PRIVATE
-    "LINKER:--no-as-needed,-soname,libamdhip64.so.${major}"
+    "LINKER:--no-as-needed,-soname,${soname}"
     "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/versions.map")
   list(APPEND libraries wavefold-hip-${major})
 endforeach()

@@ -20,8 +20,8 @@ using namespace llvm;
 namespace wavefold::verify {
 namespace {
 
-constexpr StringLiteral Libraries =
-    "libwavefold-hip.so:libwavefold-hip-5.so:libwavefold-hip-6.so:libwavefold-hip-7.so";
+constexpr StringLiteral Libraries = "libwavefold-hip.so:libwavefold-hip-5.so:libwavefold-hip-6.so:"
+                                    "libwavefold-hip-7.so:libwavefold-hip-any.so";
 
 pid_t Child;
 volatile std::sig_atomic_t WasSignalled = false;
