@@ -7,7 +7,7 @@ namespace wavefold {
 
 /// All of it starts with this, which tells it from the user's.
 inline constexpr llvm::StringLiteral AssemblyTag = "; wavefold";
-/// In a block that only a partial wave runs. wavefold-report counts those apart.
+/// In a block that only an unusual launch runs, such as a partial wave. wavefold-report counts those apart.
 inline constexpr llvm::StringLiteral FallbackTag = "; wavefold fallback";
 
 } // namespace wavefold

@@ -22,7 +22,7 @@ std::pair<StringRef, StringRef> splitOffComment(StringRef Line) {
   return {Line.substr(0, At).trim(), Line.substr(At + 1).trim()};
 }
 
-/// The tag of a fallback may stand anywhere in its block, and a block may come before the header of
+/// The tag of a fallback may stand anywhere in its first block, and a block may come before the header of
 /// its loop.
 class Body {
 public:
@@ -33,9 +33,14 @@ public:
       Code.Blocks.emplace_back().FirstLine = Code.Lines.size();
       LoopHeaders.emplace_back();
       Label = Text.substr(strlen(".L")).rtrim(':');
+      Numbers[Text.rtrim(':')] = Exits.size();
+      Exits.emplace_back();
     } else if (!Text.empty() && !Text.starts_with(".") && !Text.ends_with(":")) {
       Code.Lines.push_back(("  " + Text).str());
       ++Code.Blocks.back().LineCount;
+      if (startsWithAny(Text, {"s_branch", "s_cbranch"}))
+        Exits.back().Targets.push_back(Text.rsplit(' ').second);
+      Exits.back().GoesOn = !startsWithAny(Text, {"s_branch", "s_endpgm", "s_setpc", "s_set_pc"});
       if (!startsWithAny(Text, {"s_setpc", "s_set_pc"}))
         Code.Blocks.back().Instructions.add(kindOf(Text), Text.starts_with("v_dual_"),
                                             isBarrier(Text));
@@ -55,9 +60,35 @@ public:
   void finish(ListedFunction &Code) const {
     for (auto [Block, Header] : zip(Code.Blocks, LoopHeaders))
       Block.IsInInnerLoop = !Header.empty() && InnerHeaders.contains(Header);
+    if (none_of(Code.Blocks, std::mem_fn(&ListedBlock::IsFallback)))
+      return;
+    for (auto [Block, ByAny, ByFast] :
+         zip(Code.Blocks, reached(Code, /*ThroughFallbacks=*/true), reached(Code, false)))
+      Block.IsFallback |= ByAny && !ByFast;
   }
 
 private:
+  SmallVector<bool> reached(const ListedFunction &Code, bool ThroughFallbacks) const {
+    SmallVector<bool> Reached(Exits.size());
+    for (SmallVector<size_t> Pending = {0}; !Pending.empty();) {
+      size_t Next = Pending.pop_back_val();
+      if (Next == Exits.size() || (!ThroughFallbacks && Code.Blocks[Next].IsFallback) ||
+          std::exchange(Reached[Next], true))
+        continue;
+      for (StringRef Target : Exits[Next].Targets)
+        Pending.push_back(Numbers.lookup(Target));
+      if (Exits[Next].GoesOn)
+        Pending.push_back(Next + 1);
+    }
+    return Reached;
+  }
+
+  struct BlockExits {
+    SmallVector<StringRef, 2> Targets;
+    bool GoesOn = true;
+  };
+  std::vector<BlockExits> Exits = {{}};
+  StringMap<size_t> Numbers;
   StringRef Label;
   /// For each block.
   std::vector<StringRef> LoopHeaders = {""};

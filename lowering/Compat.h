@@ -45,6 +45,9 @@ inline constexpr bool TurnsShufflesIntoMoves = LLVM_VERSION_MAJOR >= 23;
 /// Whether a function may ask for the scheduler "iterative-minreg", and that is sound with -g.
 inline constexpr bool HasSchedulingForRegisters = LLVM_VERSION_MAJOR >= 22;
 
+/// The tag that limits a fence to some address spaces.
+inline constexpr llvm::StringRef FencedSpaceTag =
+    LLVM_VERSION_MAJOR >= 22 ? "amdgpu-synchronize-as" : "amdgpu-as";
 /// LLVM 21 has the name, and only a part of the instructions.
 inline constexpr bool KnowsGfx1250 = LLVM_VERSION_MAJOR >= 22;
 

@@ -49,7 +49,7 @@ bool isEnabled(Rule Id, const Function &F) {
   // GlobalISel gives every lane the last value of a scalar that leaves a divergent loop, and in
   // LLVM 19 it misjudges inverse ballots and the range of mbcnt.
   if (is_contained({Rule::Shuffle, Rule::Reduce, Rule::Rank, Rule::LaneMask, Rule::MbcntBase,
-                    Rule::UniformWave},
+                    Rule::UniformWave, Rule::BlockTree, Rule::WaveAtomic},
                    Id) &&
       selectsWithGlobalISel())
     return false;

@@ -53,6 +53,7 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
   Result->Dot4 = hasFeature(*Info, "dot7-insts");
   Result->PackedFloats = hasFeature(*Info, "packed-fp32-ops");
   Result->BitOp3 = hasFeature(*Info, "bitop3-insts");
+  Result->SplitsBlocks = Version.Major >= 10 && Family != 1205 && !hasFeature(*Info, "cumode");
   Result->Cdna2 = hasFeature(*Info, "gfx90a-insts");
   Result->PermlaneSwap = hasFeature(*Info, "permlane32-swap");
   Result->PartialWriteHazard = hasFeature(*Info, "gfx940-insts");

@@ -76,6 +76,9 @@ public:
   /// v_bitop3, which computes any bitwise function of three words.
   bool hasBitOp3() const { return BitOp3; }
 
+  /// Whether a block may span two compute units, so that __syncthreads empties the vector cache.
+  bool emptiesCacheAtBarriers() const { return SplitsBlocks; }
+
   /// Whether dependent instructions must be kept apart with s_nop.
   bool needsWaitStates() const { return Generation == 9; }
   /// Whether the result of v_exp and its like needs a wait before the next vector instruction.
@@ -98,6 +101,7 @@ private:
   bool PartialWriteHazard = false;
   bool TranscendentalHazard = false;
   bool Cdna2 = false;
+  bool SplitsBlocks = false;
   bool ScalarDPPSource = false;
 };
 

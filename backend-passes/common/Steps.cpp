@@ -33,7 +33,12 @@ static void add(Fault &Row, void (*Function)(MachineContext &)) {
 }
 static void add(Fault &Row, const char *Remark) { Row.Remark = Remark; }
 static void add(Fault &Row, Opcode Needed) { Row.Mend.Needs.push_back(Needed); }
-static void add(Fault &Row, Rule Dependent) { Row.Dependents.push_back(Dependent); }
+static void add(Fault &Row, Rule Dependent) {
+  Row.Dependents.push_back(Dependent);
+  // These write the programs of reduce.
+  if (Dependent == Rule::Reduce)
+    Row.Dependents.append({Rule::BlockTree, Rule::WaveAtomic});
+}
 
 /// Puts each of the other columns where its type says.
 template <class... Columns> static Fault completed(Fault Row, Columns... Each) {

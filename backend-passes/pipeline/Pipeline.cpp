@@ -13,6 +13,7 @@
 #include "lowering/Compat.h"
 #include "lowering/RuleContext.h"
 #include "lowering/RuntimeCompile.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -55,7 +56,7 @@ struct StagePass : compat::RequiredPass<StagePass> {
   }
 };
 
-/// The stages from Facts to Final.
+/// The stages from Trees to Barriers.
 struct LastPass : compat::RequiredPass<LastPass> {
   OptimizationLevel Level;
   TargetMachine *Machine;
@@ -71,11 +72,48 @@ struct LastPass : compat::RequiredPass<LastPass> {
     };
     auto Functions = to_vector(make_filter_range(
         make_pointer_range(M), [](Function *F) { return Target::ofAnyGeneration(*F); }));
+    if (Optimises)
+      Changed |= runApart(Stage::Trees, Functions, Analyses);
     if (Optimises && Machine)
       finishOnTrial(Functions, {Analyses, *Machine, Finish});
     else
       for_each(make_pointee_range(Functions), Finish);
+    if (Optimises) {
+      Changed |= runApart(Stage::Atomics, Functions, Analyses);
+      for (Function *F : Functions)
+        Changed |= runStage(Stage::Barriers, *F, *Target::ofAnyGeneration(*F), &Analyses);
+    }
     return preservedUnless(Changed);
+  }
+
+  static bool hasWorkFor(Stage When, Function &F) {
+    return !F.hasOptNone() && any_of(instructions(F), [&](Instruction &I) {
+      return When == Stage::Trees ? isa<FenceInst>(I) : isa<AtomicRMWInst>(I);
+    });
+  }
+
+  /// Runs a stage whose rule has a trial of its own.
+  bool runApart(Stage When, ArrayRef<Function *> Functions,
+                FunctionAnalysisManager &Analyses) const {
+    bool Changed = false;
+    auto Run = [&](Function &F) {
+      Changed |= runBlockRules(When, F, *Target::ofAnyGeneration(F), Analyses);
+    };
+    auto Concerned = make_filter_range(make_pointee_range(Functions),
+                                       [&](Function &F) { return hasWorkFor(When, F); });
+    if (!Machine) {
+      for_each(Concerned, Run);
+      return Changed;
+    }
+    const Workshop Shop = {Analyses, *Machine, Run};
+    NeverDearer Check(Shop, stepsOf(When).begin()->Id);
+    for (Function &F : Concerned) {
+      Check.remember(F);
+      Run(F);
+      Check.noteFinished(F);
+    }
+    Check.settle();
+    return Changed;
   }
 
   static void finishOnTrial(ArrayRef<Function *> Functions, const Workshop &Shop) {
@@ -215,7 +253,7 @@ bool parseRuleName(StringRef Name, FunctionPassManager &Passes,
   SmallVector<void (*)(RuleContext &)> Added;
   for (const PipelineStep &S : allSteps())
     // A shield may undo in one stage what it did in another.
-    if (S.Id == Named->Id && (S.When <= Stage::Final || S.When == Stage::CodeGen) &&
+    if (S.Id == Named->Id && (S.When <= Stage::Barriers || S.When == Stage::CodeGen) &&
         (S.Mends || !is_contained(Added, S.Does.OnIR))) {
       Added.push_back(S.Does.OnIR);
       Passes.addPass(SingleRulePass(S));

@@ -18,7 +18,7 @@ bool runStep(const PipelineStep &S, Function &F, const Target &GPU,
       !runRule(S, S.Does.OnIR, F, GPU, Analyses))
     return false;
   // What runs at -O0 too needs no shield, and after that it is too late to ask for one.
-  if (Kind == RuleKind::Optional && S.When < Stage::Final)
+  if (Kind == RuleKind::Optional && (S.When < Stage::Final || S.When == Stage::Atomics))
     noteRewrite(F, S.Id);
   return true;
 }
@@ -27,7 +27,7 @@ bool runStage(Stage When, Function &F, const Target &GPU, FunctionAnalysisManage
   if (F.hasOptNone() && When == Stage::Inlined)
     return false;
   bool LinkerFollows =
-      When != Stage::Start && When <= Stage::Final && F.hasFnAttribute(LinkTimeAttribute);
+      When != Stage::Start && When <= Stage::Barriers && F.hasFnAttribute(LinkTimeAttribute);
   bool Changed = false;
   for (const PipelineStep &S : stepsOf(When)) {
     // A linker without wavefold must find nothing that needs a shield. Only that one rule needs none,
@@ -76,6 +76,17 @@ static bool addFacts(Function &F, const Target &GPU, FunctionAnalysisManager &An
     }
   if (HasNewFacts)
     drawConclusions(F, Analyses);
+  return Changed;
+}
+
+bool runBlockRules(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager &Analyses) {
+  FusionGuard Fusion(F, Analyses);
+  bool Changed = runStage(When, F, GPU, &Analyses);
+  if (Changed) {
+    demandShields(F);
+    tidyUp(F, Analyses);
+  }
+  Fusion.release(Changed);
   return Changed;
 }
 

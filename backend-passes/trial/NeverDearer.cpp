@@ -85,6 +85,11 @@ void holdOccupancy(Function &Kernel, uint64_t Waves) {
     Kernel.addFnAttr(WavesAttribute, utostr(Waves) + (Most.empty() ? "" : ",") + Most.str());
 }
 
+/// These run outside the main trial.
+bool hasOwnTrial(Rule Id) {
+  return is_contained({Rule::BlockTree, Rule::WaveAtomic, Rule::LdsBarrier}, Id);
+}
+
 std::string namesOf(ArrayRef<Rule> Rules) {
   return join(map_range(Rules, [](Rule Id) -> StringRef { return infoOf(Id).Name; }), ", ");
 }
@@ -92,10 +97,11 @@ std::string namesOf(ArrayRef<Rule> Rules) {
 } // namespace
 
 struct NeverDearer::Case {
-  Case(Function &F, FunctionAnalysisManager &Analyses)
-      : F(F), Original(F, Analyses), Said(std::in_place, F) {}
+  Case(Function &F, FunctionAnalysisManager &Analyses, std::optional<Rule> Apart)
+      : F(F), Apart(Apart), Original(F, Analyses), Said(std::in_place, F) {}
 
   Function &F;
+  const std::optional<Rule> Apart;
   Copy Original;
   /// What the rules said of F itself, and of the version that is on trial.
   std::optional<HeldRemarks> Said, SaidOfTried;
@@ -106,6 +112,12 @@ struct NeverDearer::Case {
   /// Those that are left, with the next one last.
   SmallVector<Remedy, 0> Remedies;
 
+  SmallVector<Rule, 8> newRewritersOf(const Function &Built) const {
+    SmallVector<Rule, 8> Rules = rewritersOf(Built);
+    erase_if(Rules, hasOwnTrial);
+    return Apart ? SmallVector<Rule, 8>{*Apart} : Rules;
+  }
+
   Loss lossIn(const Function &Built, const TrialFigures &Ours) const {
     Loss Found = lossOfRegisters(StockFigures, Ours);
     LLVM_DEBUG(
@@ -114,9 +126,9 @@ struct NeverDearer::Case {
                << Ours.Vgprs << ", latency " << StockFigures.Cycles.looped().Latency << " -> "
                << Ours.Cycles.looped().Latency << ", issue " << StockFigures.Cycles.looped().issue()
                << " -> " << Ours.Cycles.looped().issue() << "\n");
-    SmallVector<Rule, 8> Rules = rewritersOf(Built);
+    SmallVector<Rule, 8> Rules = newRewritersOf(Built);
     // A guessed shape's two bodies have been weighed against each other.
-    if (!Found.Text.empty() || is_contained(Rules, Rule::ShapeGuess))
+    if (!Found.Text.empty() || Apart || is_contained(Rules, Rule::ShapeGuess))
       return Found;
     Found = lossOfCycles(StockFigures, Ours);
     bool MovesLanes = is_contained(Rules, Rule::Shuffle) || is_contained(Rules, Rule::Reduce);
@@ -125,7 +137,7 @@ struct NeverDearer::Case {
 
   void listRemedies() {
     SmallVector<Rule, 8> OnLanes, OnBytes;
-    for (Rule Id : rewritersOf(F))
+    for (Rule Id : newRewritersOf(F))
       (Id >= Rule::ReverseLoop ? OnBytes : OnLanes).push_back(Id);
     bool CanHold = FirstLoss.IsOfRegisters && StockFigures.Occupancy;
     if (CanHold)
@@ -170,7 +182,7 @@ struct NeverDearer::Case {
   }
 
   void giveUp() {
-    SmallVector<Rule, 8> Dropped = rewritersOf(F);
+    SmallVector<Rule, 8> Dropped = newRewritersOf(F);
     if (Dropped.empty())
       Dropped = {Rule::Sdwa};
     Stock->replace(F);
@@ -185,13 +197,14 @@ struct NeverDearer::Case {
   }
 };
 
-NeverDearer::NeverDearer(const Workshop &Shop) : Shop(Shop) {}
+NeverDearer::NeverDearer(const Workshop &Shop, std::optional<Rule> Apart)
+    : Shop(Shop), Apart(Apart) {}
 NeverDearer::~NeverDearer() = default;
 
 void NeverDearer::remember(Function &F) {
   if (Target::of(F) && !F.hasOptNone() && !F.hasFnAttribute(LinkTimeAttribute) &&
       isEnabled(Rule::NeverDearer, F) && canMoveBody(F))
-    Places[&F] = Cases.emplace(Cases.end(), F, Shop.Analyses);
+    Places[&F] = Cases.emplace(Cases.end(), F, Shop.Analyses, Apart);
 }
 
 void NeverDearer::noteFinished(Function &F) {
@@ -201,8 +214,9 @@ void NeverDearer::noteFinished(Function &F) {
   Case &Own = *Found->second;
   if (rewritersOf(F) != rewritersOf(*Own.Original))
     Own.AtRisk = Risk(*Own.Original, F, Shop.Analyses);
-  else
+  else if (!Apart)
     Own.AtRisk = Risk::fromMachineRules(F, Shop.Analyses);
+  Own.AtRisk.OfCycles &= !Apart;
   if (Own.AtRisk.OfRegisters || Own.AtRisk.OfCycles)
     return;
   Own.Said->release(F);
@@ -224,7 +238,9 @@ void NeverDearer::settle() {
     }
     InDoubt.emplace_back(&Each, Ours);
     Stocks.push_back(&*Each.Stock.emplace(*Each.Original, Shop.Analyses));
-    addToDisabled(*Stocks.back(), OptionalRules);
+    for (const RuleInfo &Info : allRules())
+      if (Apart ? Info.Id == Apart : Info.Kind == RuleKind::Optional && !hasOwnTrial(Info.Id))
+        addToDisabled(*Stocks.back(), Info.Name);
     Shop.Finish(*Stocks.back());
   }
 

@@ -10,10 +10,12 @@ namespace wavefold {
 
 class NeverDearer {
 public:
-  explicit NeverDearer(const Workshop &Shop);
+  /// With \p Apart, the trial is of that rule alone, and only of its registers. Without, it is of all
+  /// the others.
+  explicit NeverDearer(const Workshop &Shop, std::optional<Rule> Apart = std::nullopt);
   ~NeverDearer();
 
-  /// Before any optional rule runs on \p F.
+  /// Before the rules run on \p F.
   void remember(llvm::Function &F);
   /// Once \p F has its final form.
   void noteFinished(llvm::Function &F);
@@ -25,6 +27,7 @@ private:
   void tryEach(llvm::ArrayRef<Case *> Open);
 
   const Workshop &Shop;
+  const std::optional<Rule> Apart;
   std::list<Case> Cases;
   llvm::DenseMap<const llvm::Function *, std::list<Case>::iterator> Places;
 };

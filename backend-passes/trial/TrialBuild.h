@@ -24,7 +24,7 @@ struct Workshop {
   llvm::FunctionAnalysisManager &Analyses;
   /// The real compile's, so that a trial has all its options.
   llvm::TargetMachine &Machine;
-  /// Takes one body through the stages from Facts to Final.
+  /// Takes one body through the stages that are on trial.
   llvm::function_ref<void(llvm::Function &)> Finish;
 
   /// The functions lie in one module, which stays as it is. All figures are 0 if they do not compile.

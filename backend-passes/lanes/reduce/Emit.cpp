@@ -56,11 +56,13 @@ static Value *combineBySwap(WaveBuilder &Builder, const Combiner &Operation, Val
   return Operation.apply(Builder, Lower, Upper);
 }
 
-static Value *fetch(WaveBuilder &Builder, const WaveProgram::Instruction &Next, Value *X) {
+static Value *fetch(WaveBuilder &Builder, const WaveProgram::Instruction &Next, Value *X,
+                    Value *Lane = nullptr) {
   return moveWords(Builder, X, [&](Value *Word, unsigned) -> Value * {
     if (Next.Plan)
       return Next.Plan->emit(Builder, Word, /*IsFull=*/true);
-    Value *Lane = Builder.countBelow(Builder.laneMask(~0ull), Builder.getInt32(0));
+    if (!Lane)
+      Lane = Builder.countBelow(Builder.laneMask(~0ull), Builder.getInt32(0));
     Value *Address = Builder.CreateXor(Builder.CreateShl(Lane, 2), Next.Distance * 4);
     CallInst *Shuffle = compat::createIntrinsicCall(Builder, Word->getType(),
                                                     Intrinsic::amdgcn_ds_bpermute, {Address, Word});
@@ -92,13 +94,15 @@ static Value *fetchOrIdentity(WaveBuilder &Builder, const Target &GPU,
 }
 
 static Value *emitStep(WaveBuilder &Builder, const Target &GPU,
-                       const WaveProgram::Instruction &Next, const Combiner &Operation, Value *X) {
+                       const WaveProgram::Instruction &Next, const ProgramRun &Run) {
+  const Combiner &Operation = Run.Operation;
+  Value *X = Run.X;
   if (!Next.Combines)
     return fetch(Builder, Next, X);
   if (!Next.Plan && Next.Swaps)
     return combineBySwap(Builder, Operation, X, X, Next.Distance);
   if (!Next.Kept)
-    return Operation.apply(Builder, X, fetch(Builder, Next, X));
+    return Operation.apply(Builder, X, fetch(Builder, Next, X, Run.Lane));
   if (Constant *Identity = Operation.integerIdentity())
     return Operation.apply(Builder, X, fetchOrIdentity(Builder, GPU, Next, X, Identity));
   return Builder.CreateSelect(Builder.isLaneIn(Next.Kept), X,
@@ -153,8 +157,7 @@ void emitSideBySide(WaveBuilder &Builder, const Target &GPU, MutableArrayRef<Pro
       if (Guest && Index == 0)
         Host->X = combineBySwap(Builder, Host->Operation, Host->X, Guest->X, HalfWave);
       else if (Index < Host->Program.Instructions.size())
-        Host->X =
-            emitStep(Builder, GPU, Host->Program.Instructions[Index], Host->Operation, Host->X);
+        Host->X = emitStep(Builder, GPU, Host->Program.Instructions[Index], *Host);
     }
   for (auto [Host, Guest] : Tracks)
     if (Guest)

@@ -36,6 +36,8 @@ struct ProgramRun {
   llvm::DebugLoc Where;
   /// The input, and then the result.
   llvm::Value *X;
+  /// The lane id, if it is at hand.
+  llvm::Value *Lane = nullptr;
 };
 
 /// One step of each in turn, so that they fill each other's wait states and trips to LDS.
