@@ -38,7 +38,9 @@ bool scalesWithCount(const BlockTree &Tree) {
 }
 
 std::optional<TreePlan> planTree(const BlockTree &Tree, const Target &GPU) {
-  unsigned Lanes = GPU.bpermuteSpan(), Count = Tree.Steps.size(), First = Count;
+  // A count that is not known may be that of a block of 32, in a wave of 64.
+  unsigned Lanes = Tree.Count ? 32 : GPU.bpermuteSpan();
+  unsigned Count = Tree.Steps.size(), First = Count;
   while (First && canDoAlone(Tree, Tree.Steps[First - 1], Lanes))
     --First;
   unsigned InWave = First;
@@ -47,7 +49,8 @@ std::optional<TreePlan> planTree(const BlockTree &Tree, const Target &GPU) {
   if (Count - First < 2 || (InWave == Count && Tree.KeepsRegisters) ||
       (Tree.Count && !scalesWithCount(Tree)))
     return std::nullopt;
-  return TreePlan{Lanes, std::min(Lanes, Tree.Steps[First].extent()), First, InWave};
+  return TreePlan{Lanes, std::min(Lanes, Tree.Steps[First].extent()), First, InWave,
+                  std::min(InWave, Count - 1)};
 }
 
 StringRef obstacleTo(const BlockTree &Tree, const TreePlan &Plan, const RuleContext &Context,

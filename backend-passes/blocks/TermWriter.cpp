@@ -85,7 +85,7 @@ static std::optional<Combiner> combinerOf(const TreeStep &Step, unsigned Array) 
 Value *TermWriter::reduceAsWhole(unsigned Array) {
   std::optional<Combiner> Operation;
   std::vector<LaneStep> Steps;
-  for (const TreeStep &Step : drop_begin(In.Tree.Steps, First)) {
+  for (const TreeStep &Step : drop_begin(In.Tree.Steps, In.FirstInWave)) {
     std::optional<Combiner> Its = combinerOf(Step, Array);
     if (!Its || Step.extent() > In.Span || (Operation && !Its->isSameOperation(*Operation)))
       return nullptr;
@@ -106,7 +106,7 @@ Value *TermWriter::reduceAsWhole(unsigned Array) {
   if (!Program || In.Span % Program->GroupLanes)
     return nullptr;
   ProgramRun Run = {*Program, *Operation, Builder.getCurrentDebugLocation(),
-                    as(Operation->Operands, columnBefore(First, Array, 0)), In.Thread};
+                    as(Operation->Operands, columnBefore(In.FirstInWave, Array, 0)), In.Thread};
   emitSideBySide(Builder, In.GPU, Run);
   return Run.X;
 }

@@ -25,6 +25,8 @@ public:
     llvm::Value *Thread;
     /// A column's height, and how many lanes are active.
     unsigned Lanes, Span;
+    /// From this step on, only column 0 is read.
+    unsigned FirstInWave;
     /// For each step: no thread's values from this one on matter after it.
     llvm::ArrayRef<unsigned> Needed;
   };

@@ -77,6 +77,16 @@ struct BlockTree {
   llvm::Instruction &firstAfter() const;
 };
 
+/// Who does which steps.
+struct TreePlan {
+  /// The height of a column of cells, and how many lanes the tree needs.
+  unsigned Lanes, Span;
+  /// The first wave does the steps from FirstAlone on. From FirstInWave on they read only its cells.
+  unsigned FirstAlone, FirstInWave;
+  /// The last step at which a count that is known only at run time may start.
+  unsigned LastStart;
+};
+
 /// Each gives the tree, or null, or null and in \p Refusal why what looks like a tree cannot be read.
 std::unique_ptr<BlockTree> readUnrolledTree(RuleContext &Context, const BlockFlow &Flow,
                                             const BlockBarrier &Opening, llvm::StringRef &Refusal);

@@ -1,5 +1,6 @@
 #include "backend-passes/blocks/TreeWriter.h"
 
+#include "backend-passes/blocks/LaunchTest.h"
 #include "backend-passes/blocks/TermWriter.h"
 #include "backend-passes/common/ColdSide.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -26,7 +27,7 @@ public:
     findNeededThreads();
     Builder.SetInsertPoint(Head->getTerminator());
     Builder.SetCurrentDebugLocation(Tree.Barrier.Call->getDebugLoc());
-    Value *Fits = testLaunch();
+    Value *Fits = testLaunch(Context, Builder, Tree, Plan);
     BasicBlock *Cold = newBlock(Entry), *Fast = newBlock(Cold);
     Builder.CreateCondBr(Builder.CreateNot(Fits), Cold, Fast,
                          MDBuilder(Builder.getContext()).createUnlikelyBranchWeights());
@@ -92,45 +93,8 @@ private:
     }
   }
 
-  /// blockDim.x in a block of one dimension, and at least 2^16 in any other.
-  Value *rowOfFlatBlock() {
-    if (Context.Shape.Size[0] && Context.Shape.isOneDimensional())
-      return Builder.getInt32(Context.Shape.Size[0]);
-    // At the start, the loads merge with the kernel's others. The 16 bits after the three sizes are 0.
-    WaveBuilder AtStart(Context, WaveBuilder::startOf(Context.F));
-    Value *Both = AtStart.loadLaunchSize(Builder.getInt32Ty(), 0);
-    Value *Depth = AtStart.loadLaunchSize(Builder.getInt32Ty(), 2);
-    return Builder.CreateSub(Builder.CreateMul(Both, Depth), Builder.getInt32(1 << 16));
-  }
-
-  unsigned lastStart() const { return std::min<size_t>(Plan.FirstInWave, Tree.Steps.size() - 1); }
   Value *countAt(unsigned Step) const {
     return ConstantInt::get(Tree.Count->getType(), Tree.FirstCount >> Step);
-  }
-
-  /// Every thread that the first wave acts for must exist, and its own lanes too.
-  Value *testLaunch() {
-    constexpr unsigned NoBlockIsAsLarge = 15;
-    Value *Row = rowOfFlatBlock();
-    unsigned Width = Tree.Steps.front().Width;
-    if (!Tree.Count)
-      return Builder.CreateICmpULT(
-          Builder.CreateSub(Row, Builder.getInt32(std::max(Width, Plan.Span))),
-          Builder.getInt32(1 << NoBlockIsAsLarge));
-    // Each of these differences is small unless it is negative. One test serves them all.
-    Type *Wide = Builder.getIntNTy(std::max(32u, Tree.Count->getType()->getIntegerBitWidth()));
-    auto Widen = [&](Value *V) { return Builder.CreateZExt(V, Wide); };
-    Value *Count = Widen(Builder.CreateFreeze(Tree.Count));
-    Value *Threads = Builder.CreateBinaryIntrinsic(
-        Intrinsic::umax, Builder.CreateLShr(Count, Log2_32(Tree.FirstCount / Width)),
-        ConstantInt::get(Wide, Plan.Span));
-    Value *Margins = Builder.CreateOr({Builder.CreateSub(Widen(Row), Threads),
-                                       Builder.CreateSub(Count, Widen(countAt(lastStart()))),
-                                       Builder.CreateSub(Widen(countAt(0)), Count)});
-    Value *LowerBits =
-        Builder.CreateAnd(Count, Builder.CreateSub(Count, ConstantInt::get(Wide, 1)));
-    return Builder.CreateIsNull(
-        Builder.CreateOr(Builder.CreateLShr(Margins, NoBlockIsAsLarge), LowerBits));
   }
 
   bool followsBarrier() const {
@@ -215,7 +179,7 @@ private:
   ValueList writeColumnSteps(const TermWriter::Setting &In, unsigned First,
                              const TreeState &State) {
     auto FromHere = [&] {
-      TermWriter Terms(In, First, State);
+      TermWriter &Terms = FirstWave.emplace(In, First, State);
       ValueList Left;
       SmallVector<std::tuple<unsigned, unsigned, Value *>> Upper;
       for (unsigned Array = 0; Array < Tree.Arrays.size(); ++Array) {
@@ -224,13 +188,13 @@ private:
         for (unsigned Column = 1; Column * Plan.Lanes < Live; ++Column)
           Upper.emplace_back(Array, Column, Terms.columnBefore(Plan.FirstInWave, Array, Column));
       }
-      for (const CellTerm *Each : Tree.Steps[lastStart()].Carried)
+      for (const CellTerm *Each : Tree.Steps[Plan.LastStart].Carried)
         Left.push_back(Terms.valueOf(*Each));
       for (auto [Array, Column, Cells] : Upper)
         Terms.store(Array, Column, Cells);
       return Left;
     };
-    if (!Tree.Count || First == lastStart())
+    if (!Tree.Count || First == Plan.LastStart)
       return FromHere();
     return writeIf(Builder.CreateICmpUGE(Tree.Count, countAt(First)), FromHere,
                    [&] { return writeColumnSteps(In, First + 1, State); });
@@ -243,7 +207,8 @@ private:
     TreeState InWave;
     InWave.Cells.assign(Left.begin(), Left.begin() + Tree.Arrays.size());
     InWave.Carried.assign(Left.begin() + Tree.Arrays.size(), Left.end());
-    TermWriter Terms(In, Plan.FirstInWave, InWave);
+    // With one start, the steps go on from the values that they have.
+    TermWriter &Terms = Tree.Count ? FirstWave.emplace(In, Plan.FirstInWave, InWave) : *FirstWave;
     for (auto [Term, InOthers] : zip(make_second_range(Results), Idle))
       Given.push_back(Term->IsStateful ? Terms.valueOf(*Term) : InOthers);
     for (auto [Load, Array] : After.Forwarded)
@@ -276,8 +241,8 @@ private:
 
   void writeFastForm(BasicBlock *Cold) {
     Thread = Builder.workItemId(0);
-    const TermWriter::Setting In = {Tree,       Context.GPU, Builder, Thread,
-                                    Plan.Lanes, Plan.Span,   Needed};
+    const TermWriter::Setting In = {Tree,       Context.GPU, Builder,          Thread,
+                                    Plan.Lanes, Plan.Span,   Plan.FirstInWave, Needed};
     if (!followsBarrier())
       Tree.Barrier.repeat(Builder);
     TreeState State;
@@ -359,6 +324,7 @@ private:
   WaveBuilder Builder;
   BasicBlock *Head = nullptr, *Entry = nullptr, *Exiting = nullptr, *Exit = nullptr;
   Value *Thread = nullptr;
+  std::optional<TermWriter> FirstWave;
   SmallVector<unsigned, 10> Needed;
 };
 

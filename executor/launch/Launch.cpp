@@ -1,6 +1,7 @@
 #include "executor/launch/Launch.h"
 
 #include "executor/launch/Blocks.h"
+#include "executor/observers/Races.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -18,7 +19,7 @@ constexpr uint64_t ImageAddress = 0x7000'ffff'ff00, Gap = 1ull << 36;
 std::string Dim3::str() const { return (Twine(X) + "," + Twine(Y) + "," + Twine(Z)).str(); }
 
 Expected<Counts> run(const CodeObject &Code, StringRef KernelName, const Launch &Shape,
-                     ArrayRef<Argument> Arguments) {
+                     ArrayRef<Argument> Arguments, RaceLog *Races) {
   auto Found = Code.kernels().find(KernelName);
   if (Found == Code.kernels().end())
     return createStringError("no kernel is named '" + KernelName + "'; there are " +
@@ -52,7 +53,10 @@ Expected<Counts> run(const CodeObject &Code, StringRef KernelName, const Launch 
   Dispatch Started(Code, ImageAddress, Found->second, Shape, Memory);
   if (Error Failure = Started.prepare(Values.data()))
     return Failure;
-  return runBlocks(Started);
+  RunOptions Options;
+  if (Races)
+    Options.CreateObserver = [Races] { return findRaces(*Races); };
+  return runBlocks(Started, Options);
 }
 
 Counts staticCounts(const CodeObject &Code, const Kernel &Which) {

@@ -8,6 +8,8 @@
 
 namespace wavefold::executor {
 
+struct RaceLog;
+
 struct Dim3 {
   Dim3(unsigned X = 1, unsigned Y = 1, unsigned Z = 1) : X(X), Y(Y), Z(Z) {}
   unsigned operator[](unsigned Axis) const { return Axis == 0 ? X : Axis == 1 ? Y : Z; }
@@ -60,9 +62,9 @@ private:
 };
 
 /// Fails on a launch that the runtime would refuse, an unknown instruction, an access out of
-/// bounds, a trap, a missing wait, a stale scalar load, and the step limit.
+/// bounds, a trap, a missing wait, a stale scalar load, and the step limit. \p Races gets those in LDS.
 llvm::Expected<Counts> run(const CodeObject &Code, llvm::StringRef KernelName, const Launch &Shape,
-                           llvm::ArrayRef<Argument> Arguments);
+                           llvm::ArrayRef<Argument> Arguments, RaceLog *Races = nullptr);
 
 /// The instructions in a kernel's own code, whether or not they would run.
 Counts staticCounts(const CodeObject &Code, const Kernel &Which);

@@ -31,10 +31,11 @@ Program::Program(const Source &Input, const Build &How) {
 
 testing::AssertionResult Program::launch(StringRef Kernel, const Launch &Shape,
                                          ArrayRef<executor::Argument> Arguments,
-                                         executor::Counts *Executed) const {
+                                         executor::Counts *Executed,
+                                         executor::RaceLog *Races) const {
   if (!Result->Failure.empty())
     return testing::AssertionFailure() << Result->Failure;
-  Expected<executor::Counts> Total = executor::run(Result->Code, Kernel, Shape, Arguments);
+  Expected<executor::Counts> Total = executor::run(Result->Code, Kernel, Shape, Arguments, Races);
   if (!Total)
     return testing::AssertionFailure() << Kernel.str() << ": " << toString(Total.takeError());
   if (Executed)

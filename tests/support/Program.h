@@ -23,7 +23,8 @@ public:
   /// A failure's message says what stopped the kernel; a trap's contains "trapped".
   testing::AssertionResult launch(llvm::StringRef Kernel, const Launch &Shape,
                                   llvm::ArrayRef<executor::Argument> Arguments,
-                                  executor::Counts *Executed = nullptr) const;
+                                  executor::Counts *Executed = nullptr,
+                                  executor::RaceLog *Races = nullptr) const;
 
   /// Runs KERNEL(unsigned *out, const unsigned *in) and gives `out`. An error fails the test.
   Words run(llvm::StringRef Kernel, const Launch &Shape, const Words &In, size_t OutWords) const;
