@@ -1,4 +1,4 @@
-wavefold_sources(sources common trial lanes lanes/reduce blocks bits packed waves machine shields pipeline)
+wavefold_sources(sources common trial lanes lanes/reduce blocks bits packed formats waves machine shields pipeline)
 add_library(wavefold-passes STATIC ${sources})
 wavefold_compile_by_folder(wavefold-passes)
 target_link_libraries(wavefold-passes PUBLIC wavefold-lowering)

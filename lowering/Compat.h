@@ -48,6 +48,8 @@ inline constexpr bool HasSchedulingForRegisters = LLVM_VERSION_MAJOR >= 22;
 /// The tag that limits a fence to some address spaces.
 inline constexpr llvm::StringRef FencedSpaceTag =
     LLVM_VERSION_MAJOR >= 22 ? "amdgpu-synchronize-as" : "amdgpu-as";
+/// Some snapshots before 22.1 let a release of LDS alone wait for nothing on GFX12 (pull request 159282).
+inline constexpr bool MaySkipWaitOfLdsRelease = LLVM_VERSION_MAJOR == 22 && LLVM_VERSION_MINOR == 0;
 /// LLVM 21 has the name, and only a part of the instructions.
 inline constexpr bool KnowsGfx1250 = LLVM_VERSION_MAJOR >= 22;
 

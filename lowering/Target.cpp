@@ -54,6 +54,11 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
   Result->PackedFloats = hasFeature(*Info, "packed-fp32-ops");
   Result->BitOp3 = hasFeature(*Info, "bitop3-insts");
   Result->SplitsBlocks = Version.Major >= 10 && Family != 1205 && !hasFeature(*Info, "cumode");
+  Result->BfloatConversion = hasFeature(*Info, "bf16-cvt-insts");
+  // No guide says which formats GFX11's has, and a generic target may run with either kind.
+  Result->Fp8Conversion =
+      hasFeature(*Info, "fp8-conversion-insts") &&
+      (Version.Major == 12 || (Version.Major == 9 && !CPU.ends_with("generic")));
   Result->Cdna2 = hasFeature(*Info, "gfx90a-insts");
   Result->PermlaneSwap = hasFeature(*Info, "permlane32-swap");
   Result->PartialWriteHazard = hasFeature(*Info, "gfx940-insts");

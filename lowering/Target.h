@@ -73,6 +73,11 @@ public:
   bool hasDot4() const { return Dot4; }
   /// v_pk_mul_f32 and its like.
   bool hasPackedFloats() const { return PackedFloats; }
+  /// v_cvt_pk_bf16_f32
+  bool roundsToBfloat() const { return BfloatConversion; }
+  /// v_cvt_pk_f32_fp8 and v_cvt_pk_f32_bf8, and whether their formats are the FNUZ ones.
+  bool convertsFp8() const { return Fp8Conversion; }
+  bool hasFp8WithoutNegativeZero() const { return Generation == 9 && !BfloatConversion; }
   /// v_bitop3, which computes any bitwise function of three words.
   bool hasBitOp3() const { return BitOp3; }
 
@@ -100,6 +105,8 @@ private:
   bool PermlaneSwap = false;
   bool PartialWriteHazard = false;
   bool TranscendentalHazard = false;
+  bool BfloatConversion = false;
+  bool Fp8Conversion = false;
   bool Cdna2 = false;
   bool SplitsBlocks = false;
   bool ScalarDPPSource = false;

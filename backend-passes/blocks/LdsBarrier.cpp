@@ -150,7 +150,7 @@ void narrow(RuleContext &Context, const BlockBarrier &Barrier, const GlobalTraff
   if (Before.Writes & (Overwritten | After.Reads))
     return Context.missed(*Barrier.Call,
                           "orders global memory too: a store before it may matter after it");
-  bool AwaitsLoads = Before.Reads & Overwritten;
+  bool AwaitsLoads = (Before.Reads & Overwritten) || compat::MaySkipWaitOfLdsRelease;
   if (!Context.mayRewrite(*Barrier.Call, AwaitsLoads
                                              ? "this barrier need not empty the vector cache"
                                              : "this barrier orders only LDS"))

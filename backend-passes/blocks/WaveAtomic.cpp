@@ -115,16 +115,10 @@ public:
   void rewrite() {
     WaveBuilder Builder(Context, &Atomic);
     Value *Own = Builder.CreateFreeze(Atomic.getValOperand());
-    Value *Active = IsFull ? Builder.laneMask(~0ull) : Builder.ballot(Builder.getTrue());
-    Sums Wave =
-        IsFull ? byMoves(Builder, Own, /*AreAllActive=*/true) : byCheapest(Builder, Own, Active);
+    Sums Wave = IsFull ? byMoves(Builder, Own) : byCheapest(Builder, Own);
 
     Builder.SetInsertPoint(&Atomic);
-    Value *Last = IsFull ? Builder.laneMask(Lanes - 1)
-                         : Builder.CreateXor(Builder.CreateBinaryIntrinsic(Intrinsic::ctlz, Active,
-                                                                           Builder.getTrue()),
-                                             Lanes - 1);
-    Value *IsLast = Builder.inverseBallot(bitOf(Builder, Last));
+    Value *IsLast = Builder.inverseBallot(Wave.LastBit);
     BasicBlock *Head = Atomic.getParent();
     Builder.SetInsertPoint(SplitBlockAndInsertIfThen(IsLast, &Atomic, /*Unreachable=*/false));
     auto *One = cast<AtomicRMWInst>(Atomic.clone());
@@ -136,7 +130,7 @@ public:
       PHINode *Loaded = Builder.CreatePHI(One->getType(), 2);
       Loaded->addIncoming(One, One->getParent());
       Loaded->addIncoming(PoisonValue::get(One->getType()), Head);
-      Value *Start = readLane(Builder, Loaded, Builder.CreateTrunc(Last, Builder.getInt32Ty()));
+      Value *Start = readLane(Builder, Loaded, Wave.LastLane);
       Atomic.replaceAllUsesWith(Atomic.getOperation() == AtomicRMWInst::Sub
                                     ? Builder.CreateSub(Start, Wave.Below)
                                     : Operation.apply(Builder, Start, Wave.Below));
@@ -147,7 +141,9 @@ public:
 private:
   /// In the last active lane, the sum of all. If the result is used, the sum of those below each lane.
   struct Sums {
-    Value *Total, *Below;
+    Value *Total = nullptr, *Below = nullptr;
+    /// That lane, and its mask.
+    Value *LastLane = nullptr, *LastBit = nullptr;
   };
 
   bool hasInverse() const {
@@ -176,8 +172,9 @@ private:
     });
   }
 
-  /// In whole-wave mode the inactive lanes take part too, with the identity.
-  Sums byMoves(WaveBuilder &Builder, Value *Own, bool AreAllActive) const {
+  /// With \p Active, in whole-wave mode: the inactive lanes take part too, with the identity.
+  Sums byMoves(WaveBuilder &Builder, Value *Own, Value *Active = nullptr) const {
+    bool AreAllActive = !Active;
     auto ToActiveLanes = [&](Value *X) {
       return AreAllActive ? X : moveWords(Builder, X, [&](Value *Word, unsigned) {
         return Builder.CreateIntrinsic(Word->getType(), Intrinsic::amdgcn_strict_wwm, {Word});
@@ -191,8 +188,14 @@ private:
     ProgramRun Run = {*Program, Operation, Atomic.getDebugLoc(), Input};
     emitSideBySide(Builder, Context.GPU, Run);
     Sums Found = {Run.X, nullptr};
-    if (!AreAllActive)
+    Value *Last = Builder.laneMask(Lanes - 1);
+    if (!AreAllActive) {
       Found.Total = ToActiveLanes(readLane(Builder, Run.X, Builder.getInt32(Lanes - 1)));
+      Last = Builder.CreateXor(
+          Builder.CreateBinaryIntrinsic(Intrinsic::ctlz, Active, Builder.getTrue()), Last);
+    }
+    Found.LastLane = Builder.CreateTrunc(Last, Builder.getInt32Ty());
+    Found.LastBit = bitOf(Builder, Last);
     if (Shift) {
       Value *Moved = moveWords(Builder, Run.X, [&](Value *Word, unsigned) {
         return Shift->emit(Builder, Word, /*IsFull=*/true);
@@ -206,9 +209,13 @@ private:
     return Found;
   }
 
-  /// Makes the builder's block, which has one predecessor and one successor, a loop.
-  Sums byLoop(WaveBuilder &Builder, Value *Own, Value *Active) const {
-    BasicBlock *Turn = Builder.GetInsertBlock(), *Head = Turn->getSinglePredecessor();
+  /// The builder stands at the end of a block that has one successor.
+  Sums byLoop(WaveBuilder &Builder, Value *Own) const {
+    markColdSide(Builder);
+    Value *Active = Builder.ballot(Builder.getTrue());
+    BasicBlock *Head = Builder.GetInsertBlock(),
+               *Turn = Head->splitBasicBlock(Builder.GetInsertPoint());
+    Builder.SetInsertPoint(Turn->getTerminator());
     auto Carry = [&](Value *Start) {
       PHINode *Phi = Builder.CreatePHI(Start->getType(), 2);
       Phi->addIncoming(Start, Head);
@@ -218,7 +225,8 @@ private:
     PHINode *Below = HasResult ? Carry(PoisonValue::get(Own->getType())) : nullptr;
     Value *First = Builder.CreateBinaryIntrinsic(Intrinsic::cttz, Left, Builder.getTrue());
     Value *Lane = Builder.CreateTrunc(First, Builder.getInt32Ty());
-    Sums Next = {Operation.apply(Builder, Total, readLane(Builder, Own, Lane)), nullptr};
+    Sums Next = {Operation.apply(Builder, Total, readLane(Builder, Own, Lane)), nullptr, Lane,
+                 bitOf(Builder, First)};
     Total->addIncoming(Next.Total, Turn);
     if (Below) {
       Next.Below = moveWords(Builder, Total, [&](Value *Word, unsigned Index) {
@@ -227,7 +235,7 @@ private:
       });
       Below->addIncoming(Next.Below, Turn);
     }
-    Value *Rest = Builder.CreateAnd(Left, Builder.CreateNot(bitOf(Builder, First)));
+    Value *Rest = Builder.CreateAnd(Left, Builder.CreateNot(Next.LastBit));
     Left->addIncoming(Rest, Turn);
     Instruction *Old = Turn->getTerminator();
     Builder.CreateCondBr(Builder.CreateIsNotNull(Rest), Turn, Old->getSuccessor(0));
@@ -250,28 +258,34 @@ private:
     }
     Builder.SetInsertPoint(Next);
     auto Join = [&](Value *Sums::*Part) {
-      PHINode *Phi = Builder.CreatePHI(Operation.Operands, 2);
+      PHINode *Phi = Builder.CreatePHI((Sides.front().first.*Part)->getType(), 2);
       for (auto &[Found, From] : Sides)
         Phi->addIncoming(Found.*Part, From);
       return Phi;
     };
-    return {Join(&Sums::Total), HasResult ? Join(&Sums::Below) : nullptr};
+    return {Join(&Sums::Total), HasResult ? Join(&Sums::Below) : nullptr, Join(&Sums::LastLane),
+            Join(&Sums::LastBit)};
   }
 
-  Sums byCheapest(WaveBuilder &Builder, Value *Own, Value *Active) const {
-    Value *Count = Builder.CreateTrunc(Builder.CreateUnaryIntrinsic(Intrinsic::ctpop, Active),
+  Sums byCheapest(WaveBuilder &Builder, Value *Own) const {
+    // Each side reads exec anew, which spares the others a copy.
+    auto Active = [&] { return Builder.ballot(Builder.getTrue()); };
+    Value *Count = Builder.CreateTrunc(Builder.CreateUnaryIntrinsic(Intrinsic::ctpop, Active()),
                                        Builder.getInt32Ty());
-    auto InPartialWave = [&] {
-      markColdSide(Builder);
+    auto InMany = [&] {
       return either(
-          Builder,
-          Builder.CreateICmpUGE(Count, Builder.getInt32(LanesWorthMoves * Operation.words())),
-          [&] { return byMoves(Builder, Own, /*AreAllActive=*/false); },
-          [&] { return byLoop(Builder, Own, Active); });
+          Builder, Builder.CreateICmpEQ(Count, Builder.getInt32(Lanes)),
+          [&] { return byMoves(Builder, Own); },
+          [&] {
+            markColdSide(Builder);
+            return byMoves(Builder, Own, Active());
+          });
     };
+    // The test for few lanes goes first, as they have the least to gain.
     return either(
-        Builder, Builder.CreateICmpEQ(Active, Builder.laneMask(~0ull)),
-        [&] { return byMoves(Builder, Own, /*AreAllActive=*/true); }, InPartialWave);
+        Builder,
+        Builder.CreateICmpULT(Count, Builder.getInt32(LanesWorthMoves * Operation.words())),
+        [&] { return byLoop(Builder, Own); }, InMany);
   }
 
   /// LLVM would combine the lanes once more if it saw that the address is uniform.

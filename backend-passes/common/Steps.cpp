@@ -38,6 +38,9 @@ static void add(Fault &Row, Rule Dependent) {
   // These write the programs of reduce.
   if (Dependent == Rule::Reduce)
     Row.Dependents.append({Rule::BlockTree, Rule::WaveAtomic});
+  // These write permutes and packs.
+  if (Dependent == Rule::Permute)
+    Row.Dependents.append({Rule::SmallCode, Rule::BfloatRound});
 }
 
 /// Puts each of the other columns where its type says.

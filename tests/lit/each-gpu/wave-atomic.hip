@@ -18,12 +18,12 @@
 KERNEL(full_waves, WAVEFOLD_BLOCK(256)) { __atomic_fetch_add(out, in[T], __ATOMIC_RELAXED); }
 
 // CHECK-LABEL: {{^}}keeps_its_ordering:
-// CHECK: {{global_atomic_(umax|max_u32)}}
+// CHECK: global_atomic_add
 // CHECK: {{buffer_(wbinvl1|inv|gl._inv)|global_inv}}
 // SAYS-DAG: remark: {{.*}}combining the lanes
 KERNEL(keeps_its_ordering) {
   if (in[T] & 1)
-    out[T + 1] = __atomic_fetch_max(out, in[T], __ATOMIC_ACQUIRE);
+    out[T + 1] = __atomic_fetch_add(out, in[T], __ATOMIC_ACQUIRE);
 }
 
 // CHECK-LABEL: {{^}}floats:
