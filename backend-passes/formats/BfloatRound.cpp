@@ -1,7 +1,7 @@
 // bfloat-round: a rounding to bfloat16 --> two instructions. The care for NaNs is dropped where no NaN
 // needs it. Elsewhere one test serves several values, and a branch leads to that care.
-#include "backend-passes/common/ColdSide.h"
 #include "backend-passes/common/Fusion.h"
+#include "backend-passes/formats/NaNTest.h"
 #include "backend-passes/formats/Rounding.h"
 #include "lowering/Compat.h"
 #include "lowering/RuleContext.h"
@@ -17,14 +17,8 @@ using namespace llvm::PatternMatch;
 namespace wavefold {
 namespace {
 
-/// Fewer save less than the test and its branch take. More hold too many registers.
-constexpr unsigned FewestUnderTest = 4, MostUnderTest = 8, MaxWindow = 600;
-
-/// isnan(Input) ? for a NaN : rounded, as a word whose upper half counts.
-struct CarefulRounding {
-  SelectInst *Choice;
-  Value *Input;
-};
+/// Fewer save less than the test and its branch take.
+constexpr unsigned FewestUnderTest = 4;
 
 Value *asWord(IRBuilderBase &Builder, Value *X) {
   return Builder.CreateBitCast(X, Builder.getInt32Ty());
@@ -38,11 +32,6 @@ Value *roundedWord(IRBuilderBase &Builder, Value *X) {
   return Builder.CreateAdd(
       Builder.CreateAdd(Builder.CreateAnd(Builder.CreateLShr(Bits, 16), 1), Bits),
       Builder.getInt32(0x7fff));
-}
-
-unsigned valuesIn(const Value &V) {
-  auto *Vector = dyn_cast<FixedVectorType>(V.getType());
-  return Vector ? Vector->getNumElements() : 1;
 }
 
 bool isContractible(const Value *V, ArrayRef<unsigned> Opcodes) {
@@ -100,7 +89,7 @@ public:
   void rewrite(Instruction &Old) {
     IRBuilder<> Builder(&Old);
     Value *New = PoisonValue::get(Old.getType());
-    for (unsigned Index = 0; Index < valuesIn(Old); ++Index) {
+    for (unsigned Index = 0; Index < elementsOf(Old); ++Index) {
       auto Operand = [&](unsigned Number) {
         return floatOf(Builder, {Old.getOperand(Number), Index});
       };
@@ -129,7 +118,8 @@ public:
            needsNoCareForNaN({Cast.getOperand(0), Index});
   }
 
-  SmallVector<CarefulRounding> Careful;
+  /// isnan(x) ? the result for a NaN : x rounded
+  SmallVector<WeakVH> Careful;
 
 private:
   static Value *floatOf(IRBuilderBase &Builder, Element X) {
@@ -151,102 +141,14 @@ private:
     // A branch will depend on it.
     X = Builder.CreateFreeze(X);
     Value *Rounded = roundedWord(Builder, X), *Other = ForNaN(X), *Real = asFloat(Builder, X);
-    Careful.push_back(
-        {Builder.Insert(SelectInst::Create(Builder.CreateFCmpUNO(Real, Real), Other, Rounded)), X});
-    return Careful.back().Choice;
+    Value *Choice =
+        Builder.Insert(SelectInst::Create(Builder.CreateFCmpUNO(Real, Real), Other, Rounded));
+    Careful.emplace_back(Choice);
+    return Choice;
   }
 
   RuleContext &Context;
 };
-
-/// Moves what depends on \p Firsts, which lie in the block of \p Last and before it, to after Last.
-/// Nothing changes if that cannot be done, or without \p Moves.
-bool sinkUsers(ArrayRef<Instruction *> Firsts, Instruction &Last, bool Moves) {
-  SmallSetVector<Instruction *, 32> Sunk(Firsts.begin(), Firsts.end());
-  auto Depends = [&](Instruction &I) {
-    return any_of(I.operand_values(),
-                  [&](Value *V) { return Sunk.contains(dyn_cast<Instruction>(V)); });
-  };
-  bool SinksStore = false;
-  unsigned Window = 0;
-  for (Instruction &I : make_range(Firsts.front()->getIterator(), Last.getIterator())) {
-    if (compat::isDebugOrPseudo(I) || Sunk.contains(&I))
-      continue;
-    bool IsPure = !I.mayReadOrWriteMemory() && !I.mayHaveSideEffects();
-    bool IsStore = isa<StoreInst>(I) && cast<StoreInst>(I).isSimple();
-    if (++Window > MaxWindow || (Depends(I) ? !IsPure && !IsStore : !IsPure && SinksStore))
-      return false;
-    if (Depends(I)) {
-      Sunk.insert(&I);
-      SinksStore |= IsStore;
-    }
-  }
-  if (Depends(Last))
-    return false;
-  if (Moves)
-    for (Instruction *I : reverse(Sunk))
-      I->moveAfter(&Last);
-  return true;
-}
-
-/// Splits roundings, which are in their order, into groups that one test can serve.
-SmallVector<ArrayRef<Instruction *>> groupsOf(ArrayRef<Instruction *> All) {
-  SmallVector<ArrayRef<Instruction *>> Groups;
-  while (!All.empty()) {
-    size_t Count = 1;
-    for (unsigned Values = valuesIn(*All[0]);
-         Count < All.size() && (Values += valuesIn(*All[Count])) <= MostUnderTest &&
-         All[Count]->getParent() == All[0]->getParent() &&
-         sinkUsers(All.take_front(Count), *All[Count], /*Moves=*/false);)
-      ++Count;
-    Groups.push_back(All.take_front(Count));
-    All = All.drop_front(Count);
-  }
-  return Groups;
-}
-
-void sinkInto(Value *V, Instruction &Before) {
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || !all_equal(I->users()) || isa<FreezeInst, PHINode>(I))
-    return;
-  I->moveBefore(*Before.getParent(), Before.getIterator());
-  for (Value *Operand : I->operand_values())
-    sinkInto(Operand, *I);
-}
-
-/// select(isnan(x), for a NaN, rounded) ... --> rounded ...; if (any is a NaN) the selects.
-void testTogether(ArrayRef<Instruction *> Choices, const DenseMap<Instruction *, Value *> &Inputs) {
-  Instruction *Last = Choices.back();
-  sinkUsers(Choices.drop_back(), *Last, /*Moves=*/true);
-  IRBuilder<> Builder(Last);
-  SmallVector<Value *, 4> Tests;
-  for (size_t First = 0; First < Choices.size(); First += 2) {
-    Value *One = asFloat(Builder, Inputs.lookup(Choices[First]));
-    Tests.push_back(Builder.CreateFCmpUNO(
-        One, asFloat(Builder, Inputs.lookup(Choices[std::min(First + 1, Choices.size() - 1)]))));
-  }
-  BasicBlock *Head = Last->getParent();
-  enterColdSide(Builder, Builder.CreateOr(Tests));
-  Instruction *ColdEnd = &*Builder.GetInsertPoint();
-  BasicBlock *Tail = Last->getParent();
-  for (Instruction *Choice : Choices) {
-    Choice->moveBefore(*ColdEnd->getParent(), ColdEnd->getIterator());
-    sinkInto(Choice->getOperand(0), *Choice);
-    sinkInto(Choice->getOperand(1), *Choice);
-    Builder.SetInsertPoint(Tail, Tail->begin());
-    PHINode *Either = Builder.CreatePHI(Choice->getType(), 2);
-    Choice->replaceAllUsesWith(Either);
-    Either->addIncoming(Choice->getOperand(2), Head);
-    Either->addIncoming(Choice, Choice->getParent());
-  }
-}
-
-unsigned valuesIn(ArrayRef<Instruction *> Group) {
-  unsigned Count = 0;
-  for (Instruction *Each : Group)
-    Count += valuesIn(*Each);
-  return Count;
-}
 
 } // namespace
 
@@ -268,13 +170,13 @@ void roundToBfloat(RuleContext &Context) {
                     I.getOperand(0)->getType()->getScalarType()->isFloatTy();
       if (Context.GPU.roundsToBfloat() || !(IsCast || isPlainArithmetic(I)) || !Varies(I))
         continue;
-      if (IsCast && !all_of(seq(valuesIn(I)),
+      if (IsCast && !all_of(seq(elementsOf(I)),
                             [&](unsigned Index) { return RoundingWriter::isHarmless(I, Index); }))
         Casts.push_back(&I);
       else if (Context.mayRewrite(I, "rounding to bfloat16 needs no care for NaNs here"))
         Own.push_back(&I);
     }
-  for (ArrayRef<Instruction *> Group : groupsOf(Casts))
+  for (ArrayRef<Instruction *> Group : groupsForOneTest(Casts, Context))
     if (valuesIn(Group) < FewestUnderTest)
       Context.missed(*Group.front(), "this may round a NaN, and too few values could share a test");
     else if (Context.mayRewrite(*Group.front(), "one test for NaNs serves " +
@@ -292,26 +194,24 @@ void roundToBfloat(RuleContext &Context) {
   for (Instruction *Each : Own)
     Writer.rewrite(*Each);
   append_range(Replaced, Own);
-  SmallVector<std::pair<WeakVH, Value *>> Careful;
-  for (auto [Choice, Input] : Writer.Careful)
-    Careful.emplace_back(Choice, Input);
   eraseWithIdleDecisions(Context.F, Replaced);
 
-  DenseMap<Instruction *, Value *> Inputs;
-  for (auto &[Choice, Input] : Careful)
-    if (Choice)
-      Inputs[cast<Instruction>(Choice)] = Input;
-  if (Inputs.empty())
+  SmallPtrSet<const Value *, 16> Careful(Writer.Careful.begin(), Writer.Careful.end());
+  if (Careful.size() < FewestUnderTest)
     return;
-  SmallVector<Instruction *> Choices;
-  for (Instruction &I : instructions(Context.F))
-    if (Inputs.contains(&I))
-      Choices.push_back(&I);
+  Context.forgetAnalyses();
+  auto InOrder = [&] {
+    return to_vector(make_filter_range(make_pointer_range(instructions(Context.F)),
+                                       [&](Instruction *I) { return Careful.contains(I); }));
+  };
+  for (Instruction *Choice : InOrder())
+    sinkToUsers(*Choice, Context);
+  SmallVector<Instruction *> Choices = InOrder();
+  SmallVector<ArrayRef<Instruction *>> Groups = groupsForOneTest(Choices, Context);
   // From the last, as a group moves code and splits its block.
-  SmallVector<ArrayRef<Instruction *>> Groups = groupsOf(Choices);
   for (ArrayRef<Instruction *> Group : reverse(Groups))
     if (Group.size() >= FewestUnderTest)
-      testTogether(Group, Inputs);
+      testTogether(Group);
 }
 
 } // namespace wavefold

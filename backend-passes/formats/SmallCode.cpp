@@ -1,8 +1,7 @@
 // small-code: any code that turns up to eight bits into a half, a bfloat16 or a float --> the cheapest
 // decoder with the same table, for several codes at once.
-#include "backend-passes/common/ColdSide.h"
+#include "backend-passes/formats/CodeBatch.h"
 #include "backend-passes/formats/ConversionCost.h"
-#include "backend-passes/formats/Decoders.h"
 #include "lowering/Compat.h"
 #include "lowering/RuleContext.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -10,6 +9,7 @@
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/PatternMatch.h"
+#include <set>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -23,26 +23,6 @@ constexpr unsigned MaxCodesInBatch = 8, MaxCodesInVector = 16;
 constexpr unsigned MaxRounds = 3;
 /// The test for rare codes, in vector instructions, with the branch.
 constexpr float CostOfRareTest = 5;
-
-/// One element of a result.
-struct Slot {
-  Instruction *Root;
-  unsigned Index;
-  CodeField Code;
-};
-
-/// Codes of one table that are decoded together, before the first of their results.
-struct CodeBatch {
-  const ValueTable *Table;
-  SmallSetVector<Instruction *, 8> Roots;
-  SmallVector<Slot, 8> Slots;
-  Decoding Chosen;
-};
-
-unsigned elementsOf(const Value &V) {
-  auto *Vector = dyn_cast<FixedVectorType>(V.getType());
-  return Vector ? Vector->getNumElements() : 1;
-}
 
 /// An integer may hold a float's bits, if branches or a cast made it.
 bool mayBeResult(const Instruction &I) {
@@ -99,10 +79,6 @@ SmallVector<Slot, 8> inPairs(ArrayRef<Slot> Slots, bool PrefersHalves) {
   if (Ordered.size() % 2)
     Ordered.push_back(Slot(Ordered.back()));
   return Ordered;
-}
-
-SmallVector<CodeField, 8> codesOf(ArrayRef<Slot> Slots) {
-  return to_vector<8>(map_range(Slots, std::mem_fn(&Slot::Code)));
 }
 
 class CodePlanner {
@@ -172,10 +148,6 @@ private:
       Slots.push_back({&Root, Index, *Code});
     }
     return Common;
-  }
-
-  static Instruction *placeOf(Instruction &Root) {
-    return isa<PHINode>(Root) ? &*Root.getParent()->getFirstInsertionPt() : &Root;
   }
 
   bool runsWith(const Instruction &First, const Instruction &Later) const {
@@ -265,80 +237,7 @@ private:
   ValueTables Tables;
   std::set<ValueTable> Known;
   DenseMap<std::pair<const ValueTable *, Type *>, SmallVector<Decoding, 4>> Decodings;
-
-public:
-  /// Gives each result's new value.
-  static SmallVector<std::pair<Instruction *, Value *>> write(const CodeBatch &Batch);
 };
-
-/// Whether any of the codes may be a rare one, four bytes at a time.
-Value *mayHoldRareCode(CodeWriter &Writer, const Decoding &With, ArrayRef<Slot> Slots) {
-  SmallMapVector<Value *, uint32_t, 4> TopBits;
-  for (const Slot &Each : Slots) {
-    auto [Word, Byte] = Writer.byteOf(Each.Code);
-    TopBits[Word] |= 0x80u << 8 * Byte;
-  }
-  SmallVector<Value *, 4> Hits;
-  for (auto [Word, Used] : TopBits) {
-    // All ones carry into the top bit, and so does a borrow from all zeros.
-    Value *Low = Writer.CreateAnd(Word, (With.RareMask & 0x7f) * EachByte);
-    Value *Carried =
-        With.RareMask == With.RareBits
-            ? Writer.CreateAdd(Low, Writer.getInt32((With.RareMask & -With.RareMask) * EachByte))
-            : Writer.CreateAnd(Writer.CreateSub(Writer.getInt32(0x80 * EachByte), Low), Word);
-    Hits.push_back(Writer.CreateAnd(Carried, Used));
-  }
-  return Writer.CreateIsNotNull(Writer.CreateOr(Hits));
-}
-
-void mendExceptions(CodeWriter &Writer, const CodeBatch &Batch, MutableArrayRef<Value *> Pairs) {
-  const Decoding &With = Batch.Chosen;
-  Instruction *Next = &*Writer.GetInsertPoint();
-  BasicBlock *Head = Next->getParent();
-  enterColdSide(Writer, mayHoldRareCode(Writer, With, Batch.Slots));
-  SmallVector<Value *, 4> Mended(Pairs);
-  for (auto [Number, Each] : enumerate(Batch.Slots)) {
-    auto [Word, Byte] = Writer.byteOf(Each.Code);
-    Value *Code = Writer.CreateAnd(Writer.CreateLShr(Word, uint64_t(8) * Byte), 255);
-    Value *Result = Writer.CreateExtractElement(Pairs[Number / 2], Number % 2);
-    for (uint32_t Rare : With.Exceptions)
-      Result = Writer.CreateSelect(
-          Writer.CreateICmpEQ(Code, Writer.getInt32(Rare)),
-          Writer.CreateBitCast(
-              Writer.getIntN(With.Format->getScalarSizeInBits(), (*With.Table)[Rare]), With.Format),
-          Result);
-    Mended[Number / 2] = Writer.CreateInsertElement(Mended[Number / 2], Result, Number % 2);
-  }
-  BasicBlock *Cold = Writer.GetInsertBlock();
-  Writer.SetInsertPoint(Next);
-  for (auto [Pair, IfRare] : zip(Pairs, Mended)) {
-    PHINode *Phi = Writer.CreatePHI(Pair->getType(), 2);
-    Phi->addIncoming(Pair, Head);
-    Phi->addIncoming(IfRare, Cold);
-    Pair = Phi;
-  }
-}
-
-SmallVector<std::pair<Instruction *, Value *>> CodePlanner::write(const CodeBatch &Batch) {
-  CodeWriter Writer(placeOf(*Batch.Roots.front()), Batch.Chosen.width(), Batch.Chosen.Flip);
-  SmallVector<Value *, 4> Pairs = Batch.Chosen.write(Writer, codesOf(Batch.Slots));
-  if (!Batch.Chosen.Exceptions.empty())
-    mendExceptions(Writer, Batch, Pairs);
-  SmallVector<std::pair<Instruction *, Value *>> Results;
-  for (Instruction *Root : Batch.Roots) {
-    Value *New = PoisonValue::get(Root->getType());
-    for (auto [Number, Each] : enumerate(Batch.Slots))
-      if (Each.Root == Root) {
-        Value *One =
-            Writer.CreateBitCast(Writer.CreateExtractElement(Pairs[Number / 2], Number % 2),
-                                 Root->getType()->getScalarType());
-        New =
-            Root->getType()->isVectorTy() ? Writer.CreateInsertElement(New, One, Each.Index) : One;
-      }
-    Results.emplace_back(Root, New);
-  }
-  return Results;
-}
 
 } // namespace
 
@@ -348,7 +247,7 @@ void decodeSmallCodes(RuleContext &Context) {
   // One result may be another batch's source, so none is replaced until all are written.
   SmallVector<std::pair<Instruction *, Value *>> Results;
   for (const CodeBatch &Batch : Batches)
-    append_range(Results, CodePlanner::write(Batch));
+    append_range(Results, writeBatch(Batch));
   SmallVector<Instruction *> Replaced;
   for (auto [Old, New] : Results) {
     Context.replace(*Old, New);

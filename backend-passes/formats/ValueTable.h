@@ -13,6 +13,11 @@ struct Element {
   unsigned Index = 0;
 };
 
+inline unsigned elementsOf(const llvm::Value &V) {
+  auto *Vector = llvm::dyn_cast<llvm::FixedVectorType>(V.getType());
+  return Vector ? Vector->getNumElements() : 1;
+}
+
 /// Some bits of the Word-th word of Source. A constant has no source.
 struct CodeField {
   llvm::Value *Source = nullptr;

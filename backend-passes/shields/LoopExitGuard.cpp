@@ -24,7 +24,8 @@ public:
     MachineInstr *Definition = Context.definitionOf(Use);
     if (!Definition || Definition->isMoveImmediate() || Definition->isImplicitDef() ||
         Definition->isTerminator() || !leavesLoop(*Definition, *Use.getParent()) ||
-        Context.isVector(Use.getReg()) || Context.widthOf(Use) != 32 || !takesAWordPerLane(Use))
+        Context.isVector(Use.getReg()) || Context.widthOf(Use) != 32 || !takesAWordPerLane(Use) ||
+        isSameInEachTurn(*Definition, *Use.getParent()))
       return false;
     MachineBasicBlock &Block = *Definition->getParent();
     Register Copy = Context.Registers.createVirtualRegister(Vectors);
@@ -47,6 +48,19 @@ private:
       if (LeftApart.contains(Loop))
         return true;
     return false;
+  }
+
+  /// Such as the address of a table.
+  bool isSameInEachTurn(const MachineInstr &MI, const MachineInstr &User,
+                        unsigned Depth = 0) const {
+    if (Depth == 4 || MI.isPHI() || MI.mayLoad() || MI.isConvergent() || MI.isInlineAsm() ||
+        MI.hasUnmodeledSideEffects())
+      return false;
+    return all_of(MI.all_uses(), [&](const MachineOperand &Use) {
+      const MachineInstr *Source = Use.getReg().isVirtual() ? Context.definitionOf(Use) : nullptr;
+      return Source && !Context.isVector(Use.getReg()) &&
+             (!leavesLoop(*Source, User) || isSameInEachTurn(*Source, User, Depth + 1));
+    });
   }
 
   /// As opposed to a lane mask or a lane's number.
