@@ -22,7 +22,7 @@ function(add_example program source)
   add_dependencies(wavefold-examples example-${program})
 endfunction()
 
-set(examples softmax compact spmv dequantize quantized_dot fft_reorder scan)
+set(examples softmax compact spmv dequantize quantized_dot int4_gemv fft_reorder scan)
 foreach(example IN LISTS examples)
   add_example(${example} ${example}.hip FLAGS ${with_plugin}
               DEPENDS wavefold-config ${WAVEFOLD_CONFIG_FILES})

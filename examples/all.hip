@@ -5,6 +5,7 @@
 #include "compact.hip"
 #include "dequantize.hip"
 #include "fft_reorder.hip"
+#include "int4_gemv.hip"
 #include "quantized_dot.hip"
 #include "scan.hip"
 #include "softmax.hip"
@@ -16,6 +17,7 @@ int main() {
   status |= run_example<spmv_problem>(spmv);
   status |= run_example<dequantize_problem>(dequantize);
   status |= run_example<quantized_dot_problem>(quantized_dot);
+  status |= run_example<int4_gemv_problem>(int4_gemv);
   status |= run_example<fft_reorder_problem>(fft_reorder);
   status |= run_example<scan_problem>(scan);
   return status;

@@ -208,10 +208,11 @@ void roundToBfloat(RuleContext &Context) {
     sinkToUsers(*Choice, Context);
   SmallVector<Instruction *> Choices = InOrder();
   SmallVector<ArrayRef<Instruction *>> Groups = groupsForOneTest(Choices, Context);
-  // From the last, as a group moves code and splits its block.
-  for (ArrayRef<Instruction *> Group : reverse(Groups))
-    if (Group.size() >= FewestUnderTest)
-      testTogether(Group);
+  erase_if(Groups, [](ArrayRef<Instruction *> Group) { return Group.size() < FewestUnderTest; });
+  // Each group is settled while the analyses still hold.
+  for (ArrayRef<Instruction *> Group : Groups)
+    postponeUses(Group, Context);
+  for_each(Groups, testTogether);
 }
 
 } // namespace wavefold

@@ -67,6 +67,11 @@ static void mendExceptions(CodeWriter &Writer, const CodeBatch &Batch,
 SmallVector<std::pair<Instruction *, Value *>> writeBatch(const CodeBatch &Batch) {
   CodeWriter Writer(placeOf(*Batch.Roots.front()), Batch.Chosen.width(), Batch.Chosen.Flip);
   SmallVector<Value *, 4> Pairs = Batch.Chosen.write(Writer, codesOf(Batch.Slots));
+  if (auto [Number, IsSubtracted] = Batch.Offset; Number) {
+    Value *Both = Writer.CreateVectorSplat(2, Writer.CreateSIToFP(Number, Writer.getHalfTy()));
+    for (Value *&Pair : Pairs)
+      Pair = IsSubtracted ? Writer.CreateFSub(Pair, Both) : Writer.CreateFAdd(Pair, Both);
+  }
   if (!Batch.Chosen.Exceptions.empty())
     mendExceptions(Writer, Batch, Pairs);
   SmallVector<std::pair<Instruction *, Value *>> Results;

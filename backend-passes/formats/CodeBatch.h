@@ -12,9 +12,20 @@ struct Slot {
   CodeField Code;
 };
 
+/// A small integer that is added to each code, or subtracted, and is known only at run time.
+struct ZeroPoint {
+  llvm::Value *Number = nullptr;
+  bool IsSubtracted = false;
+
+  bool operator==(const ZeroPoint &Other) const {
+    return Number == Other.Number && IsSubtracted == Other.IsSubtracted;
+  }
+};
+
 /// Codes of one table that are decoded together, before the first of their results.
 struct CodeBatch {
   const ValueTable *Table;
+  ZeroPoint Offset;
   llvm::SmallSetVector<llvm::Instruction *, 8> Roots;
   llvm::SmallVector<Slot, 8> Slots;
   Decoding Chosen;

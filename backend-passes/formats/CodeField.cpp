@@ -118,6 +118,8 @@ static uint64_t demandedOfFirst(Instruction &I, unsigned Index, uint64_t Demande
   auto *Second = isa<BinaryOperator, ICmpInst>(I) ? dyn_cast<Constant>(I.getOperand(1)) : nullptr;
   auto *Number = dyn_cast_or_null<ConstantInt>(
       Second && I.getType()->isVectorTy() ? Second->getAggregateElement(Index) : Second);
+  if (!Number && I.getOpcode() == Instruction::Shl)
+    return maskTrailingOnes<uint64_t>(bit_width(Demanded));
   if (!Number || (I.isShift() && Number->uge(Bits)))
     return I.isBitwiseLogicOp() ? Demanded : ~0ull;
   uint64_t By = Number->getZExtValue();

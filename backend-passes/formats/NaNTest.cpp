@@ -3,6 +3,7 @@
 #include "backend-passes/common/ColdSide.h"
 #include "backend-passes/formats/ValueTable.h"
 #include "lowering/Compat.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 
 using namespace llvm;
@@ -14,24 +15,33 @@ constexpr unsigned MostUnderTest = 8, MaxWindow = 600, MaxPackingSteps = 12;
 
 /// Moves what depends on \p Firsts, which lie in the block of \p Last and before it, to after Last.
 /// Nothing changes if that cannot be done, or without \p Moves.
-static bool sinkUsers(ArrayRef<Instruction *> Firsts, Instruction &Last, bool Moves) {
+static bool sinkUsers(ArrayRef<Instruction *> Firsts, Instruction &Last, AAResults &Aliases,
+                      bool Moves) {
   SmallSetVector<Instruction *, 32> Sunk(Firsts.begin(), Firsts.end());
   auto Depends = [&](Instruction &I) {
     return any_of(I.operand_values(),
                   [&](Value *V) { return Sunk.contains(dyn_cast<Instruction>(V)); });
   };
-  bool SinksStore = false;
+  SmallVector<StoreInst *, 8> Stores;
+  auto MayStay = [&](Instruction &I) {
+    auto *Load = dyn_cast<LoadInst>(&I);
+    return all_of(Stores, [&](StoreInst *Store) {
+      return Load && Load->isSimple() &&
+             Aliases.isNoAlias(MemoryLocation::get(Load), MemoryLocation::get(Store));
+    });
+  };
   unsigned Window = 0;
   for (Instruction &I : make_range(Firsts.front()->getIterator(), Last.getIterator())) {
     if (compat::isDebugOrPseudo(I) || Sunk.contains(&I))
       continue;
     bool IsPure = !I.mayReadOrWriteMemory() && !I.mayHaveSideEffects();
     bool IsStore = isa<StoreInst>(I) && cast<StoreInst>(I).isSimple();
-    if (++Window > MaxWindow || (Depends(I) ? !IsPure && !IsStore : !IsPure && SinksStore))
+    if (++Window > MaxWindow || (Depends(I) ? !IsPure && !IsStore : !IsPure && !MayStay(I)))
       return false;
     if (Depends(I)) {
       Sunk.insert(&I);
-      SinksStore |= IsStore;
+      if (IsStore)
+        Stores.push_back(cast<StoreInst>(&I));
     }
   }
   if (Depends(Last))
@@ -90,7 +100,8 @@ SmallVector<ArrayRef<Instruction *>> groupsForOneTest(ArrayRef<Instruction *> Al
     while (Count < All.size() && valuesIn(All.take_front(Count + 1)) <= MostUnderTest &&
            All[Count]->getParent() == All[0]->getParent() &&
            homeOf(*All[Count], Context) == homeOf(*All[0], Context) &&
-           sinkUsers(All.take_front(Count), *All[Count], /*Moves=*/false))
+           sinkUsers(All.take_front(Count), *All[Count], Context.analysis<AAManager>(),
+                     /*Moves=*/false))
       ++Count;
     Groups.push_back(All.take_front(Count));
     All = All.drop_front(Count);
@@ -107,9 +118,13 @@ static void sinkInto(Value *V, Instruction &Before) {
     sinkInto(Operand, *I);
 }
 
+void postponeUses(ArrayRef<Instruction *> Choices, RuleContext &Context) {
+  Instruction *Last = Choices.back();
+  sinkUsers(Choices.drop_back(), *Last, Context.analysis<AAManager>(), /*Moves=*/true);
+}
+
 void testTogether(ArrayRef<Instruction *> Choices) {
   Instruction *Last = Choices.back();
-  sinkUsers(Choices.drop_back(), *Last, /*Moves=*/true);
   IRBuilder<> Builder(Last);
   SmallVector<Value *, 4> Tests;
   auto InputOf = [&](size_t Number) {

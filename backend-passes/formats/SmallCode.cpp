@@ -2,6 +2,7 @@
 // decoder with the same table, for several codes at once.
 #include "backend-passes/formats/CodeBatch.h"
 #include "backend-passes/formats/ConversionCost.h"
+#include "backend-passes/formats/ZeroPoint.h"
 #include "lowering/Compat.h"
 #include "lowering/RuleContext.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -24,11 +25,11 @@ constexpr unsigned MaxRounds = 3;
 /// The test for rare codes, in vector instructions, with the branch.
 constexpr float CostOfRareTest = 5;
 
-/// An integer may hold a float's bits, if branches or a cast made it.
+/// An integer may hold a float's bits, if branches, a table or a cast made it.
 bool mayBeResult(const Instruction &I) {
   Type *Of = I.getType()->getScalarType();
   if (Of->isIntegerTy(16) || Of->isIntegerTy(32))
-    return isa<PHINode, SelectInst>(I) ||
+    return isa<PHINode, SelectInst, LoadInst>(I) ||
            (isa<BitCastInst>(I) && I.getOperand(0)->getType()->isFPOrFPVectorTy());
   return (Of->is16bitFPTy() || Of->isFloatTy()) && elementsOf(I) <= MaxCodesInVector &&
          !isa<InsertElementInst, ExtractElementInst, ShuffleVectorInst>(I);
@@ -93,7 +94,7 @@ public:
       for (Instruction &I : *Block)
         if (mayBeResult(I) && all_of(seq(elementsOf(I)), [&](unsigned Index) {
               std::optional<CodeField> Code = Tables.codeOf({&I, Index});
-              return Code && Code->width() > 1;
+              return Code ? Code->width() > 1 : ShiftedCode::of({&I, Index}, Tables).has_value();
             }))
           Small.insert(&I);
 
@@ -130,7 +131,7 @@ private:
   }
 
   /// Null unless all its elements have the same.
-  const ValueTable *tableOf(Instruction &Root, SmallVectorImpl<Slot> &Slots) {
+  const ValueTable *tableOf(Instruction &Root, SmallVectorImpl<Slot> &Slots, ZeroPoint &Offset) {
     // A byte that one instruction converts is not worth folding 256 times.
     if (mayBeFused(Root) ||
         (isa<SIToFPInst, UIToFPInst>(Root) && Root.getType()->getScalarType()->isFloatTy() &&
@@ -140,10 +141,16 @@ private:
       return nullptr;
     const ValueTable *Common = nullptr;
     for (unsigned Index = 0; Index < elementsOf(Root); ++Index) {
-      std::optional<CodeField> Code = Tables.codeOf({&Root, Index});
-      std::optional<ValueTable> Table = Code ? Tables.tableOf({&Root, Index}, *Code) : std::nullopt;
-      if (!Code || !Table || (Common && *Common != *Table))
+      std::optional<ShiftedCode> Shifted = ShiftedCode::of({&Root, Index}, Tables);
+      Element X = Shifted ? Shifted->Integer : Element{&Root, Index};
+      std::optional<CodeField> Code = Tables.codeOf(X);
+      std::optional<ValueTable> Table = Code ? Tables.tableOf(X, *Code) : std::nullopt;
+      if (Table && Shifted)
+        Table = Shifted->inHalves(std::move(*Table));
+      ZeroPoint Its = Shifted ? Shifted->Offset : ZeroPoint();
+      if (!Code || !Table || (Common && (*Common != *Table || !(Its == Offset))))
         return nullptr;
+      Offset = Its;
       Common = &*Known.insert(std::move(*Table)).first;
       Slots.push_back({&Root, Index, *Code});
     }
@@ -163,7 +170,8 @@ private:
     DenseMap<std::pair<const ValueTable *, Type *>, size_t> Open;
     for (Instruction *Root : Roots) {
       SmallVector<Slot, 4> Slots;
-      const ValueTable *Table = tableOf(*Root, Slots);
+      ZeroPoint Offset;
+      const ValueTable *Table = tableOf(*Root, Slots, Offset);
       auto IsReadyAt = [&](Instruction &First) {
         return all_of(Slots, [&](const Slot &Each) {
           return Dominators.dominates(Each.Code.Source, placeOf(First));
@@ -173,10 +181,11 @@ private:
         continue;
       auto [Entry, IsNew] = Open.try_emplace({Table, Root->getType()->getScalarType()});
       CodeBatch *Last = IsNew ? nullptr : &Batches[Entry->second];
-      if (!Last || Last->Slots.size() + Slots.size() > MaxCodesInBatch ||
+      if (!Last || !(Last->Offset == Offset) ||
+          Last->Slots.size() + Slots.size() > MaxCodesInBatch ||
           !runsWith(*Last->Roots.front(), *Root) || !IsReadyAt(*Last->Roots.front())) {
         Entry->second = Batches.size();
-        Last = &Batches.emplace_back(CodeBatch{Table, {}, {}, {}});
+        Last = &Batches.emplace_back(CodeBatch{Table, Offset, {}, {}, {}});
       }
       Last->Roots.insert(Root);
       append_range(Last->Slots, Slots);
@@ -211,7 +220,10 @@ private:
     Instruction &First = *Batch.Roots.front();
     auto Sources =
         to_vector(map_range(Batch.Slots, [](const Slot &Each) { return Each.Code.Source; }));
+    Sources.push_back(Batch.Offset.Number);
     float Stock = costOfWhatDiesWith(Batch.Roots.getArrayRef(), Sources, Tables, Context.GPU);
+    if (Batch.Offset.Number)
+      Stock -= 2 + Batch.Slots.size() / 2.f;
     // A small gain may be one that LLVM finds too.
     float Best = std::min(Stock - 0.9f, Stock * 0.9f);
     SmallVector<Slot, 8> Plain = Batch.Slots;

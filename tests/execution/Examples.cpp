@@ -18,7 +18,8 @@ TEST_P(Examples, AreRightAndLoseNoOccupancyAndGainNoScratch) {
   bool ShufflesSpanWarp = gpu().permuteSource(0, waveSize() - 1) == waveSize() - 1;
   for (auto [Old, New] : zip_equal(Before, After)) {
     SCOPED_TRACE(New.Name);
-    if (ShufflesSpanWarp || executor::isAmong(New.Name, "dequantize quantized_dot fft_reorder")) {
+    if (ShufflesSpanWarp ||
+        executor::isAmong(New.Name, "dequantize quantized_dot int4_gemv fft_reorder")) {
       EXPECT_TRUE(Old.IsRight);
       EXPECT_TRUE(New.IsRight);
     }

@@ -17,9 +17,12 @@ void chooseDecoding(Dice &D) {
   unsigned Width = D.pick({2, 3, 4, 4, 4, 5, 6, 7, 8, 8, 8});
   D.Names['m'] = D.oneIn(4) ? D.text({"1", "2"}) : "0";
   D.Names['z'] = utostr(D.pick({0u, 1u << (Width - 1), 1u << (Width - 1), D.below(200), 1500u}));
-  D.Names['v'] = D.text({"T(int($c) - $z)", "T(int($c) - $z)", "T($c) - T($z)",
-                         "T(int($c << (32 - $w)) >> (32 - $w))", "T(float($c) - $z)",
-                         D.text({"T($z - int($c))", "T($c) * T(0.25f) - T(1)", "T($c * 0.1f)"})});
+  D.Names['v'] =
+      D.text({"T(int($c) - $z)", "T(int($c) - $z)", "T($c) - T($z)",
+              "T(int($c << (32 - $w)) >> (32 - $w))", "T(float($c) - $z)",
+              D.text({"T(int($c) - int(w[2] >> 28))", "T(int($c) - int(w[2] >> 24) - 1)",
+                      "T(int($c) + (int(w[2]) >> 21))", "T(int($c) + (int(w[2]) >> 19))"}),
+              D.text({"T($z - int($c))", "T($c) * T(0.25f) - T(1)", "T($c * 0.1f)"})});
   if (Width == 8 && D.oneIn(2))
     D.Names['v'] = D.text({"T(e4m3ByBranches<$m>($c))", "T(e4m3Fnuz<$m>($c))", "T(e5m2<$m>($c))",
                            "T(byLdexp<4, 3, 7>($c))", "T(float(as<f16>(u16($c << 8))))"});

@@ -3,6 +3,7 @@
 #include "examples/problems/compact.h"
 #include "examples/problems/dequantize.h"
 #include "examples/problems/fft_reorder.h"
+#include "examples/problems/int4_gemv.h"
 #include "examples/problems/quantized_dot.h"
 #include "examples/problems/scan.h"
 #include "examples/problems/softmax.h"
@@ -113,6 +114,7 @@ Expected<Figures> measureExamples(const Build &How) {
   Examples.measure(spmv_problem(Scale));
   Examples.measure(dequantize_problem(Scale));
   Examples.measure(quantized_dot_problem(Scale));
+  Examples.measure(int4_gemv_problem(Scale));
   Examples.measure(fft_reorder_problem(Scale));
   Examples.measure(scan_problem(Scale));
   return Examples.finish();
