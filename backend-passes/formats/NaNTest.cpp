@@ -111,7 +111,7 @@ SmallVector<ArrayRef<Instruction *>> groupsForOneTest(ArrayRef<Instruction *> Al
 
 static void sinkInto(Value *V, Instruction &Before) {
   auto *I = dyn_cast<Instruction>(V);
-  if (!I || !all_equal(I->users()) || isa<FreezeInst, PHINode>(I))
+  if (!I || !I->hasOneUser() || isa<FreezeInst, PHINode>(I))
     return;
   I->moveBefore(*Before.getParent(), Before.getIterator());
   for (Value *Operand : I->operand_values())

@@ -135,6 +135,9 @@ public:
         return !V->getType()->isFPOrFPVectorTy() || hasOnlyShortNaNs({V, X.Index}, Quiet);
       });
     };
+    if (I->getType()->isIntOrIntVectorTy(32))
+      return isa<BitCastInst>(I) && I->getOperand(0)->getType()->getScalarType()->isFloatTy() &&
+             AllFloats(MustBeQuiet);
     if (I->getType()->getScalarType()->isBFloatTy() || isWidenedHalfWord(*I))
       return !MustBeQuiet;
     if (!I->getType()->getScalarType()->isFloatTy())
@@ -206,7 +209,7 @@ std::optional<WrittenRounding> WrittenRounding::of(Instruction &I, ValueTables &
         !KeepsBothSigns(InfinityBits))
       continue;
     bool KeepsShortNaNs =
-        X->getType()->isFloatTy() && needsNoCareForNaN({X}) &&
+        needsNoCareForNaN({X}) &&
         all_of(seq(0x7fc0u, 0x8000u), [&](uint32_t Half) { return KeepsBothSigns(Half << 16); });
     return WrittenRounding{&I, X, *StaysHigh, ForNaN, !KeepsShortNaNs};
   }

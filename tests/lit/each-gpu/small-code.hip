@@ -64,7 +64,7 @@ KERNEL(rare_codes) {
 // CHECK: .Lfunc_end
 KERNEL(one_entry_differs) {
   u32 w = WORD(0);
-  EACH(4) OUT(k) = bitsOf(e4m3Fnuz<1>(w >> 8 * k & 255));
+  EACH(4) OUT(k) = bitsOf(e4m3Fnuz<1>(w >> 8 * k & 255) * as<float>(WORD(1)));
 }
 
 KERNEL(computes_denormals) {
