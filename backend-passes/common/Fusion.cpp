@@ -4,12 +4,9 @@
 #include "lowering/OpaqueCopy.h"
 #include "lowering/Rule.h"
 #include "lowering/Target.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InstructionSimplify.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -110,32 +107,25 @@ void removeFence(CallInst &Fence) {
 
 } // namespace
 
-/// What instruction selection will find, once LLVM has sunk each value towards its users.
+/// What instruction selection will find.
 class FusionGuard::Model {
 public:
-  Model(Function &F, FunctionAnalysisManager &Analyses)
-      : Dominators(Analyses.getResult<DominatorTreeAnalysis>(F)),
-        Loops(Analyses.getResult<LoopAnalysis>(F)), GPU(Target::ofAnyGeneration(F)) {
-    for (BasicBlock *Block : post_order(&F))
-      for (Instruction &I : reverse(*Block)) {
-        if (BasicBlock *Later = sinkingPlace(I); Later != Block)
-          Sunk[&I] = Later;
-        if (compat::DropsUniformLaneReads &&
-            match(&I, m_CombineOr(m_Intrinsic<Intrinsic::amdgcn_readlane>(),
-                                  m_Intrinsic<Intrinsic::amdgcn_readfirstlane>())) &&
-            !compat::isDivergent(Analyses.getResult<UniformityInfoAnalysis>(F), I.getOperand(0)))
-          DroppedReads.insert(&I);
-      }
+  explicit Model(const FusionGuard &Guard)
+      : Homes(Guard.F, Guard.Analyses, Guard.Machine), GPU(Target::ofAnyGeneration(Guard.F)) {
+    for (Instruction &I : instructions(Guard.F))
+      if (compat::DropsUniformLaneReads &&
+          match(&I, m_CombineOr(m_Intrinsic<Intrinsic::amdgcn_readlane>(),
+                                m_Intrinsic<Intrinsic::amdgcn_readfirstlane>())) &&
+          !compat::isDivergent(Guard.Analyses.getResult<UniformityInfoAnalysis>(Guard.F),
+                               I.getOperand(0)))
+        DroppedReads.insert(&I);
   }
 
   bool carries(const Instruction &I) const { return carriesBits(I) || DroppedReads.contains(&I); }
 
-  BasicBlock *homeOf(Instruction &I) const {
-    BasicBlock *Later = Sunk.lookup(&I);
-    return Later ? Later : I.getParent();
-  }
+  FinalBlock homeOf(Instruction &I) const { return Homes.of(I); }
 
-  bool leadsToSum(const Use &U, const BasicBlock *Home, unsigned Depth = 0) {
+  bool leadsToSum(const Use &U, FinalBlock Home, unsigned Depth = 0) {
     auto &User = *cast<Instruction>(U.getUser());
     if (isFusingSum(User))
       return homeOf(User) == Home;
@@ -160,6 +150,19 @@ public:
         Sources.insert(I->value_op_begin(), I->value_op_end());
     }
     return false;
+  }
+
+  /// The products that reach \p V through a negation, a widening or the like.
+  SmallVector<Instruction *, 2> productsCarriedBy(Value *V) const {
+    SmallSetVector<Value *, 8> Sources;
+    Sources.insert(V);
+    SmallVector<Instruction *, 2> Products;
+    for (unsigned Next = 0; Next < Sources.size() && Next < MaxCarriers; ++Next)
+      if (auto *I = dyn_cast<Instruction>(Sources[Next]); I && carriesBits(*I))
+        Sources.insert(I->value_op_begin(), I->value_op_end());
+      else if (I && I != V && isFloatProduct(I))
+        Products.push_back(I);
+    return Products;
   }
 
   /// Of two products, LLVM takes the one with fewer users.
@@ -194,31 +197,10 @@ private:
     return Near + !I.hasNUses(Near);
   }
 
-  /// As LLVM's Sink pass chooses it.
-  BasicBlock *sinkingPlace(Instruction &I) const {
-    BasicBlock *Own = I.getParent(), *Place = nullptr;
-    if (const auto *Call = dyn_cast<CallBase>(&I); (Call && Call->isConvergent()) ||
-                                                   isa<PHINode, AllocaInst>(I) ||
-                                                   I.mayHaveSideEffects() || I.mayReadFromMemory())
-      return Own;
-    for (Use &U : I.uses()) {
-      auto *Phi = dyn_cast<PHINode>(U.getUser());
-      BasicBlock *At = Phi ? Phi->getIncomingBlock(U) : homeOf(*cast<Instruction>(U.getUser()));
-      if (Dominators.isReachableFromEntry(At))
-        Place = Place ? Dominators.findNearestCommonDominator(Place, At) : At;
-    }
-    while (Place && Place != Own && Place->getUniquePredecessor() != Own &&
-           Loops.getLoopFor(Place) && Loops.getLoopFor(Place) != Loops.getLoopFor(Own))
-      Place = Dominators.getNode(Place)->getIDom()->getBlock();
-    return Place ? Place : Own;
-  }
-
-  const DominatorTree &Dominators;
-  const LoopInfo &Loops;
+  const FinalBlocks Homes;
   const Target *GPU;
   SmallPtrSet<const Instruction *, 8> DroppedReads;
-  DenseMap<const Instruction *, BasicBlock *> Sunk;
-  DenseMap<std::pair<const Value *, const BasicBlock *>, bool> Leads;
+  DenseMap<std::pair<const Value *, FinalBlock>, bool> Leads;
 };
 
 bool mayFuse(const Function &F) {
@@ -239,19 +221,25 @@ Value *FusionGuard::behindFence(const Value *V) {
              : nullptr;
 }
 
-FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses)
-    : F(F), Analyses(Analyses) {
+FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses,
+                         const TargetMachine *Machine)
+    : F(F), Analyses(Analyses), Machine(Machine) {
   for (Instruction &I : instructions(F))
     if (foldsToOtherBits(I))
       StockFolds.emplace_back(&I);
   if (!mayFuse(F))
     return;
-  Model Now(F, Analyses);
+  Model Now(*this);
   SmallVector<Instruction *> Products;
   SmallVector<Use *> Foldable;
   for (Instruction &I : instructions(F)) {
     if (mayBecomeProduct(I))
       Products.push_back(&I);
+    if (isFusingSum(I))
+      for (Value *Operand : I.operand_values())
+        for (Instruction *Product : Now.productsCarriedBy(Operand))
+          if (Now.homeOf(*Product) == Now.homeOf(I))
+            Carried.emplace_back(&I, Product);
     std::optional<unsigned> Index = isFusingSum(I) ? Now.fusedOperand(I) : std::nullopt;
     if (!Index)
       continue;
@@ -263,7 +251,7 @@ FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses)
         Foldable.push_back(Operand);
   }
   for (Instruction *Product : Products)
-    fenceOtherUses(*Product, isFloatProduct(Product) ? Now.homeOf(*Product) : nullptr, Now);
+    fenceOtherUses(*Product, isFloatProduct(Product) ? Now.homeOf(*Product) : FinalBlock(), Now);
   for (Use *Operand : Foldable)
     if (!behindFence(*Operand))
       fence(*cast<Instruction>(*Operand), Operand, /*IsOperand=*/true);
@@ -271,7 +259,7 @@ FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses)
     Analyses.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
 }
 
-void FusionGuard::fenceOtherUses(Instruction &Carrier, const BasicBlock *Home, Model &Now) {
+void FusionGuard::fenceOtherUses(Instruction &Carrier, FinalBlock Home, Model &Now) {
   if (!Visited.insert(&Carrier).second)
     return;
   SmallVector<Use *> Others;
@@ -326,6 +314,41 @@ void FusionGuard::keepFused(Model &Now) {
   }
 }
 
+/// \p V with a product of its own in place of \p Product. Null if that does not reach it.
+static Value *withOwnProduct(Value *V, Instruction &Product, Instruction &Sum, unsigned &Budget) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !Budget || (I != &Product && !carriesBits(*I)))
+    return nullptr;
+  --Budget;
+  Instruction *Copy = nullptr;
+  for (Use &Operand : I->operands()) {
+    // LLVM would merge two equal products again.
+    Value *New = I != &Product                 ? withOwnProduct(Operand, Product, Sum, Budget)
+                 : Operand.getOperandNo() == 0 ? opaqueCopyOfBits(Operand, &Sum)
+                                               : nullptr;
+    if (New)
+      (Copy = Copy ? Copy : I->clone())->setOperand(Operand.getOperandNo(), New);
+  }
+  return Copy ? IRBuilder<>(&Sum).Insert(Copy) : nullptr;
+}
+
+/// Repeats a product beside its sum, where a new branch parts them. LLVM then decides as it did.
+void FusionGuard::keepTogether() {
+  if (Carried.empty())
+    return;
+  Model Now(*this);
+  for (auto &[SumHandle, ProductHandle] : Carried) {
+    auto *Sum = cast_or_null<Instruction>(SumHandle),
+         *Product = cast_or_null<Instruction>(ProductHandle);
+    if (Sum && Product && Now.homeOf(*Sum) != Now.homeOf(*Product))
+      for (Use &Operand : Sum->operands())
+        if (unsigned Budget = 4 * MaxCarriers; Operand != Product)
+          if (Value *New = withOwnProduct(Operand, *Product, *Sum, Budget))
+            Operand.set(New);
+  }
+  Analyses.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
+}
+
 void FusionGuard::preventNewFolds() {
   SmallPtrSet<const Value *, 8> Known(StockFolds.begin(), StockFolds.end());
   for (Instruction &I : instructions(F))
@@ -336,6 +359,8 @@ void FusionGuard::preventNewFolds() {
 }
 
 void FusionGuard::release(bool HasChanged) {
+  if (HasChanged)
+    keepTogether();
   releaseFences(HasChanged);
   if (HasChanged)
     preventNewFolds();
@@ -345,7 +370,7 @@ void FusionGuard::releaseFences(bool HasChanged) {
   if (UseOrders.empty() && (Fused.empty() || !HasChanged))
     return;
   if (HasChanged) {
-    Model Now(F, Analyses);
+    Model Now(*this);
     for (CallInst *Fence : fencesIn(F)) {
       auto WouldFold = [&](User *U) {
         SmallVector<Value *, 3> Operands(U->operand_values());
@@ -361,7 +386,7 @@ void FusionGuard::releaseFences(bool HasChanged) {
         Fence->setArgOperand(0, opaqueCopyOfBits(behindFence(Fence), Fence));
       removeFence(*Fence);
     }
-    Model Final(F, Analyses);
+    Model Final(*this);
     keepFused(Final);
   } else {
     restore();

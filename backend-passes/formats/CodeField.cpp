@@ -111,6 +111,8 @@ const Decision *ValueTables::decisionOf(PHINode &Phi) {
 /// The bits of the first operand of \p I from which its bits \p Demanded come.
 static uint64_t demandedOfFirst(Instruction &I, unsigned Index, uint64_t Demanded) {
   unsigned Bits = I.getOperand(0)->getType()->getScalarSizeInBits();
+  if (Bits > 64)
+    return ~0ull;
   if (isa<TruncInst, ZExtInst>(I))
     return Demanded;
   if (isa<SExtInst>(I))

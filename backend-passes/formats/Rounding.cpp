@@ -1,10 +1,12 @@
 #include "backend-passes/formats/Rounding.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -207,6 +209,8 @@ std::optional<WrittenRounding> WrittenRounding::of(Instruction &I, ValueTables &
     Value *ForNaN = armFor(/*NaN=*/true, X, &I, Tables);
     if (armFor(/*NaN=*/false, X, &I, Tables) != Arm || ForNaN == &I || !followsFrom(X, ForNaN) ||
         !KeepsBothSigns(InfinityBits))
+      continue;
+    if (!*StaysHigh && computeKnownBits(ForNaN, I.getDataLayout()).countMaxActiveBits() > 16)
       continue;
     bool KeepsShortNaNs =
         needsNoCareForNaN({X}) &&

@@ -33,11 +33,15 @@ bool ValueTables::isAsOnHardware(const Instruction &I, ArrayRef<Constant *> Oper
   for (Constant *Each : concat<Constant *const>(Operands, ArrayRef(Result)))
     if (auto *Real = dyn_cast<ConstantFP>(Each))
       Reals.push_back(Real->getValueAPF());
-  if (any_of(Reals, [&](const APFloat &Real) {
-        return (Real.isNaN() && !isa<FCmpInst>(I)) ||
-               (Real.isDenormal() &&
-                F.getDenormalMode(Real.getSemantics()) != DenormalMode::getIEEE());
-      }))
+  auto IsFlushed = [&](const APFloat &Real) {
+    // Arithmetic on bfloat16 is done on floats.
+    bool IsBfloat = &Real.getSemantics() == &APFloat::BFloat();
+    return Real.isDenormal() &&
+           F.getDenormalMode(IsBfloat ? APFloat::IEEEsingle() : Real.getSemantics()) !=
+               DenormalMode::getIEEE();
+  };
+  if (any_of(Reals, IsFlushed) ||
+      (!isa<FCmpInst>(I) && any_of(Reals, std::mem_fn(&APFloat::isNaN))))
     return false;
   constexpr auto Nearest = APFloat::rmNearestTiesToEven;
   switch (I.getOpcode()) {

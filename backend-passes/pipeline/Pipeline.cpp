@@ -67,7 +67,7 @@ struct LastPass : compat::RequiredPass<LastPass> {
     bool Optimises = Level != OptimizationLevel::O0, Changed = false;
     auto Finish = [&](Function &F) {
       const Target &GPU = *Target::ofAnyGeneration(F);
-      Changed |= Optimises && runLateRules(F, GPU, Analyses);
+      Changed |= Optimises && runLateRules(F, GPU, Analyses, Machine);
       Changed |= runStage(Stage::Final, F, GPU, &Analyses);
     };
     auto Functions = to_vector(make_filter_range(
@@ -97,7 +97,7 @@ struct LastPass : compat::RequiredPass<LastPass> {
                 FunctionAnalysisManager &Analyses) const {
     bool Changed = false;
     auto Run = [&](Function &F) {
-      Changed |= runBlockRules(When, F, *Target::ofAnyGeneration(F), Analyses);
+      Changed |= runBlockRules(When, F, *Target::ofAnyGeneration(F), Analyses, Machine);
     };
     auto Concerned = make_filter_range(make_pointee_range(Functions),
                                        [&](Function &F) { return hasWorkFor(When, F); });
@@ -150,7 +150,7 @@ struct SingleRulePass : compat::RequiredPass<SingleRulePass> {
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     const Target *GPU = Target::ofAnyGeneration(F);
-    FusionGuard Fusion(F, Analyses);
+    FusionGuard Fusion(F, Analyses, /*Machine=*/nullptr);
     bool Changed = GPU && runStep(Chosen, F, *GPU, &Analyses);
     Fusion.release(Changed);
     if (Changed)

@@ -79,8 +79,9 @@ static bool addFacts(Function &F, const Target &GPU, FunctionAnalysisManager &An
   return Changed;
 }
 
-bool runBlockRules(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager &Analyses) {
-  FusionGuard Fusion(F, Analyses);
+bool runBlockRules(Stage When, Function &F, const Target &GPU, FunctionAnalysisManager &Analyses,
+                   const TargetMachine *Machine) {
+  FusionGuard Fusion(F, Analyses, Machine);
   bool Changed = runStage(When, F, GPU, &Analyses);
   if (Changed) {
     demandShields(F);
@@ -90,10 +91,11 @@ bool runBlockRules(Stage When, Function &F, const Target &GPU, FunctionAnalysisM
   return Changed;
 }
 
-bool runLateRules(Function &F, const Target &GPU, FunctionAnalysisManager &Analyses) {
+bool runLateRules(Function &F, const Target &GPU, FunctionAnalysisManager &Analyses,
+                  const TargetMachine *Machine) {
   if (F.hasOptNone() || F.hasFnAttribute(LinkTimeAttribute))
     return false;
-  FusionGuard Fusion(F, Analyses);
+  FusionGuard Fusion(F, Analyses, Machine);
   bool Changed = addFacts(F, GPU, Analyses);
   Changed |= runStage(Stage::Late, F, GPU, &Analyses);
   Changed |= demandShields(F);

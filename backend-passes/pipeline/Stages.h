@@ -19,8 +19,9 @@ bool runStage(Stage When, llvm::MachineFunction &MF, const Target &GPU);
 
 /// Runs the stage Trees or Atomics, and tidies up.
 bool runBlockRules(Stage When, llvm::Function &F, const Target &GPU,
-                   llvm::FunctionAnalysisManager &Analyses);
+                   llvm::FunctionAnalysisManager &Analyses, const llvm::TargetMachine *Machine);
 /// Runs the stages Facts and Late, and tidies up.
-bool runLateRules(llvm::Function &F, const Target &GPU, llvm::FunctionAnalysisManager &Analyses);
+bool runLateRules(llvm::Function &F, const Target &GPU, llvm::FunctionAnalysisManager &Analyses,
+                  const llvm::TargetMachine *Machine);
 
 } // namespace wavefold

@@ -27,7 +27,8 @@ KERNEL(nibbles_to_halves) {
 KERNEL(zero_point_at_run_time) {
   u32 w = WORD(0);
   int zero = WORD(1) & 15;
-  EACH(4) OUT(k) = packed(f16(int(w >> 4 * k & 15) - zero), f16(int(w >> (4 * k + 16) & 15) - zero));
+  EACH(4)
+  OUT(k) = packed(f16(int(w >> 4 * k & 15) - zero), f16(int(w >> (4 * k + 16) & 15) - zero));
 }
 
 // The halves would be rounded.
@@ -37,7 +38,8 @@ KERNEL(zero_point_at_run_time) {
 KERNEL(large_zero_point) {
   u32 w = WORD(0);
   int zero = WORD(1) & 4095;
-  EACH(4) OUT(k) = packed(f16(int(w >> 4 * k & 15) - zero), f16(int(w >> (4 * k + 16) & 15) - zero));
+  EACH(4)
+  OUT(k) = packed(f16(int(w >> 4 * k & 15) - zero), f16(int(w >> (4 * k + 16) & 15) - zero));
 }
 
 // CHECK-LABEL: {{^}}table_in_memory:
@@ -73,5 +75,15 @@ KERNEL(computes_denormals) {
     u32 code = w >> 8 * k & 7;
     float tiny = __builtin_ldexpf(code + 1, -140);
     OUT(k) = bitsOf(code & 1 ? -tiny * 4 : __builtin_ldexpf(tiny, code));
+  }
+}
+
+// FLUSH: {{^}}computes_bfloat_denormals:
+// FLUSH: v_{{(dual_|pk_)?(mul|fma|ldexp)_(f32|bf16|mix)}}
+KERNEL(computes_bfloat_denormals) {
+  u32 w = WORD(0);
+  EACH(4) {
+    u32 code = w >> 8 * k & 3;
+    OUT(k) = bitsOf(bf16(as<bf16>(u16(code << 6)) * bf16(0x1p126f)));
   }
 }
