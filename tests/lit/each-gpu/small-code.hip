@@ -87,3 +87,12 @@ KERNEL(computes_bfloat_denormals) {
     OUT(k) = bitsOf(bf16(as<bf16>(u16(code << 6)) * bf16(0x1p126f)));
   }
 }
+
+KERNEL(no_format) {
+  u32 w = WORD(0);
+  EACH(4) {
+    u32 code = w >> 8 * k & 255;
+    float value = __builtin_ldexpf((code * code % 251 ^ code >> 3) + 1, code % 7);
+    OUT(k) = bitsOf(value * as<float>(WORD(1)));
+  }
+}

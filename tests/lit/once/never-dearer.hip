@@ -22,24 +22,23 @@
 #include "tests/support/MiniHip.h"
 
 template <int Live> __global__ void crowded(float *out, const float *in) {
-  float kept[Live], sums[4] = {};
+  float kept[Live], sums[8] = {};
 #pragma unroll
   for (int i = 0; i < Live; ++i)
-    sums[i % 4] += kept[i] = in[i * 64 + threadIdx.x];
+    sums[i % 8] += kept[i] = in[i * 64 + threadIdx.x];
 #pragma unroll
   for (float &sum : sums)
     for (int d = 1; d < warpSize; d *= 2)
       sum += __shfl_xor(sum, d);
 #pragma unroll
   for (int i = 0; i < Live; ++i)
-    out[i * 64 + threadIdx.x] = kept[i] * sums[i % 4];
+    out[i * 64 + threadIdx.x] = kept[i] * sums[i % 8];
 }
 
 #ifdef GAINS
-void (*instances[])(float *, const float *) = {crowded<4>};
+void (*instances[])(float *, const float *) = {crowded<8>};
 #else
-void (*instances[])(float *, const float *) = {crowded<44>, crowded<48>, crowded<50>,
-                                               crowded<52>, crowded<54>, crowded<56>};
+void (*instances[])(float *, const float *) = {crowded<47>, crowded<48>, crowded<55>, crowded<63>};
 #include "tests/rules/never-dearer.hip"
 
 // Its broadcasts leave little vector work, but much scalar work.
