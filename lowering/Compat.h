@@ -63,6 +63,17 @@ inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
 #endif
 }
 
+/// The conversion of two 4-bit floats to \p Format. Only for a target that has it.
+inline llvm::Intrinsic::ID fp4Conversion([[maybe_unused]] const llvm::Type &Format) {
+#if LLVM_VERSION_MAJOR >= 20
+  return Format.isFloatTy()  ? llvm::Intrinsic::amdgcn_cvt_scalef32_pk_f32_fp4
+         : Format.isHalfTy() ? llvm::Intrinsic::amdgcn_cvt_scalef32_pk_f16_fp4
+                             : llvm::Intrinsic::amdgcn_cvt_scalef32_pk_bf16_fp4;
+#else
+  llvm_unreachable("no target of this LLVM converts 4-bit floats");
+#endif
+}
+
 /// The intrinsics that add, subtract and xor the active lanes' values.
 #if LLVM_VERSION_MAJOR >= 22
 inline constexpr llvm::Intrinsic::ID IntegerWaveSums[] = {llvm::Intrinsic::amdgcn_wave_reduce_add,

@@ -78,6 +78,8 @@ public:
   /// v_cvt_pk_f32_fp8 and v_cvt_pk_f32_bf8, and whether their formats are the FNUZ ones.
   bool convertsFp8() const { return Fp8Conversion; }
   bool hasFp8WithoutNegativeZero() const { return Generation == 9 && !BfloatConversion; }
+  /// v_cvt_scalef32_pk_f32_fp4, and the same to halves and bfloats.
+  bool convertsFp4() const { return Fp4Conversion; }
   /// v_bitop3, which computes any bitwise function of three words.
   bool hasBitOp3() const { return BitOp3; }
 
@@ -107,6 +109,7 @@ private:
   bool TranscendentalHazard = false;
   bool BfloatConversion = false;
   bool Fp8Conversion = false;
+  bool Fp4Conversion = false;
   bool Cdna2 = false;
   bool SplitsBlocks = false;
   bool ScalarDPPSource = false;

@@ -1,5 +1,6 @@
 #include "backend-passes/formats/Decoders.h"
 
+#include "lowering/Compat.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include <cmath>
@@ -162,7 +163,7 @@ SmallVector<Value *, 2> writeSmallFloat(const Decoding &With, CodeWriter &Writer
                         Writer.opaque(Writer.CreateBitCast(Pair, Writer.getInt32Ty())))};
 }
 
-// The GPU's own 8-bit floats.
+// The GPU's own 8-bit and 4-bit floats.
 
 void guessNative(Decoding Start, const Function &, const Target &GPU,
                  SmallVectorImpl<Decoding> &Found) {
@@ -188,6 +189,26 @@ SmallVector<Value *, 2> writeNative(const Decoding &With, CodeWriter &Writer,
                                  With.ExponentBits == 4 ? Intrinsic::amdgcn_cvt_pk_f32_fp8
                                                         : Intrinsic::amdgcn_cvt_pk_f32_bf8,
                                  {Low.Word, Writer.getInt1(Low.Byte)})};
+}
+
+void guessNativeNibbles(Decoding Start, const Function &, const Target &GPU,
+                        SmallVectorImpl<Decoding> &Found) {
+  Start.Native = &APFloat::Float4E2M1FN();
+  if (GPU.convertsFp4() && Start.width() == 4)
+    Found.push_back(Start);
+}
+
+/// The instruction takes both codes from one byte.
+SmallVector<Value *, 2> writeNativeNibbles(const Decoding &With, CodeWriter &Writer,
+                                           ArrayRef<CodeField> Codes) {
+  int Shift = Codes[0].offset() % 8, Byte = Codes[0].offset() / 8;
+  Value *Word = Writer.shifted(Codes[0], Shift);
+  if (Value *High = Writer.shifted(Codes[1], int(Codes[1].offset()) - 8 * Byte - 4); High != Word)
+    Word = Writer.CreateOr(Writer.CreateAnd(Word, 0x0f * EachByte),
+                           Writer.CreateAnd(High, 0xf0 * EachByte));
+  return {Writer.CreateIntrinsic(
+      FixedVectorType::get(With.Format, 2), compat::fp4Conversion(*With.Format),
+      {Word, ConstantFP::get(Writer.getFloatTy(), 1), Writer.getInt32(Byte)})};
 }
 
 // Any table of up to 16 entries. A permute looks up one byte of the result for four codes.
@@ -290,6 +311,7 @@ constexpr Decoder Decoders[] = {
     {"by a conversion that picks its own byte", guessIntegers, modelInteger, writeByteConversion},
     {"as the fields of a half", guessSmallFloats, modelSmallFloat, writeSmallFloat},
     {"by the GPU's own conversion", guessNative, modelNative, writeNative},
+    {"by the GPU's own conversion", guessNativeNibbles, modelNative, writeNativeNibbles},
     {"by permutes", guessLookUp, nullptr, writeLookUp, 4},
 };
 

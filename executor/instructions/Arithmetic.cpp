@@ -135,6 +135,8 @@ Slice Arithmetic::plainSlice(const Instruction &I, ArrayRef<Operand> Places, con
       Next.Selected = Part::named(*Select);
     else if (I.has("byte_sel"))
       Next.Selected = {unsigned(I.number("byte_sel")) * 8, 8};
+    else if (Name.ends_with("_fp4") && Index == 0)
+      Next.Selected = {(High[0] + 2 * High[1]) * 8, 8};
     else if (Place.HighHalf || (High[Index] && Next.Kind.Bits == 16))
       Next.Selected = {16, 16};
     Result.Sources.push_back(Next);

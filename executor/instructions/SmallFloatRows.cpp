@@ -1,4 +1,4 @@
-// bfloat16, 8-bit floats, and pairs of halves that an instruction treats as one source.
+// bfloat16, 8-bit and 4-bit floats, and pairs of halves that an instruction treats as one source.
 #include "executor/instructions/Operations.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -37,9 +37,24 @@ unsigned realToByte(Format Kind, double Real) {
   return Value.bitcastToAPInt().getZExtValue();
 }
 
+uint32_t realToSingle(double Real) { return Type{Type::Float, 32}.fromReal(Real); }
+
 uint64_t widenPair(Format Kind, uint16_t Raw) {
-  constexpr Type Single = {Type::Float, 32};
-  return Single.fromReal(byteToReal(Kind, Raw >> 8)) << 32 | Single.fromReal(byteToReal(Kind, Raw));
+  return uint64_t(realToSingle(byteToReal(Kind, Raw >> 8))) << 32 |
+         realToSingle(byteToReal(Kind, Raw));
+}
+
+/// Of the scale, only the exponent counts.
+double nibbleToReal(unsigned Raw, uint32_t Scale) {
+  unsigned Exponent = Scale >> 23 & 255;
+  double Value = APFloat(APFloat::Float4E2M1FN(), APInt(4, Raw & 15)).convertToDouble();
+  return Exponent == 255 ? NAN : std::ldexp(Value, int(Exponent) - 127);
+}
+
+template <unsigned Bits, class Encode>
+uint64_t widenNibbles(uint8_t Raw, uint32_t Scale, Encode FromReal) {
+  return uint64_t(FromReal(nibbleToReal(Raw >> 4, Scale))) << Bits |
+         FromReal(nibbleToReal(Raw, Scale));
 }
 
 unsigned narrowPair(Format Kind, double Low, double High) {
@@ -76,6 +91,9 @@ const Row SmallFloatRows[] = {
     {"v_cvt_pk_f32_bf8", COMPUTE(widenPair(bf8(Form), A)), 0, "b64 b16"},
     {"v_cvt_pk_fp8_f32", COMPUTE(narrowPair(fp8(Form), X, Y)), 0, "b16 f32"},
     {"v_cvt_pk_bf8_f32", COMPUTE(narrowPair(bf8(Form), X, Y)), 0, "b16 f32"},
+    {"v_cvt_scalef32_pk_f32_fp4", COMPUTE(widenNibbles<32>(A, B, realToSingle)), 0, "b64 b8 b32"},
+    {"v_cvt_scalef32_pk_f16_fp4", COMPUTE(widenNibbles<16>(A, B, realToHalf)), 0, "b32 b8 b32"},
+    {"v_cvt_scalef32_pk_bf16_fp4", COMPUTE(widenNibbles<16>(A, B, realToBfloat)), 0, "b32 b8 b32"},
     {"v_dot4_f32_fp8_fp8",
      COMPUTE(dotOfBytes(fp8(Form), fp8(Form), A, B) + Z), 0, "f32 b32 b32 f32"},
     {"v_dot4_f32_fp8_bf8",

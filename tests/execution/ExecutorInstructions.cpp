@@ -150,6 +150,11 @@ const Example SmallFloats[] = {
     {Finite8, "v_cvt_pk_fp8_f32 %0, %2, -%2", {{0, 0xaaaac444}}},
     {Ocp8, "v_cvt_pk_fp8_f32 %0, %2, -%2 op_sel:[0,0,1]", {{0, 0xbc3cbbbb}}},
     {Ocp8, "v_cvt_pk_bf8_f32 %0, %2, 4.0", {{0, 0xaaaa443e}}},
+    {"gfx950", "v_cvt_scalef32_pk_f16_fp4 %0, %1, 1.0 op_sel:[1,1,0]", {{0, 0x40003c00}}},
+    {"gfx950", "v_cvt_scalef32_pk_bf16_fp4 %0, %1, 2.0 op_sel:[1,0,0]", {{0, 0x40800000}}},
+    {"gfx950",
+     "v_cvt_scalef32_pk_f32_fp4 v[2:3], %1, %2 op_sel:[1,1,0]\n s_nop 0\n v_mov_b32 %0, v3",
+     {{0, bits(2)}}},
     {"gfx1201_w64", "v_dot4_f32_fp8_bf8 %0, %1, %1, %2", {{0, bits(13)}}},
 };
 

@@ -7,6 +7,7 @@
 // RUN:   -fplugin-arg-wavefold-disable=never-dearer | FileCheck %s --check-prefix=SAYS
 // SAYS-DAG: remark: small-code: decoding 4 code(s) of 3 bits by permutes
 // SAYS-DAG: remark: small-code: no decoder gives this table of 256 values
+// RUN: %if gfx950 %{ %clang %gpu -I%root -I%root/headers %plugin -O3 %s | FileCheck %s --check-prefix=FP4 %}
 #include "tests/execution/formats/Spellings.h"
 #define EACH(count) _Pragma("unroll") for (int k = 0; k < count; ++k)
 
@@ -46,9 +47,17 @@ KERNEL(large_zero_point) {
 // CHECK: global_load
 // CHECK-NOT: global_load
 // CHECK: global_store
+// FP4-LABEL: {{^}}table_in_memory:
+// FP4-COUNT-4: v_cvt_scalef32_pk_f32_fp4
+// FP4-NOT: _fp4
 KERNEL(table_in_memory) {
   u32 w = WORD(0);
   EACH(8) OUT(k) = bitsOf(e2m1ByTable<0>(w >> 4 * k & 15));
+}
+
+KERNEL(table_without_negative_zero) {
+  u32 w = WORD(0);
+  EACH(8) OUT(k) = bitsOf(e2m1ByTable<1>(w >> 4 * k & 15));
 }
 
 // CHECK-LABEL: {{^}}rare_codes:
