@@ -2,6 +2,7 @@
 // branches around some atomics, and sinks each value towards its users.
 #pragma once
 
+#include "llvm/IR/Function.h"
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {

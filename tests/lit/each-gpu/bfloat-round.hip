@@ -12,7 +12,7 @@
 // CHECK-LABEL: {{^}}from_bfloats:
 // CHECK-NOT: v_cmp
 // CHECK: s_endpgm
-CASE(from_bfloats, roundByCast(a * b + 0.3f))
+CASE(from_bfloats, roundByCast(a *b + 0.3f))
 
 // CHECK-LABEL: {{^}}from_integer:
 // CHECK-NOT: v_cmp
@@ -22,13 +22,13 @@ CASE(from_integer, roundByCast(float(int(v)) * a))
 // CHECK-LABEL: {{^}}by_branches:
 // CHECK-NOT: v_cmp
 // CHECK: s_endpgm
-CASE(by_branches, roundByBranches<0>(a * b))
+CASE(by_branches, roundByBranches<0>(a *b))
 
 // Each of these may have a NaN with low bits, or a signalling one, or gives all NaNs one value.
 // CHECK-LABEL: {{^}}from_any_float:
 // CHECK: v_cmp_{{[uo]}}_f32
 // CHECK: s_endpgm
-CASE(from_any_float, roundByCast(a * any))
+CASE(from_any_float, roundByCast(a *any))
 
 // CHECK-LABEL: {{^}}from_half:
 // CHECK: v_cmp_{{[uo]}}_f{{16|32}}
@@ -43,7 +43,7 @@ CASE(only_chosen, roundByCast(__builtin_fmaxf(a, b * 0.3f)))
 // CHECK-LABEL: {{^}}to_one_nan:
 // CHECK: v_cmp_{{[uo]}}_f32
 // CHECK: s_endpgm
-CASE(to_one_nan, roundToOneNaN<0>(a * b))
+CASE(to_one_nan, roundToOneNaN<0>(a *b))
 
 // CHECK-LABEL: {{^}}eight_floats:
 // CHECK-COUNT-4: v_cmp_{{[uo]}}_f32
@@ -58,4 +58,4 @@ KERNEL(eight_floats) {
 // It rounds ties down.
 // CHECK-LABEL: {{^}}other_rounding:
 // CHECK: 0x7ffe
-CASE(other_rounding, roundByBranches<2>(a * b))
+CASE(other_rounding, roundByBranches<2>(a *b))
