@@ -28,8 +28,8 @@ bool isExposed(const GlobalVariable &Object) {
       if (isa<GEPOperator, PHINode, SelectInst>(By))
         Pointers.insert(By);
       else if (!isa<LoadInst, ICmpInst, MemIntrinsic>(By) &&
-               !(isa<StoreInst>(By) && U.getOperandNo() == 1) &&
-               !(isa<AtomicRMWInst, AtomicCmpXchgInst>(By) && U.getOperandNo() == 0))
+               (!isa<StoreInst>(By) || U.getOperandNo() != 1) &&
+               (!isa<AtomicRMWInst, AtomicCmpXchgInst>(By) || U.getOperandNo() != 0))
         return true;
     }
   return false;

@@ -36,7 +36,7 @@ Value *roundedWord(IRBuilderBase &Builder, Value *X) {
 
 bool isContractible(const Value *V, ArrayRef<unsigned> Opcodes) {
   const auto *I = dyn_cast<Instruction>(V);
-  if (I && isa<UnaryOperator, InsertElementInst, ExtractElementInst, ShuffleVectorInst>(I))
+  if (isa_and_nonnull<UnaryOperator, InsertElementInst, ExtractElementInst, ShuffleVectorInst>(I))
     return true;
   return I && is_contained(Opcodes, I->getOpcode()) && I->hasAllowContract();
 }

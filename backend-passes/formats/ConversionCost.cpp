@@ -55,7 +55,7 @@ static float costOfElement(Instruction &I, const Target &GPU) {
     return Switch->getNumCases();
   if (isa<LoadInst>(I))
     return 3;
-  return !(Of->isIntegerTy(1) && !isa<CmpInst>(I)) &&
+  return (!Of->isIntegerTy(1) || isa<CmpInst>(I)) &&
          !isa<BitCastInst, ZExtInst, FreezeInst, UnaryOperator, ExtractElementInst,
               InsertElementInst, ShuffleVectorInst, GetElementPtrInst, AddrSpaceCastInst>(I) &&
          !isOwnAssembly(&I) && !FusionGuard::behindFence(&I) &&

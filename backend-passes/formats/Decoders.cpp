@@ -216,7 +216,7 @@ SmallVector<Value *, 2> writeNativeNibbles(const Decoding &With, CodeWriter &Wri
 void guessLookUp(Decoding Start, const Function &, const Target &,
                  SmallVectorImpl<Decoding> &Found) {
   if (Start.width() <= 4)
-    Found.push_back(Start);
+    Found.push_back(std::move(Start));
 }
 
 /// Byte \p Plane of the four entries from \p First on.

@@ -65,7 +65,7 @@ ConstantInt *outcomeFor(bool NaN, Value *X, Value *Condition) {
   Value *Left = Compare->getOperand(0), *Right = Compare->getOperand(1);
   if (const APFloat *Other; isa<FCmpInst>(Compare)) {
     if (!IsX(match(Left, m_FAbs(m_Value(From))) ? From : Left) || !match(Right, m_APFloat(Other)) ||
-        !(NaN || Other->isInfinity() || Test == CmpInst::FCMP_ORD || Test == CmpInst::FCMP_UNO))
+        (!NaN && !Other->isInfinity() && Test != CmpInst::FCMP_ORD && Test != CmpInst::FCMP_UNO))
       return nullptr;
     const fltSemantics &Format = Other->getSemantics();
     return Is(

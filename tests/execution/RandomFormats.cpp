@@ -135,7 +135,7 @@ TEST_P(RandomFormats, KeepTheirBits) {
 
   uint64_t Before = 0, After = 0, Dearer = 0;
   for (const auto &[Name, Body] : Bodies) {
-    SCOPED_TRACE(Name + "\n" + Body);
+    SCOPED_TRACE(testing::Message() << Name << "\n" << Body);
     executor::Counts Old, New;
     for (const Words &In : {everyCode(NextSeed), edgeValues(NextSeed), numbers(NextSeed)}) {
       Words Expected(size_t(Rows) * Threads), Out = Expected;
