@@ -89,8 +89,7 @@ Error Loader::readSymbols() {
       return;
     bool IsWritable = object::ELFSectionRef(*Section).getFlags() & ELF::SHF_WRITE;
     bool IsData = Each.getELFType() == ELF::STT_OBJECT && !Name->ends_with(".kd");
-    Result.Symbols[*Name] = {*Address, Each.getSize(), IsData && (IsWritable || IsExported),
-                             !IsData};
+    Result.Symbols[*Name] = {*Address, Each.getSize(), IsData && (IsWritable || IsExported)};
   };
   for (object::ELFSymbolRef Each : File.symbols())
     Add(Each, false);
@@ -109,7 +108,7 @@ Error Loader::findData() {
     StringRef Name = expectedToOptional(Section.getName()).value_or("");
     if ((Section.getFlags() & (ELF::SHF_ALLOC | ELF::SHF_EXECINSTR)) != ELF::SHF_ALLOC ||
         !is_contained({ELF::SHT_PROGBITS, ELF::SHT_NOBITS}, Section.getType()) ||
-        Name == ".relro_padding" || End < Start || End > Result.ImageSize)
+        Name == ".relro_padding" || Name == ".eh_frame" || End < Start || End > Result.ImageSize)
       continue;
     auto AddUpTo = [&](uint64_t Limit) {
       if (Start < Limit)

@@ -33,8 +33,6 @@ struct Symbol {
   uint64_t Offset = 0, Size = 0;
   /// Whether it is data that a kernel or the host may write.
   bool IsVariable = false;
-  /// Whether it is a function or a kernel's descriptor.
-  bool IsCode = false;
 };
 
 /// A symbol's name without the hash that -fgpu-rdc adds to a static one, which differs between

@@ -82,6 +82,16 @@ KERNEL(traps) {
   __builtin_trap();
 }
 
+// What lies behind the last constant differs between the builds.
+// SAME-LABEL: kernel past_constants in
+// SAME: gfx942 not run: stock's build faults
+__attribute__((constant)) u32 few[4];
+KERNEL(past_constants) {
+  const u32 *start = few;
+  asm("" : "+v"(start));
+  out[threadIdx.x] = swapped(start[32]);
+}
+
 // SAME-LABEL: kernel endless in
 // SAME: gfx942 not run: stock's build runs past the step limit
 KERNEL(endless, __launch_bounds__(1)) {
@@ -100,7 +110,7 @@ KERNEL(unchanged) { out[0] = 1; }
 
 // SAME-LABEL: runs of changed kernels
 // SAME-NEXT: target same differs not run rewritten code reached executed vector
-// SAME-NEXT: gfx942 6 0 4
+// SAME-NEXT: gfx942 6 0 5
 
 // RUN: FileCheck %s --check-prefix=JSON < same.json
 // JSON: "name": "plain"
@@ -118,7 +128,7 @@ KERNEL(unchanged) { out[0] = 1; }
 
 // RUN: FileCheck %s --check-prefix=HTML < same.html
 // HTML: Runs of changed kernels
-// HTML: <td>gfx942<td>6<td>0<td>4
+// HTML: <td>gfx942<td>6<td>0<td>5
 // HTML: <td>same<tr hidden>{{.*}}<p>same: 14 launches{{.*}}<p>executed vector
 
 // The same seed gives the same report, whatever the number of threads, and another seed does not.

@@ -28,7 +28,7 @@ public:
         Owner = &Which.Code.symbols().at((--After)->second);
       bool IsInside = Owner && Offset - Owner->Offset < Owner->Size;
       if (!IsInside || !Owner->IsVariable)
-        return Write || (IsInside && Owner->IsCode) ? nullptr : constant(Offset, Size);
+        return Write || !isData(Offset) ? nullptr : constant(Offset, Size);
       auto [Known, IsNew] = Variables.try_emplace(Owner);
       if (IsNew) {
         Known->second = Data.areaOfVariable(After->second);
@@ -54,6 +54,13 @@ public:
   }
 
 private:
+  /// What else the image holds differs between the builds.
+  bool isData(uint64_t Offset) const {
+    auto After = Which.Code.dataParts().upper_bound(Offset);
+    return After != Which.Code.dataParts().begin() &&
+           Offset - std::prev(After)->first < std::prev(After)->second.Size;
+  }
+
   uint8_t *constant(uint64_t Offset, unsigned Size) {
     Loose = {};
     Which.Code.placePart(MutableArrayRef(Loose).take_front(Size), Offset, ImageAddress);
