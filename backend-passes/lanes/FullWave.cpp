@@ -114,19 +114,6 @@ SmallVector<Value *, 4> FullWaveTest::choose(const Words &Given, unsigned Lanes,
   return Chosen;
 }
 
-static constexpr StringLiteral LaneBaseMetadata = "wavefold.lane-base";
-
-bool isBaseOfFallbackLaneId(const Instruction &I) { return I.hasMetadata(LaneBaseMetadata); }
-
-Value *FullWaveTest::laneId() {
-  if (LaneId)
-    return LaneId;
-  WaveBuilder Builder(Context, &Place);
-  auto *Zero = cast<Instruction>(pinned(Builder.getInt32(0), &Place, /*InSGPR=*/true));
-  Zero->setMetadata(LaneBaseMetadata, MDNode::get(Builder.getContext(), {}));
-  return LaneId = Builder.countBelow(Builder.laneMask(~0ull), Zero);
-}
-
 static bool isLaneSource(const Value *V) {
   return workItemDimension(V) ||
          match(V, m_Intrinsic<Intrinsic::amdgcn_mbcnt_lo>(m_Constant(), m_Constant()));

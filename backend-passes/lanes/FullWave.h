@@ -20,9 +20,6 @@ private:
 };
 
 bool isFullWaveTest(const llvm::Instruction &I);
-/// The 0 that FullWaveTest::laneId hides from LLVM. Knowing it, the rules need no address for a
-/// fallback's butterfly. Other fallbacks stay hidden: their lane masks would burden the full wave.
-bool isBaseOfFallbackLaneId(const llvm::Instruction &I);
 /// Whether \p U is one of the words between which a FullWaveTest chooses for each lane.
 bool isChoiceOfLaneWord(const llvm::Use &U);
 
@@ -45,8 +42,6 @@ public:
 
   /// \p V again, for the fallback alone, in a form that no pass shares or hoists.
   llvm::Value *recompute(llvm::Value *V);
-  /// The lane id, in the same way.
-  llvm::Value *laneId();
   /// Whether recompute() needs only values that \p IsAvailable takes.
   static bool canRecompute(llvm::Value *V, llvm::function_ref<bool(llvm::Value *)> IsAvailable,
                            unsigned Depth = 0);
@@ -57,7 +52,6 @@ private:
   RuleContext &Context;
   llvm::Instruction &Place;
   unsigned Number;
-  llvm::Value *LaneId = nullptr;
   llvm::DenseMap<llvm::Value *, llvm::Value *> Recomputed;
 };
 

@@ -1,6 +1,5 @@
 // lane-range: tells the optimiser the wave size, and that mbcnt from 0 stays below it, which removes
 // the bounds arithmetic in HIP's shuffles. Later it folds what the lane tables show to be constant.
-#include "backend-passes/lanes/FullWave.h"
 #include "backend-passes/lanes/LaneTable.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -62,7 +61,7 @@ void foldLaneConstants(RuleContext &Context) {
   SmallPtrSet<const Value *, 8> Folded;
   for (Instruction *I : reverse(Tables.instructions())) {
     auto Values = Tables.values(I);
-    if (!Values || !all_equal(*Values) || isBaseOfFallbackLaneId(*I))
+    if (!Values || !all_equal(*Values))
       continue;
     Folded.insert(I);
     if (all_of(I->users(), [&](const User *U) { return Folded.contains(U); }))

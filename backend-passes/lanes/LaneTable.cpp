@@ -1,7 +1,6 @@
 #include "backend-passes/lanes/LaneTable.h"
 
 #include "backend-passes/common/KnownBitsTransfer.h"
-#include "backend-passes/lanes/FullWave.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -68,9 +67,6 @@ void LaneTables::compute(Instruction &I, const BlockShape &Shape) {
       Fill([&](unsigned Lane) { return workItemIdIn(Lane, *Dimension, Shape, WaveSize); });
     return;
   }
-
-  if (isBaseOfFallbackLaneId(I))
-    return Fill([](unsigned) { return KnownBits::makeConstant(APInt(32, 0)); });
 
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   bool IsHigh = Call && Call->getIntrinsicID() == Intrinsic::amdgcn_mbcnt_hi;

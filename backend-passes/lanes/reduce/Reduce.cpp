@@ -147,14 +147,18 @@ private:
                         FullWaveTest &Test) const {
     const BasicBlock &Home = *Builder.GetInsertBlock();
     auto Again = [&](Value *V) { return standsBeforeLoop(V, Home) ? V : Test.recompute(V); };
+    Value *Lane = nullptr;
     for (auto [Each, Flip] : zip(Planned.Steps, Planned.Flips)) {
       ShuffleCall &Model = *Each->Shuffles.front();
       Builder.SetCurrentDebugLocation(Model.getDebugLoc());
       unsigned Scale = Model.isBpermute() ? 2 : 0;
-      Value *Address =
-          Flip && !standsBeforeLoop(Model.address(), Home)
-              ? Builder.CreateXor(Builder.CreateShl(Test.laneId(), Scale), Flip << Scale)
-              : Again(Model.address());
+      // In this form, `shuffle` finds a move that needs no address.
+      bool IsPlainFlip = Flip && !standsBeforeLoop(Model.address(), Home);
+      if (IsPlainFlip && !Lane)
+        Lane = Builder.countBelow(Builder.laneMask(~0ull), Builder.getInt32(0));
+      Value *Address = IsPlainFlip
+                           ? Builder.CreateXor(Builder.CreateShl(Lane, Scale), Flip << Scale)
+                           : Again(Model.address());
       Value *Next = moveWords(Builder, X, [&](Value *Word, unsigned) {
         Word = Builder.CreateBitCast(Word, Model.getType());
         auto *Shuffle = cast<ShuffleCall>(Builder.Insert(Model.clone()));
