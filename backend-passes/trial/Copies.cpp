@@ -1,5 +1,6 @@
 #include "backend-passes/trial/Copies.h"
 
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -33,6 +34,11 @@ void appendBody(const Function &From, Function &To) {
     Copies[&Block] = Blocks.back();
   }
   remapInstructionsInBlocks(Blocks, Copies);
+  // These ids tie a store to its debug records, which must lie in the same function.
+  DenseMap<DIAssignID *, DIAssignID *> Assignments;
+  for (BasicBlock *Block : Blocks)
+    for (Instruction &I : *Block)
+      at::remapAssignID(Assignments, I);
   for (const Argument &Each : From.args())
     orderUsesAlike(Each, Copies);
   for (const BasicBlock &Block : From) {
