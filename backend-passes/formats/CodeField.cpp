@@ -61,13 +61,11 @@ GlobalVariable *constantTableOf(LoadInst &Load,
 
 bool isFoldable(const Instruction &I) {
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
-    return !I.getType()->isVectorTy() &&
-           (isa<MinMaxIntrinsic>(Call) ||
-            is_contained({Intrinsic::abs, Intrinsic::ctlz, Intrinsic::cttz, Intrinsic::fshl,
-                          Intrinsic::fshr, Intrinsic::bitreverse, Intrinsic::bswap, Intrinsic::fabs,
-                          Intrinsic::copysign, Intrinsic::ldexp, Intrinsic::fma,
-                          Intrinsic::fmuladd},
-                         Call->getIntrinsicID()));
+    return isa<MinMaxIntrinsic>(Call) ||
+           is_contained({Intrinsic::abs, Intrinsic::ctlz, Intrinsic::cttz, Intrinsic::fshl,
+                         Intrinsic::fshr, Intrinsic::bitreverse, Intrinsic::bswap, Intrinsic::fabs,
+                         Intrinsic::copysign, Intrinsic::ldexp, Intrinsic::fma, Intrinsic::fmuladd},
+                        Call->getIntrinsicID());
   return isa<BinaryOperator, UnaryOperator, CmpInst, SelectInst, CastInst>(I) &&
          I.getOpcode() != Instruction::FRem;
 }

@@ -140,7 +140,7 @@ void testTogether(ArrayRef<Instruction *> Choices) {
     Choice->moveBefore(*ColdEnd->getParent(), ColdEnd->getIterator());
     sinkInto(Choice->getOperand(0), *Choice);
     sinkInto(Choice->getOperand(1), *Choice);
-    Builder.SetInsertPoint(Tail, Tail->begin());
+    Builder.SetInsertPoint(&Tail->front());
     PHINode *Either = Builder.CreatePHI(Choice->getType(), 2);
     Choice->replaceAllUsesWith(Either);
     Either->addIncoming(Choice->getOperand(2), Head);

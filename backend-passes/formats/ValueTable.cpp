@@ -88,6 +88,15 @@ Constant *ValueTables::foldLoad(LoadInst &Load, unsigned Depth) {
                                    Layout);
 }
 
+/// One element of the result, from one of each operand.
+static Constant *foldCall(CallBase &Call, SmallVector<Constant *, 3> Operands) {
+  for (auto [Operand, Own] : zip(Operands, Call.args()))
+    if (auto *Vector = dyn_cast<VectorType>(Own->getType()))
+      Operand = ConstantVector::getSplat(Vector->getElementCount(), Operand);
+  Constant *Result = ConstantFoldCall(&Call, Call.getCalledFunction(), Operands);
+  return Result && Call.getType()->isVectorTy() ? Result->getAggregateElement(0u) : Result;
+}
+
 /// Null if it cannot be folded.
 Constant *ValueTables::fold(Instruction &I, unsigned Index, unsigned Depth) {
   Type *Of = I.getType()->getScalarType();
@@ -129,7 +138,7 @@ Constant *ValueTables::fold(Instruction &I, unsigned Index, unsigned Depth) {
   const DataLayout &Layout = F.getDataLayout();
   Constant *Result;
   if (Call)
-    Result = ConstantFoldCall(Call, Call->getCalledFunction(), Operands);
+    Result = foldCall(*Call, to_vector<3>(Operands));
   else if (auto *Compare = dyn_cast<CmpInst>(&I))
     Result =
         ConstantFoldCompareInstOperands(Compare->getPredicate(), Operands[0], Operands[1], Layout);

@@ -1,6 +1,8 @@
 // A branch that chooses between a lane's value and its neighbour's.
+// LLVM 24's own code is as cheap, so a trial would give the rewrite up.
 // GPU: gfx942 gfx1201 gfx1250
 // Block: 100
+// Flags: -fplugin-arg-wavefold-disable=never-dearer
 #include "tests/support/MiniHip.h"
 
 KERNEL(k) {

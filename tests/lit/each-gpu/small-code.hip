@@ -1,7 +1,7 @@
 // RUN: %clang %gpu -I%root -I%root/headers %plugin -O3 -fplugin-arg-wavefold-disable=never-dearer %s | %check
 // With denormals flushed, a table that holds one would not be the hardware's.
 // RUN: %clang %gpu -I%root -I%root/headers %plugin -O3 -fgpu-flush-denormals-to-zero -Rpass=wavefold %s 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=FLUSH --implicit-check-not='remark: small-code: decoding 4 code(s) of 3'
+// RUN:   | FileCheck %s --check-prefix=FLUSH
 // FLUSH: remark: small-code: decoding 8 code(s) of 4 bits
 // RUN: %clang %gpu -I%root -I%root/headers %plugin -O3 -Rpass=wavefold -Rpass-missed=wavefold %s 2>&1 \
 // RUN:   -fplugin-arg-wavefold-disable=never-dearer | FileCheck %s --check-prefix=SAYS
@@ -78,6 +78,8 @@ KERNEL(one_entry_differs) {
   EACH(4) OUT(k) = bitsOf(e4m3Fnuz<1>(w >> 8 * k & 255) * as<float>(WORD(1)));
 }
 
+// FLUSH: {{^}}computes_denormals:
+// FLUSH-COUNT-4: v_ldexp_f32
 KERNEL(computes_denormals) {
   u32 w = WORD(0);
   EACH(4) {
