@@ -139,6 +139,15 @@ bool StaleLoads::isSeenByLLVM(const Instruction &Write, const LoadInst &Load) co
               getUnderlyingObject(Load.getPointerOperand()));
 }
 
+bool StaleLoads::isWrittenInOtherBranch(const LoadInst &Load) const {
+  const Value *Array = getUnderlyingObject(Load.getPointerOperand());
+  return Writes.size() <= MaxWrites && any_of(Writes, [&](const Instruction *Write) {
+           std::optional<MemoryLocation> Written = MemoryLocation::getOrNone(Write);
+           return Written && getUnderlyingObject(Written->Ptr) == Array &&
+                  !mayFollow(Write, &Load) && !mayFollow(&Load, Write);
+         });
+}
+
 bool StaleLoads::contains(const LoadInst &Load) const {
   if (!Exposed.contains(&Load) || !Load.isSimple() || !mayBeGlobal(Load.getPointerOperand()) ||
       Load.hasMetadata(LLVMContext::MD_invariant_load))

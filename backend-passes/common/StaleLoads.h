@@ -14,6 +14,8 @@ public:
   bool isEmpty() const { return Exposed.empty(); }
   /// Whether \p Load could give old data if LLVM made it scalar.
   bool contains(const llvm::LoadInst &Load) const;
+  /// Whether the kernel writes that very array on a path that does not lead to \p Load.
+  bool isWrittenInOtherBranch(const llvm::LoadInst &Load) const;
 
 private:
   void findExposedLoads();

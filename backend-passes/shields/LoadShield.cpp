@@ -13,17 +13,19 @@ using namespace llvm;
 namespace wavefold {
 
 void keepLoadsOffScalarCache(RuleContext &Context) {
-  if (!isRewritten(Context.F) || Context.F.hasOptNone())
+  if (Context.F.hasOptNone())
     return;
   StaleLoads Stale(Context);
   if (Stale.isEmpty())
     return;
   const UniformityInfo &Uniformity = Context.analysis<UniformityInfoAnalysis>();
+  // Elsewhere a mere suspicion would make right code dearer than stock's.
+  bool GuardsAll = isRewritten(Context.F);
   SmallVector<LoadInst *> AtRisk;
   for (Instruction &I : instructions(Context.F))
     if (auto *Load = dyn_cast<LoadInst>(&I);
         Load && !compat::isDivergent(Uniformity, Load->getPointerOperand()) &&
-        Stale.contains(*Load))
+        Stale.contains(*Load) && (GuardsAll || Stale.isWrittenInOtherBranch(*Load)))
       AtRisk.push_back(Load);
   // In a block of one thread LLVM takes even a hidden address as uniform.
   bool CanHide = Context.analysis<TargetIRAnalysis>().hasBranchDivergence(&Context.F);

@@ -2,7 +2,6 @@
 // GPU: gfx942
 // Block: 128
 // Out: 7 7
-// Flags: -fplugin-arg-wavefold-disable=never-dearer
 // Stock: may be stale
 #include "reproducer.h"
 
@@ -15,6 +14,4 @@ KERNEL(k) {
     __syncthreads();
     out[1] = out[in[0]];
   }
-  // The shield acts only in a kernel that a rule has rewritten.
-  out[256 + threadIdx.x] = __shfl_xor(threadIdx.x, 1);
 }
