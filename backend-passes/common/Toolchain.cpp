@@ -22,11 +22,11 @@ constexpr std::pair<Stage, StringLiteral> Anchors[] = {
 #include "backend-passes/PassOrder.def"
 };
 
-/// A name of Opcodes.def. Every compile tries each on all of LLVM's tens of thousands of names.
-class Pattern {
-public:
-  explicit Pattern(StringRef Name)
-      : Text(Name.trim('*')), IsSuffix(Name.front() == '*'), IsPrefix(Name.back() == '*') {}
+/// A name of Opcodes.def, and its place there.
+struct Pattern {
+  Pattern(StringRef Name, size_t Index)
+      : Text(Name.trim('*')), Index(Index), IsSuffix(Name.front() == '*'),
+        IsPrefix(!IsSuffix && Name.back() == '*') {}
 
   bool matches(StringRef Name) const {
     if (Name.size() < Text.size())
@@ -38,9 +38,38 @@ public:
     return Part.back() == Text.back() && Part == Text;
   }
 
-private:
   StringRef Text;
+  size_t Index;
   bool IsSuffix, IsPrefix;
+};
+
+/// Every compile looks up all of LLVM's tens of thousands of names, so each tries only a few patterns.
+class PatternTable {
+public:
+  PatternTable() {
+    for (auto [Index, Name] : enumerate(OpcodePatterns)) {
+      const Pattern Each(Name, Index);
+      if (!Each.IsPrefix)
+        ByLastLetter[uint8_t(Each.Text.back())].push_back(Each);
+      else if (Each.Text.size() > Telling)
+        ByTellingLetter[uint8_t(Each.Text[Telling])].push_back(Each);
+      else
+        Short.push_back(Each);
+    }
+  }
+
+  std::array<ArrayRef<Pattern>, 3> candidatesFor(StringRef Name) const {
+    if (Name.empty())
+      return {};
+    return {ByLastLetter[uint8_t(Name.back())], Short,
+            ByTellingLetter[Name.size() > Telling ? uint8_t(Name[Telling]) : 0]};
+  }
+
+private:
+  /// The letter after V_ or S_.
+  static constexpr size_t Telling = 2;
+  std::array<std::vector<Pattern>, 256> ByLastLetter, ByTellingLetter;
+  std::vector<Pattern> Short;
 };
 
 std::vector<StringRef> opcodeNames() {
@@ -70,14 +99,14 @@ const Toolchain &Toolchain::get() {
 Toolchain::Toolchain(std::vector<StringRef> OpcodeNames, function_ref<bool(StringRef)> HasPass)
     : Names(std::move(OpcodeNames)), Families(Names.size()), Numbers(size_t(Opcode::Count)) {
   std::bitset<size_t(Opcode::Count)> Found;
-  for (auto [Index, Text] : enumerate(OpcodePatterns)) {
-    const Pattern Family(Text);
-    for (auto [Number, Name] : enumerate(Names))
-      if (Family.matches(Name)) {
-        Families[Number][Index] = Found[Index] = true;
-        Numbers[Index] = Number;
-      }
-  }
+  const PatternTable Patterns;
+  for (auto [Number, Name] : enumerate(Names))
+    for (ArrayRef<Pattern> Candidates : Patterns.candidatesFor(Name))
+      for (const Pattern &Family : Candidates)
+        if (Family.matches(Name)) {
+          Families[Number][Family.Index] = Found[Family.Index] = true;
+          Numbers[Family.Index] = Number;
+        }
   for (const PipelineStep &Step : allSteps()) {
     std::string What;
     for (Opcode Needed : Step.Does.Needs)
