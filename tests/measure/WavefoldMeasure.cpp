@@ -1,4 +1,4 @@
-// wavefold-measure: prints the tables of instruction counts in docs/measurements.md.
+// wavefold-measure: prints the instruction counts of the examples and of rocPRIM's warp sums.
 #include "tests/measure/Figures.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-// One function for each row of the table of bit idioms in docs/measurements.md.
+// One small function for each idiom of bits and bytes, for wavefold-report to count.
 #include <hip/hip_runtime.h>
 
 using u32 = unsigned;
