@@ -2,12 +2,14 @@
 
 #include "lowering/WaveBuilder.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
@@ -43,9 +45,19 @@ bool isBarrier(const Instruction &I) {
   return Call && Call->getCalledFunction()->getName().starts_with("llvm.amdgcn.s.barrier");
 }
 
+/// Such as `asm volatile("v_dot2_f32_f16 ...")`, which LLVM takes to write any memory.
+bool isVectorArithmetic(const CallBase &Call) {
+  const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  if (!Assembly)
+    return false;
+  StringRef Text = StringRef(Assembly->getAsmString()).trim();
+  return all_of(split(Text, '\n'), [](StringRef Line) { return Line.ltrim().starts_with("v_"); });
+}
+
 /// A function or the user's assembly, either of which may hold any fence.
 bool isUnknownCode(const Instruction &I) {
-  return isa<CallBase>(I) && !isa<IntrinsicInst>(I) && I.mayWriteToMemory();
+  return isa<CallBase>(I) && !isa<IntrinsicInst>(I) && I.mayWriteToMemory() &&
+         !isVectorArithmetic(cast<CallBase>(I));
 }
 
 bool staysInBlock(const Instruction &Acquire) {
