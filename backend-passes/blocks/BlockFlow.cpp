@@ -3,8 +3,6 @@
 #include "backend-passes/common/Uniformity.h"
 #include "lowering/WaveBuilder.h"
 #include "llvm/ADT/DepthFirstIterator.h"
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -48,17 +46,8 @@ BlockFlow::BlockFlow(RuleContext &Context) {
         for_each(Later->phis(), Mark);
   }
 
-  const PostDominatorTree &PostDominators = Context.analysis<PostDominatorTreeAnalysis>();
-  for (const BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Context.F)) {
-    if (!Varying.contains(Block->getTerminator()) || RunBySome.contains(Block))
-      continue;
-    const BasicBlock *Meeting = PostDominators.getNode(Block)->getIDom()->getBlock();
-    SmallVector<const BasicBlock *> Open(successors(Block));
-    while (!Open.empty())
-      if (const BasicBlock *Next = Open.pop_back_val();
-          Next != Meeting && RunBySome.insert(Next).second)
-        append_range(Open, successors(Next));
-  }
+  RunBySome = blocksRunBySome(
+      Context, [&](const BasicBlock &Block) { return Varying.contains(Block.getTerminator()); });
 }
 
 } // namespace wavefold

@@ -2,6 +2,8 @@
 
 #include "lowering/Compat.h"
 #include "lowering/OpaqueCopy.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -11,6 +13,24 @@ namespace wavefold {
 bool leavesLoop(const Value *V, const Instruction &At, const CycleInfo &Cycles) {
   const auto *Definition = dyn_cast<Instruction>(V);
   return Definition && compat::leavesCycle(Cycles, Definition->getParent(), At.getParent());
+}
+
+DenseSet<const BasicBlock *> blocksRunBySome(RuleContext &Context,
+                                             function_ref<bool(const BasicBlock &)> Parts) {
+  // Threads that part at a branch meet again at its post-dominator at the latest.
+  const PostDominatorTree &PostDominators = Context.analysis<PostDominatorTreeAnalysis>();
+  DenseSet<const BasicBlock *> Found;
+  for (const BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Context.F)) {
+    if (!Parts(*Block) || Found.contains(Block))
+      continue;
+    const BasicBlock *Meeting = PostDominators.getNode(Block)->getIDom()->getBlock();
+    SmallVector<const BasicBlock *> Pending(successors(Block));
+    while (!Pending.empty())
+      if (const BasicBlock *Next = Pending.pop_back_val();
+          Next != Meeting && Found.insert(Next).second)
+        append_range(Pending, successors(Next));
+  }
+  return Found;
 }
 
 /// Whether all lanes get one value from \p U, whatever its operands hold.

@@ -12,6 +12,10 @@ namespace wavefold {
 /// turns, each with another value.
 bool leavesLoop(const llvm::Value *V, const llvm::Instruction &At, const llvm::CycleInfo &Cycles);
 
+/// The blocks that only some threads may reach, if threads can part at the end of those that \p Parts.
+llvm::DenseSet<const llvm::BasicBlock *>
+blocksRunBySome(RuleContext &Context, llvm::function_ref<bool(const llvm::BasicBlock &)> Parts);
+
 /// The variables that only some lanes may have set, and what is computed from them in those lanes.
 llvm::DenseSet<const llvm::Value *> partlySetValues(const llvm::Function &F);
 

@@ -4,9 +4,7 @@
 #include "backend-passes/common/Uniformity.h"
 #include "backend-passes/machine/Fallback.h"
 #include "lowering/OpaqueCopy.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -24,19 +22,9 @@ FullWaves::FullWaves(RuleContext &Context) {
   if (!StartFull)
     return;
 
-  // Lanes that part at a branch meet again at its post-dominator at the latest.
   const SureUniformity Uniformity(Context);
-  const PostDominatorTree &PostDominators = Context.analysis<PostDominatorTreeAnalysis>();
-  for (const BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Context.F)) {
-    if (!Uniformity.mayDivergeAt(*Block) || MayBePartial.contains(Block))
-      continue;
-    const BasicBlock *Meeting = PostDominators.getNode(Block)->getIDom()->getBlock();
-    SmallVector<const BasicBlock *> Pending(successors(Block));
-    while (!Pending.empty())
-      if (const BasicBlock *Next = Pending.pop_back_val();
-          Next != Meeting && MayBePartial.insert(Next).second)
-        append_range(Pending, successors(Next));
-  }
+  MayBePartial = blocksRunBySome(
+      Context, [&](const BasicBlock &Block) { return Uniformity.mayDivergeAt(Block); });
 }
 
 static const InlineAsm *choiceIn(const Value &V) {

@@ -16,7 +16,7 @@ public:
 
 private:
   bool StartFull;
-  llvm::SmallPtrSet<const llvm::BasicBlock *, 16> MayBePartial;
+  llvm::DenseSet<const llvm::BasicBlock *> MayBePartial;
 };
 
 bool isFullWaveTest(const llvm::Instruction &I);

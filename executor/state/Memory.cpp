@@ -73,10 +73,12 @@ std::string GlobalMemory::describe(uint64_t Address) const {
 
 Region::Part Region::partFrom(uint64_t Start) const {
   uint64_t Offset = Start - Address;
-  if (Parts.empty())
-    return {Size - Offset, true};
-  auto After = Parts.upper_bound(Offset);
-  if (After == Parts.begin())
+  return Parts.empty() ? Part{Size - Offset, true} : partFrom(Offset, Parts);
+}
+
+Region::Part Region::partFrom(uint64_t Offset, const std::map<uint64_t, Part> &Among) {
+  auto After = Among.upper_bound(Offset);
+  if (After == Among.begin())
     return {};
   auto [First, Found] = *std::prev(After);
   return Offset - First < Found.Size ? Part{Found.Size - (Offset - First), Found.IsWritable}

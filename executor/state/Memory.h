@@ -112,6 +112,7 @@ struct Region {
 
   /// What may be touched from \p Start on. Its size is 0 outside all parts.
   Part partFrom(uint64_t Start) const;
+  static Part partFrom(uint64_t Offset, const std::map<uint64_t, Part> &Among);
   bool holds(uint64_t Start, uint64_t Length) const {
     return Start - Address < Size && Length <= Size - (Start - Address);
   }

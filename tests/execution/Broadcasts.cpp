@@ -140,10 +140,8 @@ TEST_P(Broadcasts, FromAnInactiveLaneGiveZero) {
 }
 
 TEST_P(Broadcasts, ReadAnInactiveLaneWhereStockDoes) {
-  Build Unchanged = GetParam();
-  Unchanged.With = Stock;
   EXPECT_EQ(Code.run("fixed_in_loop", {1, 3}, {1, 20, 300}, 1),
-            Program(Kernels, Unchanged).run("fixed_in_loop", {1, 3}, {1, 20, 300}, 1));
+            stockProgram(Kernels).run("fixed_in_loop", {1, 3}, {1, 20, 300}, 1));
 }
 
 // Each lane keeps the values of its own last turn. In the third turn, lane 1 has left.

@@ -8,10 +8,7 @@ using Formats = BuildTest;
 
 TEST_P(Formats, NeighboursKeepTheirBits) {
   const Source Input = Source::file("tests/execution/formats/neighbours.hip");
-  Build How = GetParam();
-  Program Ours(Input, How.withoutTrials());
-  How.With = Stock;
-  Program Theirs(Input, How);
+  Program Ours(Input, GetParam().withoutTrials()), Theirs = stockProgram(Input);
   Words In = randomWords(size_t(8) * 256, 1);
   for (uint32_t &Word : llvm::drop_begin(In, 256))
     Word = (Word & 0x807fffff) | 0x3f800000;

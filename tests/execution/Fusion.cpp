@@ -8,9 +8,7 @@ using Fusion = BuildTest;
 
 TEST_P(Fusion, LastBitsAreStocks) {
   const Source Input = Source::file("tests/execution/kernels/fusion.hip");
-  Build Plain = GetParam();
-  Plain.With = Stock;
-  Program Ours = program(Input), Theirs(Input, Plain);
+  Program Ours = program(Input), Theirs = stockProgram(Input);
   Words In = randomWords(512, 1);
   for (uint32_t &Word : In)
     Word = (Word & 0x807fffff) | 0x3f800000;

@@ -33,9 +33,7 @@ TEST_P(RandomBlocks, KeepTheirBitsAndAddNoRace) {
     Text += formatv("extern \"C\" {0} __global__ void {1}(u32 *out, const u32 *in) {{\n{2}}\n",
                     K.Attributes, Name, K.Body);
   }
-  Build Plain = GetParam();
-  Plain.With = Stock;
-  Program Ours = program(Source::hip(Text)), Theirs(Source::hip(Text), Plain);
+  Program Ours = program(Source::hip(Text)), Theirs = stockProgram(Source::hip(Text));
   ASSERT_EQ(Theirs.kernelNames().size(), Count);
   ASSERT_EQ(Ours.kernelNames().size(), Count);
 

@@ -127,9 +127,7 @@ TEST_P(RandomFormats, KeepTheirBits) {
     Bodies[Name] = Index % 5 < 3 ? randomDecoding(D) : randomRounding(D);
     Text += formatv("KERNEL({0}) {{\n{1}}\n", Name, Bodies[Name]);
   }
-  Build Plain = GetParam();
-  Plain.With = Stock;
-  Program Ours = program(Source::hip(Text)), Theirs(Source::hip(Text), Plain);
+  Program Ours = program(Source::hip(Text)), Theirs = stockProgram(Source::hip(Text));
   ASSERT_EQ(Theirs.kernelNames().size(), Count);
   ASSERT_EQ(Ours.kernelNames().size(), Count);
 

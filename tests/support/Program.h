@@ -46,6 +46,11 @@ protected:
   static const Gpu &gpu() { return GetParam().Target; }
   static unsigned waveSize() { return gpu().WaveSize; }
   static Program program(const Source &Input) { return {Input, GetParam()}; }
+  static Program stockProgram(const Source &Input) {
+    Build Plain = GetParam();
+    Plain.With = Stock;
+    return {Input, Plain};
+  }
 };
 
 /// Those whose target the variable WAVEFOLD_TEST_GPUS names, or all if it is not set.

@@ -56,9 +56,7 @@ public:
 private:
   /// What else the image holds differs between the builds.
   bool isData(uint64_t Offset) const {
-    auto After = Which.Code.dataParts().upper_bound(Offset);
-    return After != Which.Code.dataParts().begin() &&
-           Offset - std::prev(After)->first < std::prev(After)->second.Size;
+    return executor::Region::partFrom(Offset, Which.Code.dataParts()).Size;
   }
 
   uint8_t *constant(uint64_t Offset, unsigned Size) {
