@@ -85,9 +85,10 @@ void holdOccupancy(Function &Kernel, uint64_t Waves) {
     Kernel.addFnAttr(WavesAttribute, utostr(Waves) + (Most.empty() ? "" : ",") + Most.str());
 }
 
-/// These run outside the main trial.
-bool hasOwnTrial(Rule Id) {
-  return is_contained({Rule::BlockTree, Rule::WaveAtomic, Rule::LdsBarrier}, Id);
+/// The main trial cannot give these up. The last acts only where another rule has.
+bool isOutsideMainTrial(Rule Id) {
+  return is_contained({Rule::BlockTree, Rule::WaveAtomic, Rule::LdsBarrier, Rule::UniformBranch},
+                      Id);
 }
 
 std::string namesOf(ArrayRef<Rule> Rules) {
@@ -114,7 +115,7 @@ struct NeverDearer::Case {
 
   SmallVector<Rule, 8> newRewritersOf(const Function &Built) const {
     SmallVector<Rule, 8> Rules = rewritersOf(Built);
-    erase_if(Rules, hasOwnTrial);
+    erase_if(Rules, isOutsideMainTrial);
     return Apart ? SmallVector<Rule, 8>{*Apart} : Rules;
   }
 
@@ -239,7 +240,8 @@ void NeverDearer::settle() {
     InDoubt.emplace_back(&Each, Ours);
     Stocks.push_back(&*Each.Stock.emplace(*Each.Original, Shop.Analyses));
     for (const RuleInfo &Info : allRules())
-      if (Apart ? Info.Id == Apart : Info.Kind == RuleKind::Optional && !hasOwnTrial(Info.Id))
+      if (Apart ? Info.Id == Apart
+                : Info.Kind == RuleKind::Optional && !isOutsideMainTrial(Info.Id))
         addToDisabled(*Stocks.back(), Info.Name);
     Shop.Finish(*Stocks.back());
   }

@@ -52,10 +52,12 @@ public:
 
   void add(const Subject &S) {
     bool IsRule = S.Shield.empty();
-    ++(IsRule ? Rules : Faults);
     std::string Stem =
         With.samples() + (IsRule ? "/tests/rules/" : "/tests/shields/") + S.Name.str();
     const Sample &Kernel = Samples.emplace_back(Sample::find(Stem));
+    if (any_of(Kernel.numbers("From"), [](uint32_t First) { return LLVM_VERSION_MAJOR < First; }))
+      return;
+    ++(IsRule ? Rules : Faults);
     if (Kernel.field("GPU").empty())
       fail(S.Name, "there is no kernel with a GPU line in " + Kernel.Path);
     for (StringRef Gpu : Kernel.gpus())

@@ -5,6 +5,7 @@
 //   Needs: an instruction without which the code is wrong, where the executor cannot tell
 //   Stock: for a fault, a part of the message with which stock Clang fails; or several, between ` | `
 //   Since, Until: the first and last LLVM in which it does, where its shield runs in more
+//   From: the first LLVM in which a rule can run
 // Without Out, `in` is random and stock Clang's unoptimised result is the right one.
 #pragma once
 
