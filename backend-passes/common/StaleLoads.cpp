@@ -73,7 +73,7 @@ bool mayWriteGlobal(const Instruction &I) {
   if (!I.mayWriteToMemory() || isa<FenceInst, LoadInst>(I) || I.isLifetimeStartOrEnd())
     return false;
   return isUnknownCode(I) || any_of(I.operand_values(), [](const Value *V) {
-           return V->getType()->isPointerTy() && !isa<Function>(V) && mayBeGlobal(V);
+           return V->getType()->isPointerTy() && !isa<Function, InlineAsm>(V) && mayBeGlobal(V);
          });
 }
 
