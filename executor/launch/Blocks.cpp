@@ -91,6 +91,7 @@ void Seat::start(uint64_t Number) {
   for (Wave &W : Waves) {
     W.Block = Block;
     W.FromInactiveLane = Options.FromInactiveLane;
+    W.ZeroesInactiveInputs = Options.ZeroesInactiveInputs;
     W.Observers = Observers;
     if (Options.TakeUp)
       W.TakeUp = Options.TakeUp;

@@ -26,6 +26,8 @@ struct RunOptions {
   bool LastWaveFirst = false;
   /// If not 0, what ds_bpermute, v_readlane and DPP without bound_ctrl give for an inactive source lane.
   uint32_t FromInactiveLane = 0;
+  /// Whether a matrix product reads 0 from an inactive lane, rather than what its register was left with.
+  bool ZeroesInactiveInputs = false;
 };
 
 /// An error is a Fault.

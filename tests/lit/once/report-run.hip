@@ -227,6 +227,21 @@ KERNEL(inactive) {
   out[flat] = changed && !(__ballot(1) >> source & 1) ? 7 : x;
 }
 
+// OPEN-LABEL: kernel matrix in
+// OPEN: same: {{.*}} left open: a matrix product with inactive lanes
+KERNEL(matrix) {
+  using Four = float __attribute__((ext_vector_type(4)));
+  u32 flat = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+  float a;
+  // Only the lanes that the block lacks keep this.
+  asm volatile("s_or_saveexec_b64 vcc, -1\n v_mov_b32 %0, %1\n s_mov_b64 exec, vcc\n"
+               "v_mov_b32 %0, 1.0\n s_nop 2"
+               : "=v"(a)
+               : "n"(changed ? 0x40000000 : 0)
+               : "vcc", "scc");
+  out[flat] = as<u32>(float(__builtin_amdgcn_mfma_f32_16x16x4f32(a, a, Four{}, 0, 0, 0)[0]));
+}
+
 // OPEN-LABEL: kernel racing in
 // OPEN: left open: a race between waves
 KERNEL(racing, WAVEFOLD_BLOCK(128)) { out[0] = threadIdx.x / 64 ^ changed; }

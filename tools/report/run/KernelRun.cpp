@@ -48,7 +48,7 @@ public:
   void runOurs(DenseSet<uint64_t> &Reached) {
     RunOptions Options;
     Options.CreateObserver = [&] { return std::make_unique<Coverage>(Reached); };
-    Ours = execute(Both.Ours, 10 * Stock.Executed.total() + StepsForBlock, Options);
+    Ours = execute(Both.Ours, stepsForOurs(), Options);
     if (!Ours.Stopped)
       Found = differencesBetween(Stock, Ours, Both.Stock, Both.Ours, Data);
   }
@@ -68,6 +68,12 @@ public:
       SetAside("floats that the flags allow to be reordered", std::mem_fn(&Difference::isRounding));
     if (Ours.Stopped && Ours.Stopped->Blame == Fault::Compiler)
       return;
+
+    if (differs() && agreesWithoutInactiveInputs()) {
+      Found.clear();
+      Ours.Stopped.reset();
+      Causes.insert("a matrix product with inactive lanes");
+    }
 
     // What changes between two runs of stock's code, in which only an open thing differs, is open.
     auto Compare = [&](const char *Cause, const Build &FirstCode, const Execution &First,
@@ -122,6 +128,18 @@ private:
   Execution execute(const Build &Which, uint64_t Steps, const RunOptions &Options = {}) {
     return Execution::of(Which, Which.Code.kernels().at(Symbol), Planned, Data, Steps, Options);
   }
+
+  /// Those lanes hold whatever the register allocator left there.
+  bool agreesWithoutInactiveInputs() {
+    RunOptions Options;
+    Options.ZeroesInactiveInputs = true;
+    Execution First = execute(Both.Stock, StepsForBlock, Options),
+              Second = execute(Both.Ours, stepsForOurs(), Options);
+    return !First.Stopped && !Second.Stopped &&
+           differencesBetween(First, Second, Both.Stock, Both.Ours, Data).empty();
+  }
+
+  uint64_t stepsForOurs() const { return 10 * Stock.Executed.total() + StepsForBlock; }
 
   Inputs Data;
   const Builds &Both;
