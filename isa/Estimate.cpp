@@ -1,7 +1,6 @@
 #include "isa/Estimate.h"
 
 #include "isa/WaveClock.h"
-#include "llvm/ADT/ArrayRef.h"
 
 using namespace llvm;
 
@@ -38,6 +37,7 @@ void runAtDepth(ArrayRef<TimedBlock> Blocks, unsigned Depth, WaveClock &Clock, C
 
 Estimate::Estimate(const ListedFunction &Code, const TimingModel &Gpu) {
   std::vector<TimedBlock> Blocks;
+  std::map<StringRef, std::vector<TimedBlock>> InnerLoops;
   for (const ListedBlock &Block : Code.Blocks) {
     if (Block.IsFallback)
       continue;
@@ -48,6 +48,12 @@ Estimate::Estimate(const ListedFunction &Code, const TimingModel &Gpu) {
         Partner.emplace(Second);
       Blocks.back().Instructions.emplace_back(Statement(Line), Partner ? &*Partner : nullptr, Gpu);
     }
+    if (!Block.InnerLoop.empty())
+      InnerLoops[Block.InnerLoop].push_back(Blocks.back());
+  }
+  for (ArrayRef<TimedBlock> Loop : make_second_range(InnerLoops)) {
+    WaveClock Clock;
+    runAtDepth(Loop, DeepestLoop, Clock, Turns.emplace_back());
   }
   WaveClock First, Second, Third;
   runAtDepth(Blocks, DeepestLoop, First, Once);

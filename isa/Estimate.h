@@ -3,6 +3,7 @@
 
 #include "isa/Listing.h"
 #include "isa/Timing.h"
+#include "llvm/ADT/ArrayRef.h"
 
 namespace wavefold::assembly {
 
@@ -21,9 +22,12 @@ public:
   Cycles inLongLoops() const;
   /// If no loop runs at all.
   Cycles outsideLoops() const { return Outside; }
+  /// One turn of each loop that holds no other.
+  llvm::ArrayRef<Cycles> innerLoops() const { return Turns; }
 
 private:
   Cycles Once, Looped, Outside;
+  std::vector<Cycles> Turns;
 };
 
 } // namespace wavefold::assembly

@@ -59,7 +59,8 @@ public:
 
   void finish(ListedFunction &Code) const {
     for (auto [Block, Header] : zip(Code.Blocks, LoopHeaders))
-      Block.IsInInnerLoop = !Header.empty() && InnerHeaders.contains(Header);
+      if (InnerHeaders.contains(Header))
+        Block.InnerLoop = Header;
     if (none_of(Code.Blocks, std::mem_fn(&ListedBlock::IsFallback)))
       return;
     for (auto [Block, ByAny, ByFast] :

@@ -16,8 +16,10 @@ struct ListedBlock {
   unsigned LoopDepth = 0;
   /// Its instructions among the function's Lines.
   size_t FirstLine = 0, LineCount = 0;
-  /// Whether its loop holds no other, and whether only a partial wave runs it.
-  bool IsInInnerLoop = false, IsFallback = false;
+  /// Whether only a partial wave runs it.
+  bool IsFallback = false;
+  /// The label that starts its loop, if that holds no other.
+  std::string InnerLoop = {};
 };
 
 struct ListedFunction {

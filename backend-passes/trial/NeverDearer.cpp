@@ -1,6 +1,7 @@
 #include "backend-passes/trial/NeverDearer.h"
 
 #include "backend-passes/common/Rewritten.h"
+#include "backend-passes/trial/Loss.h"
 #include "backend-passes/trial/Risk.h"
 #include "lowering/BlockShape.h"
 #include "lowering/Compat.h"
@@ -17,66 +18,12 @@ namespace {
 
 constexpr StringLiteral WavesAttribute = "amdgpu-waves-per-eu",
                         StrategyAttribute = "amdgpu-sched-strategy";
-/// A caller has this many anyway, as it passes the work-item ids in v31.
-constexpr uint64_t VgprsOfAnyCaller = 32;
-/// Shares of the busiest unit's cycles, for scalar work that replaces vector work and for more than that.
-/// Public kernels above them had launches that were dearer.
-constexpr double NearlyBusiest = 0.7, HalfAsBusy = 0.5;
 
 /// One way to build a function: without some rules, and asking LLVM to save registers.
 struct Remedy {
   SmallVector<Rule, 8> Without;
   bool HoldsOccupancy = false, SchedulesForRegisters = false;
 };
-
-struct Loss {
-  std::string Text;
-  bool IsOfRegisters = false;
-};
-
-Loss lossOfRegisters(const TrialFigures &Stock, const TrialFigures &Ours) {
-  auto Say = [](StringRef What, uint64_t Before, uint64_t After) {
-    return Loss{(What + " from " + Twine(Before) + " to " + Twine(After)).str(), true};
-  };
-  if (Ours.Occupancy && Ours.Occupancy < Stock.Occupancy)
-    return Say("lower the occupancy", Stock.Occupancy, Ours.Occupancy);
-  if (Ours.ScratchBytes > Stock.ScratchBytes)
-    return Say("raise the bytes of scratch", Stock.ScratchBytes, Ours.ScratchBytes);
-  if (!Ours.Occupancy && Stock.Vgprs && Ours.Vgprs > std::max(Stock.Vgprs, VgprsOfAnyCaller))
-    return Say("raise the VGPRs", Stock.Vgprs, Ours.Vgprs);
-  return {};
-}
-
-/// Nothing says how often a loop runs, so the code must be no dearer for one turn or for many.
-Loss lossOfCycles(const TrialFigures &Stock, const TrialFigures &Ours) {
-  SmallVector<std::tuple<StringRef, uint64_t, uint64_t>, 4> Measures;
-  for (auto Turns : {&assembly::Estimate::inLongLoops, &assembly::Estimate::once}) {
-    assembly::Cycles Before = (Stock.Cycles.*Turns)(), After = (Ours.Cycles.*Turns)();
-    Measures.append({{"latency cycles", Before.Latency, After.Latency},
-                     {"issue cycles", Before.issue(), After.issue()}});
-  }
-  for (auto [Name, Before, After] : Measures)
-    if (Before && assembly::isDearer(Before, After))
-      return {("raise the " + Name + " from " + Twine(Before) + " to " + Twine(After)).str()};
-  return {};
-}
-
-/// The estimates take both sides of every branch. A wave that skips some vector work may be bound by the
-/// scalar unit, if that is nearly as busy.
-Loss lossOnScalarUnit(const TrialFigures &Stock, const TrialFigures &Ours, bool MovesLanes) {
-  using assembly::Unit;
-  for (auto Turns : {&assembly::Estimate::once, &assembly::Estimate::outsideLoops}) {
-    assembly::Cycles Before = (Stock.Cycles.*Turns)(), After = (Ours.Cycles.*Turns)();
-    uint64_t Old = Before.of(Unit::Scalar), New = After.of(Unit::Scalar);
-    // The masks and tests of lane moves replace LDS work, which is what a branch tends to skip.
-    bool AddsWork = MovesLanes && New + After.of(Unit::Vector) > Old + Before.of(Unit::Vector);
-    if (Before.of(Unit::Branch) && assembly::isDearer(Old, New) &&
-        New > (AddsWork ? HalfAsBusy : NearlyBusiest) * Before.issue() &&
-        (AddsWork || Turns == &assembly::Estimate::once))
-      return {("raise the scalar unit's cycles from " + Twine(Old) + " to " + Twine(New)).str()};
-  }
-  return {};
-}
 
 /// Stock's occupancy lies within any bounds that the user has set, and the upper one stays.
 void holdOccupancy(Function &Kernel, uint64_t Waves) {
@@ -129,11 +76,10 @@ struct NeverDearer::Case {
                << " -> " << Ours.Cycles.looped().issue() << "\n");
     SmallVector<Rule, 8> Rules = newRewritersOf(Built);
     // A guessed shape's two bodies have been weighed against each other.
-    if (!Found.Text.empty() || Apart || is_contained(Rules, Rule::ShapeGuess))
+    if (Found || Apart || is_contained(Rules, Rule::ShapeGuess))
       return Found;
-    Found = lossOfCycles(StockFigures, Ours);
-    bool MovesLanes = is_contained(Rules, Rule::Shuffle) || is_contained(Rules, Rule::Reduce);
-    return Found.Text.empty() ? lossOnScalarUnit(StockFigures, Ours, MovesLanes) : Found;
+    return lossOfCycles(StockFigures.Cycles, Ours.Cycles,
+                        is_contained(Rules, Rule::Shuffle) || is_contained(Rules, Rule::Reduce));
   }
 
   void listRemedies() {
@@ -251,7 +197,7 @@ void NeverDearer::settle() {
     auto &[Each, Ours] = Doubt;
     Each->StockFigures = Stock;
     Each->FirstLoss = Each->lossIn(Each->F, Ours);
-    if (Each->FirstLoss.Text.empty()) {
+    if (!Each->FirstLoss) {
       Each->Said->release(Each->F);
       Each->Stock.reset();
     } else {
@@ -275,7 +221,7 @@ void NeverDearer::tryEach(ArrayRef<Case *> Open) {
       Built.push_back(&Each->buildNext(Shop));
     }
   for (auto [Each, Figures] : zip(Hopeful, Shop.buildOnTrial(Built)))
-    if (Figures.Cost && Each->lossIn(**Each->Tried, Figures).Text.empty()) {
+    if (Figures.Cost && !Each->lossIn(**Each->Tried, Figures)) {
       Each->acceptTried();
     } else {
       Each->Remedies.pop_back();

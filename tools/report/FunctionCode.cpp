@@ -13,7 +13,7 @@ FunctionCode::FunctionCode(assembly::ListedFunction Listed, const assembly::Timi
   assembly::Cost Hot, Inner, Cold;
   for (const assembly::ListedBlock &Block : Listed.Blocks) {
     (Block.IsFallback ? Cold : Hot) += Block.Instructions;
-    if (Block.IsInInnerLoop && !Block.IsFallback)
+    if (!Block.InnerLoop.empty() && !Block.IsFallback)
       Inner += Block.Instructions;
   }
   InnerLoops = figuresOf(Inner);
