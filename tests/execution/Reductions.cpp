@@ -103,6 +103,45 @@ TEST_P(Reductions, ManySumsInAPartialWaveNeedNoMoreVectorInstructions) {
   EXPECT_LE(After.Vector, Before.Vector);
 }
 
+TEST_P(Reductions, FallbacksShareAddressesOnlyIfTheyRunTogether) {
+  const Source Text = Source::hip(R"(#include "tests/support/MiniHip.h"
+    INLINE void sum(u32 *out, const u32 *in, int row, int width = warpSize) {
+      u32 x = in[threadIdx.x] >> row;
+      for (int d = width / 2; d > 0; d /= 2) x += __shfl_down(x, d);
+      if (threadIdx.x % width == 0) out[row * 8 + threadIdx.x / width] = x;
+    }
+    KERNEL(together) {
+      _Pragma("unroll") for (int row = 0; row < 8; ++row) sum(out, in, row);
+    }
+    KERNEL(fewer_lanes_later) {
+      sum(out, in, 0);
+      if (threadIdx.x % 3 != 1) sum(out, in, 1);
+      sum(out, in, 2);
+    }
+    KERNEL(some_leave) {
+      sum(out, in, 0);
+      if (threadIdx.x == 5) return;
+      sum(out, in, 1);
+    }
+    KERNEL(first_is_skipped) {
+      if (in[0] == 12345) sum(out, in, 0);
+      sum(out, in, 1);
+    }
+    KERNEL(other_widths) { sum(out, in, 0, 16), sum(out, in, 1), sum(out, in, 2, 16); })");
+  const Program New(Text, GetParam().withoutTrials()), Old = stockProgram(Text);
+  const Words In = valuesAndFlags(~0ull);
+  for (const std::string &Kernel : New.kernelNames())
+    for (unsigned Threads : {waveSize(), waveSize() - 5, waveSize() - 16})
+      EXPECT_TRUE(sameWords(run(New, Kernel, Threads, In), run(Old, Kernel, Threads, In)))
+          << Kernel << " of " << Threads << " threads";
+
+  executor::Counts After, Before;
+  run(New, "together", waveSize() - 5, In, &After);
+  run(Old, "together", waveSize() - 5, In, &Before);
+  if (shufflesReachEveryLane())
+    EXPECT_LE(After.cost(), Before.cost() * 1.1);
+}
+
 TEST_P(Reductions, MaximumByComparingKeepsNaNsAndZerosWhereStockDoes) {
   Source Text = Source::hip(R"(#include "tests/support/MiniHip.h"
     INLINE f16 larger(f16 a, f16 b) {

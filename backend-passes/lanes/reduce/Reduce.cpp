@@ -2,7 +2,7 @@
 // That holds in a full wave. Unless the wave is certainly full, a test follows, and behind it the steps
 // as they were.
 #include "backend-passes/lanes/FullWave.h"
-#include "backend-passes/lanes/reduce/Planner.h"
+#include "backend-passes/lanes/reduce/Groups.h"
 #include "backend-passes/lanes/reduce/WideSums.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -13,60 +13,13 @@ using namespace llvm;
 namespace wavefold {
 namespace {
 
-/// Each word under one test holds two registers until then: its input and its result.
-constexpr unsigned MaxWordsUnderOneTest = 8;
-
-/// Reductions that are computed side by side, and share a test.
-struct ReductionGroup {
-  Instruction *Place;
-  SmallVector<const Reduction *, 4> Members;
-  unsigned Words = 0;
-};
-
-/// Reduction::isReadyAt has made sure that this can be done.
-void hoist(Value *V, Instruction &Place) {
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || I->getParent() != Place.getParent() || I->comesBefore(&Place))
-    return;
-  for (Value *Operand : I->operand_values())
-    hoist(Operand, Place);
-  I->moveBefore(*Place.getParent(), Place.getIterator());
-}
-
-std::vector<ReductionGroup> groupNeighbours(ArrayRef<Reduction> Planned,
-                                            const DominatorTree &Dominators) {
-  MapVector<const BasicBlock *, SmallVector<const Reduction *>> ByBlock;
-  SmallPtrSet<const ShuffleCall *, 32> Shuffles;
-  for (const Reduction &Each : Planned) {
-    ByBlock[Each.Deadline->getParent()].push_back(&Each);
-    for (const Step *One : Each.Steps)
-      Shuffles.insert(One->Shuffles.begin(), One->Shuffles.end());
-  }
-  std::vector<ReductionGroup> Groups;
-  for (auto &InBlock : make_second_range(ByBlock)) {
-    sort(InBlock, [](auto *A, auto *B) {
-      return A->Deadline == B->Deadline ? A < B : A->Deadline->comesBefore(B->Deadline);
-    });
-    for (const Reduction *Next : InBlock) {
-      if (Next == InBlock.front() || Next->StandsFor ||
-          Groups.back().Words + Next->Operation.words() > MaxWordsUnderOneTest ||
-          !Next->isReadyAt(*Groups.back().Place, Groups.back().Members, Shuffles, Dominators))
-        Groups.push_back({Next->Deadline, {}});
-      hoist(Next->Steps.front()->Input, *Groups.back().Place);
-      Groups.back().Members.push_back(Next);
-      Groups.back().Words += Next->Operation.words();
-    }
-  }
-  return Groups;
-}
-
 class ReductionRewriter {
 public:
   ReductionRewriter(RuleContext &Context, unsigned EarlierTests)
       : Context(Context), EarlierTests(EarlierTests) {}
 
-  void rewrite(const ReductionGroup &Group) {
-    unsigned GroupLanes = 0, RowMultiple = 0;
+  /// \p Heir, if there is one, is the next group, and falls back in just the same waves and lanes.
+  void rewrite(const ReductionGroup &Group, const ReductionGroup *Heir) {
     WaveBuilder Builder(Context, Group.Place);
     FullWaveTest Test(Context, *Group.Place, EarlierTests + Finished.size());
     FullWaveTest::Words Words;
@@ -92,8 +45,6 @@ public:
       Finished.emplace_back(Each, Run.X);
       if (Each->IsCertainlyFull)
         continue;
-      GroupLanes = std::max(GroupLanes, Each->Program.GroupLanes);
-      RowMultiple = std::max(RowMultiple, Each->RowMultiple);
       Value *Slow =
           Each->StandsFor ? Each->StandsFor->Result : repeatOriginal(*Each, Input, Builder, Test);
       for (unsigned Index = 0; Index < Each->Operation.words(); ++Index) {
@@ -103,16 +54,26 @@ public:
     }
     if (Words.Fast.empty())
       return;
-    Value *Expected = RowMultiple ? allOnesIfRowsAreMultiplesOf(RowMultiple) : nullptr;
+    // Stock computes an address once for all its shuffles, so one fallback hands it to the next.
+    NewAddresses.remove_if([&](auto &Each) { return !Heir || !Heir->uses(Each.first); });
+    for (Value *Address : make_second_range(NewAddresses)) {
+      Words.Fast.push_back(UndefValue::get(Address->getType()));
+      Words.Slow.push_back(Address);
+    }
+    Value *Expected = Group.RowMultiple ? allOnesIfRowsAreMultiplesOf(Group.RowMultiple) : nullptr;
     if (const ChoiceChain *Chain = Group.Members.front()->StandsFor) {
       Value *IsPlain = Chain->allOnesIfPlain(Builder);
       Expected = Expected ? Builder.CreateAnd(Expected, IsPlain) : IsPlain;
     }
-    SmallVector<Value *, 4> Chosen = Test.choose(Words, GroupLanes, Expected);
+    SmallVector<Value *, 4> Chosen = Test.choose(Words, Group.GroupLanes, Expected);
     auto *Next = Chosen.begin();
     for (auto &[Each, Total] : drop_begin(Finished, First))
       if (!Each->IsCertainlyFull)
         Total = moveWords(Builder, Total, [&](Value *, unsigned) { return *Next++; });
+    for (const auto &Each : NewAddresses.takeVector())
+      HandedDown[Each.first] = *Next++;
+    if (!Heir)
+      HandedDown.clear();
   }
 
   /// Last of all, as one reduction's result may be another's input.
@@ -143,8 +104,17 @@ private:
            Context.analysis<DominatorTreeAnalysis>().dominates(V, Home.getTerminator());
   }
 
+  Value *addressFor(Value *Original, const BasicBlock &Home, FullWaveTest &Test) {
+    if (Value *Known = HandedDown.lookup(Original))
+      return Known;
+    Value *Again = standsBeforeLoop(Original, Home) ? Original : Test.recompute(Original);
+    if (Again != Original)
+      NewAddresses[Original] = Again;
+    return Again;
+  }
+
   Value *repeatOriginal(const Reduction &Planned, Value *X, WaveBuilder &Builder,
-                        FullWaveTest &Test) const {
+                        FullWaveTest &Test) {
     const BasicBlock &Home = *Builder.GetInsertBlock();
     auto Again = [&](Value *V) { return standsBeforeLoop(V, Home) ? V : Test.recompute(V); };
     Value *Lane = nullptr;
@@ -158,7 +128,7 @@ private:
         Lane = Builder.countBelow(Builder.laneMask(~0ull), Builder.getInt32(0));
       Value *Address = IsPlainFlip
                            ? Builder.CreateXor(Builder.CreateShl(Lane, Scale), Flip << Scale)
-                           : Again(Model.address());
+                           : addressFor(Model.address(), Home, Test);
       Value *Next = moveWords(Builder, X, [&](Value *Word, unsigned) {
         Word = Builder.CreateBitCast(Word, Model.getType());
         auto *Shuffle = cast<ShuffleCall>(Builder.Insert(Model.clone()));
@@ -192,6 +162,9 @@ private:
   RuleContext &Context;
   const unsigned EarlierTests;
   DenseMap<unsigned, Value *> ExpectedExec;
+  /// By stock's address: what this group's fallback computes, and what earlier ones did.
+  MapVector<const Value *, Value *> NewAddresses;
+  DenseMap<const Value *, Value *> HandedDown;
   /// Where the first test that guards a swap starts in Finished.
   std::optional<size_t> FirstToSwap;
   SmallVector<std::pair<const Reduction *, Value *>> Finished;
@@ -210,9 +183,13 @@ void announce(std::vector<Reduction> &Planned, RuleContext &Context) {
 
 void rewriteAll(ArrayRef<Reduction> Planned, RuleContext &Context, unsigned EarlierTests) {
   ReductionRewriter Writer(Context, EarlierTests);
-  for (const ReductionGroup &Group :
-       groupNeighbours(Planned, Context.analysis<DominatorTreeAnalysis>()))
-    Writer.rewrite(Group);
+  const std::vector<ReductionGroup> Groups =
+      groupNeighbours(Planned, Context.analysis<DominatorTreeAnalysis>());
+  for (const ReductionGroup &Group : Groups) {
+    const ReductionGroup *Next = &Group + 1;
+    bool HasHeir = &Group != &Groups.back() && fallBackTogether(Group, *Next, Context);
+    Writer.rewrite(Group, HasHeir ? Next : nullptr);
+  }
   Writer.replaceResults();
 }
 
