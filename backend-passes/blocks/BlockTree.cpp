@@ -46,7 +46,8 @@ std::optional<TreePlan> planTree(const BlockTree &Tree, const Target &GPU) {
   unsigned InWave = First;
   while (InWave < Count && Tree.Steps[InWave].extent() > Lanes)
     ++InWave;
-  if (Count - First < 2 || (InWave == Count && Tree.KeepsRegisters) ||
+  // Without a step inside a wave, a small count leaves too few steps to pay for its tests.
+  if (Count - First < 2 || (InWave == Count && (Tree.KeepsRegisters || Tree.Count)) ||
       (Tree.Count && !scalesWithCount(Tree)))
     return std::nullopt;
   return TreePlan{Lanes, std::min(Lanes, Tree.Steps[First].extent()), First, InWave,

@@ -1,6 +1,6 @@
 // RUN: %clang %gpu -I%root -I%root/headers %plugin -O3 -Rpass=wavefold -Rpass-missed=wavefold %s 2> %t | %check
 // RUN: grep ': block-tree:' %t | FileCheck %s --check-prefix=SAYS
-// RUN: grep -c ': block-tree:' %t | grep -x 7
+// RUN: grep -c ': block-tree:' %t | grep -x 8
 #include "tests/support/MiniHip.h"
 #define T threadIdx.x
 #define TREE(first, ...)                                                                           \
@@ -81,4 +81,17 @@ KERNEL(stores_elsewhere) {
   __shared__ u32 cells[256];
   cells[T] = in[T];
   TREE(blockDim.x / 2, out[s + T] = cells[T] += cells[T + s])
+}
+
+// SAYS-DAG: block-tree.hip:[[@LINE+8]]:{{.*}}stays in LDS: its steps do not fit a wave
+KERNEL(any_size_down_to_a_wave) {
+  __shared__ u32 cells[256];
+  cells[T] = in[T];
+  __syncthreads();
+  for (u32 s = blockDim.x / 2; s >= 64; s /= 2) {
+    if (T < s)
+      cells[T] += cells[T + s];
+    __syncthreads();
+  }
+  out[T] = cells[T % 64];
 }
