@@ -6,6 +6,7 @@
 #include "lowering/Target.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -112,16 +113,21 @@ class FusionGuard::Model {
 public:
   explicit Model(const FusionGuard &Guard)
       : Homes(Guard.F, Guard.Analyses, Guard.Machine), GPU(Target::ofAnyGeneration(Guard.F)) {
+    // With one thread, LLVM takes a constant mask of lanes for a constant condition.
+    bool HasOneLane =
+        !Guard.Analyses.getResult<TargetIRAnalysis>(Guard.F).hasBranchDivergence(&Guard.F);
     for (Instruction &I : instructions(Guard.F))
-      if (compat::DropsUniformLaneReads &&
-          match(&I, m_CombineOr(m_Intrinsic<Intrinsic::amdgcn_readlane>(),
-                                m_Intrinsic<Intrinsic::amdgcn_readfirstlane>())) &&
-          !compat::isDivergent(Guard.Analyses.getResult<UniformityInfoAnalysis>(Guard.F),
-                               I.getOperand(0)))
-        DroppedReads.insert(&I);
+      if ((HasOneLane && match(&I, m_Select(m_Intrinsic<Intrinsic::amdgcn_inverse_ballot>(),
+                                            m_Value(), m_Value()))) ||
+          (compat::DropsUniformLaneReads &&
+           match(&I, m_CombineOr(m_Intrinsic<Intrinsic::amdgcn_readlane>(),
+                                 m_Intrinsic<Intrinsic::amdgcn_readfirstlane>())) &&
+           !compat::isDivergent(Guard.Analyses.getResult<UniformityInfoAnalysis>(Guard.F),
+                                I.getOperand(0))))
+        Dropped.insert(&I);
   }
 
-  bool carries(const Instruction &I) const { return carriesBits(I) || DroppedReads.contains(&I); }
+  bool carries(const Instruction &I) const { return carriesBits(I) || Dropped.contains(&I); }
 
   FinalBlock homeOf(Instruction &I) const { return Homes.of(I); }
 
@@ -199,7 +205,7 @@ private:
 
   const FinalBlocks Homes;
   const Target *GPU;
-  SmallPtrSet<const Instruction *, 8> DroppedReads;
+  SmallPtrSet<const Instruction *, 8> Dropped;
   DenseMap<std::pair<const Value *, FinalBlock>, bool> Leads;
 };
 

@@ -18,6 +18,19 @@ TEST_P(Fusion, LastBitsAreStocks) {
         << Kernel;
 }
 
+TEST_P(Fusion, AShuffleInAKernelOfOneThreadStillPartsAProductFromItsSum) {
+  const Source Input = Source::hip(R"(#include "tests/support/MiniHip.h"
+    KERNEL(k, __launch_bounds__(1)) {
+      float a = as<float>(in[0]), b = as<float>(in[1]);
+      asm volatile("" : "+v"(a), "+v"(b));
+      out[0] = as<u32>(__shfl_up(a * b, 21, 32) - as<float>(in[2]));
+    })");
+  // Fused, (1 + 2^-23)^2 - (1 + 2^-22) is not 0.
+  const Words In = {0x3f800001, 0x3f800001, 0x3f800002};
+  EXPECT_EQ(Program(Input, GetParam().withoutTrials()).run("k", {1, 1}, In, 1),
+            stockProgram(Input).run("k", {1, 1}, In, 1));
+}
+
 WAVEFOLD_TEST_BUILDS(Fusion, builds(allAndNewGpus(), {Plugin}, {2, 3}));
 
 } // namespace
