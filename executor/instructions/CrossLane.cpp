@@ -135,8 +135,9 @@ void readFirstLane(Wave &W, const Instruction &I) {
 void readLane(Wave &W, const Instruction &I) {
   unsigned Lane = W.read(I.Operands[2]) % W.size();
   bool IsOpen = !(W.exec() >> Lane & 1) && !W.HoldsScalars[I.Operands[1].Register];
-  W.write(I.Operands[0],
-          IsOpen && W.FromInactiveLane ? W.FromInactiveLane : W.read(I.Operands[1], Lane));
+  W.write(I.Operands[0], IsOpen && (W.FromInactiveLane || W.ZeroesInactiveReads)
+                             ? W.FromInactiveLane
+                             : W.read(I.Operands[1], Lane));
 }
 
 void writeLane(Wave &W, const Instruction &I) {

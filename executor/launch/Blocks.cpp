@@ -92,6 +92,7 @@ void Seat::start(uint64_t Number) {
     W.Block = Block;
     W.FromInactiveLane = Options.FromInactiveLane;
     W.ZeroesInactiveInputs = Options.ZeroesInactiveInputs;
+    W.ZeroesInactiveReads = Options.ZeroesInactiveReads;
     W.Observers = Observers;
     if (Options.TakeUp)
       W.TakeUp = Options.TakeUp;

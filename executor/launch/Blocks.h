@@ -28,6 +28,8 @@ struct RunOptions {
   uint32_t FromInactiveLane = 0;
   /// Whether a matrix product reads 0 from an inactive lane, rather than what its register was left with.
   bool ZeroesInactiveInputs = false;
+  /// The same for v_readlane.
+  bool ZeroesInactiveReads = false;
 };
 
 /// An error is a Fault.

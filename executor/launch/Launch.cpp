@@ -20,6 +20,14 @@ std::string Dim3::str() const { return (Twine(X) + "," + Twine(Y) + "," + Twine(
 
 Expected<Counts> run(const CodeObject &Code, StringRef KernelName, const Launch &Shape,
                      ArrayRef<Argument> Arguments, RaceLog *Races) {
+  RunOptions Options;
+  if (Races)
+    Options.CreateObserver = [Races] { return findRaces(*Races); };
+  return run(Code, KernelName, Shape, Arguments, Options);
+}
+
+Expected<Counts> run(const CodeObject &Code, StringRef KernelName, const Launch &Shape,
+                     ArrayRef<Argument> Arguments, const RunOptions &Options) {
   auto Found = Code.kernels().find(KernelName);
   if (Found == Code.kernels().end())
     return createStringError("no kernel is named '" + KernelName + "'; there are " +
@@ -53,9 +61,6 @@ Expected<Counts> run(const CodeObject &Code, StringRef KernelName, const Launch 
   Dispatch Started(Code, ImageAddress, Found->second, Shape, Memory);
   if (Error Failure = Started.prepare(Values.data()))
     return Failure;
-  RunOptions Options;
-  if (Races)
-    Options.CreateObserver = [Races] { return findRaces(*Races); };
   return runBlocks(Started, Options);
 }
 

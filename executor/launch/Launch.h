@@ -65,6 +65,9 @@ private:
 /// bounds, a trap, a missing wait, a stale scalar load, and the step limit. \p Races gets those in LDS.
 llvm::Expected<Counts> run(const CodeObject &Code, llvm::StringRef KernelName, const Launch &Shape,
                            llvm::ArrayRef<Argument> Arguments, RaceLog *Races = nullptr);
+struct RunOptions;
+llvm::Expected<Counts> run(const CodeObject &Code, llvm::StringRef KernelName, const Launch &Shape,
+                           llvm::ArrayRef<Argument> Arguments, const RunOptions &Options);
 
 /// The instructions in a kernel's own code, whether or not they would run.
 Counts staticCounts(const CodeObject &Code, const Kernel &Which);
