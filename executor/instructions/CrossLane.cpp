@@ -17,6 +17,15 @@ InactiveSource inactivePolicy(bool Fetch, bool BoundControl) {
                         : InactiveSource::KeepDestination;
 }
 
+/// Whether the run's options say what an inactive lane gives.
+bool setsOpenReads(const Wave &W) { return W.FromInactiveLane || W.ZeroedReads; }
+
+uint32_t openRead(Wave &W) {
+  if (W.ZeroedReads)
+    ++*W.ZeroedReads;
+  return W.FromInactiveLane;
+}
+
 /// Each of the Writers reads Values in the lane that Source names.
 template <class Function>
 void gather(Wave &W, const Operand &Destination, const VectorRegister &Values, uint64_t Writers,
@@ -28,8 +37,8 @@ void gather(Wave &W, const Operand &Destination, const VectorRegister &Values, u
     bool IsActive = Active >> From & 1;
     if (!IsActive && Policy == InactiveSource::Zero)
       Result[Lane] = 0;
-    else if (!IsActive && W.FromInactiveLane)
-      Result[Lane] = W.FromInactiveLane;
+    else if (!IsActive && setsOpenReads(W))
+      Result[Lane] = openRead(W);
     else if (IsActive || Policy == InactiveSource::Fetch)
       Result[Lane] = Values[From];
   }
@@ -135,9 +144,7 @@ void readFirstLane(Wave &W, const Instruction &I) {
 void readLane(Wave &W, const Instruction &I) {
   unsigned Lane = W.read(I.Operands[2]) % W.size();
   bool IsOpen = !(W.exec() >> Lane & 1) && !W.HoldsScalars[I.Operands[1].Register];
-  W.write(I.Operands[0], IsOpen && (W.FromInactiveLane || W.ZeroesInactiveReads)
-                             ? W.FromInactiveLane
-                             : W.read(I.Operands[1], Lane));
+  W.write(I.Operands[0], IsOpen && setsOpenReads(W) ? openRead(W) : W.read(I.Operands[1], Lane));
 }
 
 void writeLane(Wave &W, const Instruction &I) {

@@ -92,7 +92,7 @@ void Seat::start(uint64_t Number) {
     W.Block = Block;
     W.FromInactiveLane = Options.FromInactiveLane;
     W.ZeroesInactiveInputs = Options.ZeroesInactiveInputs;
-    W.ZeroesInactiveReads = Options.ZeroesInactiveReads;
+    W.ZeroedReads = Options.ZeroedReads;
     W.Observers = Observers;
     if (Options.TakeUp)
       W.TakeUp = Options.TakeUp;

@@ -28,8 +28,8 @@ struct RunOptions {
   uint32_t FromInactiveLane = 0;
   /// Whether a matrix product reads 0 from an inactive lane, rather than what its register was left with.
   bool ZeroesInactiveInputs = false;
-  /// The same for v_readlane.
-  bool ZeroesInactiveReads = false;
+  /// If set, v_readlane and the permlanes read 0 from an inactive lane, and this counts how often.
+  uint64_t *ZeroedReads = nullptr;
 };
 
 /// An error is a Fault.

@@ -96,7 +96,8 @@ public:
   /// It advances when it is read, so that every build of a kernel sees the same times.
   uint64_t Clock = 0;
   uint32_t FromInactiveLane = 0;
-  bool ZeroesInactiveInputs = false, ZeroesInactiveReads = false;
+  bool ZeroesInactiveInputs = false;
+  uint64_t *ZeroedReads = nullptr;
   /// The registers that v_writelane has written, as it does to spill a scalar.
   std::bitset<VectorRegisterCount> HoldsScalars;
 

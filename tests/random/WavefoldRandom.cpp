@@ -1,6 +1,5 @@
 // wavefold-random: compiles random kernels, runs them, and compares with the host.
 #include "executor/launch/Blocks.h"
-#include "executor/state/Wave.h"
 #include "tests/random/Kernel.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -86,47 +85,27 @@ bool roundsAsStockChooses(const RandomKernel &Kernel) {
   return Kernel.HasProducts && OptLevel != 0 && LLVM_VERSION_MAJOR >= 23;
 }
 
-struct StocksRun {
-  /// Empty if stock's build fails.
-  std::vector<uint32_t> Words;
-  bool ReadsInactiveLane = false;
-};
-
-struct InactiveReadWatch : executor::Observer {
-  explicit InactiveReadWatch(bool &Seen) : Seen(Seen) {}
-  void issue(executor::Wave &W, const executor::Instruction &I) override {
-    Seen |= I.Name == "v_readlane_b32" && !(W.exec() >> W.read(I.Operands[2]) % W.size() & 1);
-  }
-  bool &Seen;
-};
-
-StocksRun runStock(const RandomKernel &Kernel, const Gpu &Target, const std::vector<uint32_t> &In,
-                   size_t Words) {
-  std::optional<CodeObject> Code = expectedToOptional(
-      compile(Source::hip(sourceOf(Kernel)), {Target, Stock, OptLevel, GlobalISel}));
-  StocksRun Result = {std::vector<uint32_t>(Words, Untouched)};
+/// Empty if the run fails.
+std::vector<uint32_t> wordsOf(const CodeObject &Code, const RandomKernel &Kernel,
+                              const std::vector<uint32_t> &In, size_t Words,
+                              uint64_t *ZeroedReads = nullptr) {
+  std::vector<uint32_t> Out(Words, Untouched);
   executor::RunOptions Options;
-  Options.CreateObserver = [&] {
-    return std::make_unique<InactiveReadWatch>(Result.ReadsInactiveLane);
-  };
-  if (!Code ||
-      !expectedToOptional(executor::run(*Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block},
-                                        {Result.Words, In}, Options)))
+  Options.ZeroedReads = ZeroedReads;
+  if (!expectedToOptional(executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block},
+                                        {Out, In}, Options)))
     return {};
-  return Result;
+  return Out;
 }
 
 /// What a register was left with may happen to give stock the right word. So where stock reads an
 /// inactive lane too, such reads are made to give 0, and then every word must be right.
-bool isRightButForInactiveReads(const CodeObject &Code, const RandomKernel &Kernel,
-                                const std::vector<uint32_t> &In,
+bool isRightButForInactiveReads(const CodeObject &Code, const CodeObject &StocksCode,
+                                const RandomKernel &Kernel, const std::vector<uint32_t> &In,
                                 const std::vector<uint32_t> &Expected) {
-  std::vector<uint32_t> Out(Expected.size(), Untouched);
-  executor::RunOptions Options;
-  Options.ZeroesInactiveReads = true;
-  return expectedToOptional(executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block},
-                                          {Out, In}, Options)) &&
-         Out == Expected;
+  uint64_t ByStock = 0, ByOurs = 0;
+  wordsOf(StocksCode, Kernel, In, Expected.size(), &ByStock);
+  return ByStock && wordsOf(Code, Kernel, In, Expected.size(), &ByOurs) == Expected;
 }
 
 /// Runs with a full exec mask, two random ones, and one of whole groups of lanes.
@@ -140,19 +119,23 @@ Error check(const CodeObject &Code, const RandomKernel &Kernel, const Gpu &Targe
             executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block}, {Out, In})
                 .takeError())
       return Failure;
-    StocksRun Stocks;
+    std::vector<uint32_t> Stocks;
     auto IsExcused = [&](size_t Index) {
-      bool HasStocks = !Stocks.Words.empty();
+      bool HasStocks = !Stocks.empty();
       return Out[Index] == Expected[Index] ||
              (IsOpen[Index] &&
-              mayReadOpenLanes(Kernel, HasStocks && Stocks.Words[Index] != Expected[Index])) ||
-             (roundsAsStockChooses(Kernel) && HasStocks && Out[Index] == Stocks.Words[Index]);
+              mayReadOpenLanes(Kernel, HasStocks && Stocks[Index] != Expected[Index])) ||
+             (roundsAsStockChooses(Kernel) && HasStocks && Out[Index] == Stocks[Index]);
     };
+    std::optional<CodeObject> StocksCode;
     if (!all_of(seq(Out.size()), IsExcused))
-      Stocks = runStock(Kernel, Target, In, Out.size());
+      StocksCode = expectedToOptional(
+          compile(Source::hip(sourceOf(Kernel)), {Target, Stock, OptLevel, GlobalISel}));
+    if (StocksCode)
+      Stocks = wordsOf(*StocksCode, Kernel, In, Out.size());
     if (Out != Expected &&
         (all_of(seq(Out.size()), IsExcused) ||
-         (Stocks.ReadsInactiveLane && isRightButForInactiveReads(Code, Kernel, In, Expected)))) {
+         (StocksCode && isRightButForInactiveReads(Code, *StocksCode, Kernel, In, Expected)))) {
       ++Total.Open;
       continue;
     }
