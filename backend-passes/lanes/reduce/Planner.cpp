@@ -180,12 +180,20 @@ private:
                : 0;
   }
 
-  unsigned flipOf(const Step &Each) const {
+  std::optional<Reduction::LaneFlip> flipOf(const Step &Each) const {
     std::optional<Permutation> Sources = sureSourcesOf(Each);
-    for (unsigned Lane = 0; Sources && Lane < Context.GPU.waveSize(); ++Lane)
-      if (((*Sources)[Lane] ^ int(Lane)) != Sources->front())
-        return 0;
-    return Sources ? Sources->front() : 0;
+    if (!Sources)
+      return std::nullopt;
+    int Last = Context.GPU.waveSize() - 1, Flipped = Sources->front(), Kept = Last;
+    // Where stock code has a ds_swizzle, which needs no address, the fallback must have one too.
+    if (compat::TurnsShufflesIntoMoves && Flipped < 32)
+      Kept &= ((*Sources)[Last] ^ Flipped) | 32;
+    for (int Lane = 0; Lane <= Last; ++Lane)
+      if ((*Sources)[Lane] != ((Lane & Kept) ^ Flipped))
+        return std::nullopt;
+    if (Flipped <= 0)
+      return std::nullopt;
+    return Reduction::LaneFlip{unsigned(Last & ~Kept), unsigned(Flipped)};
   }
 
   const LaneFacts &factsIfRowsAreMultiplesOf(unsigned Width) {

@@ -11,8 +11,12 @@ namespace wavefold {
 struct Reduction {
   /// Each takes the result of the one before, and only the last one's is used by anything else.
   llvm::SmallVector<const Step *, 8> Steps;
-  /// For each, D if it always reads lane ^ D, and otherwise 0.
-  llvm::SmallVector<unsigned, 8> Flips;
+  /// Each lane reads (lane & ~Cleared) ^ Flipped.
+  struct LaneFlip {
+    unsigned Cleared, Flipped;
+  };
+  /// For each step that has this form.
+  llvm::SmallVector<std::optional<LaneFlip>, 8> Flips;
   /// With the flags that all the steps have.
   Combiner Operation;
   WaveProgram Program;

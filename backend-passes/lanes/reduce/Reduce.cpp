@@ -123,12 +123,15 @@ private:
       Builder.SetCurrentDebugLocation(Model.getDebugLoc());
       unsigned Scale = Model.isBpermute() ? 2 : 0;
       // In this form, `shuffle` finds a move that needs no address.
-      bool IsPlainFlip = Flip && !standsBeforeLoop(Model.address(), Home);
-      if (IsPlainFlip && !Lane)
-        Lane = Builder.countBelow(Builder.laneMask(~0ull), Builder.getInt32(0));
-      Value *Address = IsPlainFlip
-                           ? Builder.CreateXor(Builder.CreateShl(Lane, Scale), Flip << Scale)
-                           : addressFor(Model.address(), Home, Test);
+      Value *Address;
+      if (Flip && !standsBeforeLoop(Model.address(), Home)) {
+        if (!Lane)
+          Lane = Builder.countBelow(Builder.laneMask(~0ull), Builder.getInt32(0));
+        Value *Kept = Flip->Cleared ? Builder.CreateAnd(Lane, ~Flip->Cleared) : Lane;
+        Address = Builder.CreateXor(Builder.CreateShl(Kept, Scale), Flip->Flipped << Scale);
+      } else {
+        Address = addressFor(Model.address(), Home, Test);
+      }
       Value *Next = moveWords(Builder, X, [&](Value *Word, unsigned) {
         Word = Builder.CreateBitCast(Word, Model.getType());
         auto *Shuffle = cast<ShuffleCall>(Builder.Insert(Model.clone()));
