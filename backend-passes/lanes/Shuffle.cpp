@@ -3,7 +3,9 @@
 #include "backend-passes/common/Toolchain.h"
 #include "backend-passes/lanes/FullWave.h"
 #include "backend-passes/lanes/ShuffleChoices.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -124,22 +126,37 @@ private:
     return Lanes;
   }
 
-  /// (lane & (W - 1)) << 2 --> lane << 2, as the hardware wraps the address itself.
+  /// V without the steps that leave its lowest Bits as they are.
+  static Value *sameInLowBits(Value *V, unsigned Bits) {
+    auto *Step = dyn_cast<BinaryOperator>(V);
+    if (!Step || !Step->hasOneUse() ||
+        !(Step->isBitwiseLogicOp() || Step->getOpcode() == Instruction::Add))
+      return V;
+    for (unsigned Side : {1, 0}) {
+      KnownBits Known = computeKnownBits(Step->getOperand(Side), Step->getDataLayout());
+      if ((Step->getOpcode() == Instruction::And ? Known.One : Known.Zero).countr_one() >= Bits)
+        return sameInLowBits(Step->getOperand(1 - Side), Bits);
+    }
+    return V;
+  }
+
+  /// ((lane & (W - 1)) + (self & -W)) << 2 --> lane << 2, as the hardware wraps the address itself.
   void trimAddress(ShuffleCall &Shuffle) {
-    Value *Address = Shuffle.address(), *Unmasked;
-    uint64_t Mask, Needed = Context.GPU.waveSize() - 1;
+    Value *Address = Shuffle.address(), *Shifted = Address, *Lane;
+    const unsigned LaneBits = Log2_32(Context.GPU.waveSize());
     if (!Shuffle.isBpermute() || !Address->hasOneUse())
       return;
     // The mask stands after the shift, and from LLVM 23 before it.
-    if (match(Address, m_And(m_Value(Unmasked), m_ConstantInt(Mask))) &&
-        (Mask >> 2 & Needed) == Needed && match(Unmasked, m_Shl(m_Value(), m_SpecificInt(2))))
-      Shuffle.setArgOperand(0, Unmasked);
-    else if (match(Address, m_Shl(m_OneUse(m_And(m_Value(Unmasked), m_ConstantInt(Mask))),
-                                  m_SpecificInt(2))) &&
-             (Mask & Needed) == Needed)
-      Shuffle.setArgOperand(0, IRBuilder<>(cast<Instruction>(Address)).CreateShl(Unmasked, 2));
-    else
+    if (uint64_t Mask; match(Address, m_And(m_Value(), m_ConstantInt(Mask))) &&
+                       unsigned(countr_one(Mask >> 2)) >= LaneBits)
+      Shifted = cast<User>(Address)->getOperand(0);
+    if (!match(Shifted, m_Shl(m_Value(Lane), m_SpecificInt(2))))
       return;
+    if (Value *Trimmed = sameInLowBits(Lane, LaneBits); Trimmed != Lane && Shifted->hasOneUse())
+      Shifted = IRBuilder<>(cast<Instruction>(Shifted)).CreateShl(Trimmed, 2);
+    if (Shifted == Address)
+      return;
+    Shuffle.setArgOperand(0, Shifted);
     Context.markChanged();
     Context.eraseIfUnused(Address);
   }

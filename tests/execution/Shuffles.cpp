@@ -142,6 +142,47 @@ TEST_P(Shuffles, PermutationsAndLanesThatNobodyReads) {
     }
 }
 
+struct RunTimeSource {
+  const char *Text;
+  unsigned (*Source)(unsigned l, unsigned b);
+};
+#define SOURCE(Source)                                                                             \
+  RunTimeSource {                                                                                  \
+    #Source, []([[maybe_unused]] unsigned l, unsigned b) -> unsigned { return Source; }            \
+  }
+
+TEST_P(Shuffles, SourceKnownOnlyAtRunTime) {
+  // Steps that change only the bits that the hardware ignores, and steps one bit lower.
+  // clang-format off
+  const RunTimeSource Sources[] = {
+      SOURCE(b & 63), SOURCE(b & 31), SOURCE(b & 15), SOURCE((b & 63) + (l & ~63)),
+      SOURCE((b & 31) + (l & ~31)), SOURCE((b & 15) + (l & ~15)), SOURCE(b ^ l << 6),
+      SOURCE(b ^ l << 5), SOURCE(b ^ l << 4), SOURCE(b & (l << 6 | 63)), SOURCE(b & (l << 5 | 31)),
+      SOURCE(b | l << 6), SOURCE(b | l << 4), SOURCE((l << 6) - b),
+  };
+  // clang-format on
+  std::string Text = "#include \"tests/support/MiniHip.h\"\n";
+  for (auto [Index, S] : llvm::enumerate(Sources))
+    Text += formatv(R"(KERNEL(k{0}) {{
+      u32 l = __lane_id(), b = in[l];
+      if (in[64 + l]) out[l] = fromLane(b, {1});
+    }
+    )",
+                    Index, S.Text);
+
+  Program Code = program(Source::hip(Text));
+  for (auto [Index, S] : llvm::enumerate(Sources))
+    for (uint64_t Exec : execMasks(waveSize(), Index)) {
+      const Words In = valuesAndFlags(Exec);
+      Words Expected(64, Unwritten);
+      for (unsigned Lane : activeLanes(Exec))
+        Expected[Lane] = read(In, Exec, Lane, S.Source(Lane, In[Lane]));
+      EXPECT_TRUE(
+          sameWords(Code.run(formatv("k{0}", Index).str(), {1, waveSize()}, In, 64), Expected))
+          << S.Text << " under " << std::hex << Exec;
+    }
+}
+
 TEST_P(Shuffles, ReductionReadByLaneZero) {
   Program Code = program(Source::hip(R"(#include "tests/support/MiniHip.h"
     KERNEL(sum) {

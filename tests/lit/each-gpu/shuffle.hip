@@ -55,6 +55,15 @@ FUNCTION void read_by_lane_zero(u32 *out, u32 x) {
 // MISSED: stays in LDS: the source lane is not known
 FUNCTION u32 run_time_source(u32 x, int from) { return fromLane(x, from & (warpSize - 1)); }
 
+// As HIP 7 writes __shfl.
+// CHECK-LABEL: {{^}}run_time_source_in_group:
+// CHECK-NOT: {{v_and|v_mbcnt}}
+// CHECK: ds_bpermute
+// MISSED: stays in LDS: the source lane is not known
+FUNCTION u32 run_time_source_in_group(u32 x, int from) {
+  return fromLane(x, (from & (warpSize - 1)) + (__lane_id() & ~(warpSize - 1)));
+}
+
 // CHECK-LABEL: {{^}}scattered:
 // CHECK: ds_bpermute
 // MISSED: stays in LDS: this GPU has no exact sequence of up to 4

@@ -43,9 +43,9 @@ def read_page(page):
     return script, commands
 
 
-def without_addresses(output):
-    """Where a kernel lies in its code object depends on the names of the files."""
-    return re.sub(r" at 0x[0-9a-f]+", " at 0x", output).splitlines(True)
+def comparable(output):
+    """Leaves out which package Clang came in, and addresses, which depend on the files' names."""
+    return re.sub(r"( at 0x)[0-9a-f]+|(clang version \d+)\..*", r"\1\2", output).splitlines(True)
 
 
 def main():
@@ -64,7 +64,7 @@ def main():
     problems = []
     for command, output, status in reversed(list(zip(commands, fields[::2], fields[1::2]))):
         changes = "".join(difflib.unified_diff(
-            without_addresses(command[2]), without_addresses(output), "the page", "the command"))
+            comparable(command[2]), comparable(output), "the page", "the command"))
         if (status != "0") != ("error:" in command[2]):
             problems.append(f"$ {command[1]}exited with {status}:\n{output}")
         elif changes and not options.any_output:
