@@ -45,6 +45,20 @@ bool carriesBits(const Instruction &I) {
          I.isShift() || I.isBitwiseLogicOp();
 }
 
+/// The products whose bits reach \p V, among the first \p Limit values on the way back.
+SmallVector<Instruction *, 2>
+productsBehind(Value *V, function_ref<bool(const Instruction &)> Carries, unsigned Limit) {
+  SmallSetVector<Value *, 8> Sources;
+  Sources.insert(V);
+  SmallVector<Instruction *, 2> Products;
+  for (unsigned Next = 0; Next < Sources.size() && Next < Limit; ++Next)
+    if (auto *I = dyn_cast<Instruction>(Sources[Next]); I && Carries(*I))
+      Sources.insert(I->value_op_begin(), I->value_op_end());
+    else if (I && isFloatProduct(I))
+      Products.push_back(I);
+  return Products;
+}
+
 /// A rule that learns an integer could then lead LLVM to round a product at compile time.
 bool mayBecomeConstant(const Value *V, unsigned Depth = 0) {
   const auto *I = dyn_cast<Instruction>(V);
@@ -145,30 +159,10 @@ public:
 
   /// Whether a product would reach a sum through \p Fence, if that were gone.
   bool fusesAcross(CallInst &Fence) {
-    SmallSetVector<Value *, 8> Sources;
-    Sources.insert(Fence.getArgOperand(0));
-    for (unsigned Next = 0; Next < Sources.size() && Next < 4 * MaxCarriers; ++Next) {
-      auto *I = dyn_cast<Instruction>(Sources[Next]);
-      if (I && isFloatProduct(I) &&
-          any_of(Fence.uses(), [&](const Use &U) { return leadsToSum(U, homeOf(*I)); }))
-        return true;
-      if (I && (carries(*I) || behindFence(I)))
-        Sources.insert(I->value_op_begin(), I->value_op_end());
-    }
-    return false;
-  }
-
-  /// The products that reach \p V through a negation, a widening or the like.
-  SmallVector<Instruction *, 2> productsCarriedBy(Value *V) const {
-    SmallSetVector<Value *, 8> Sources;
-    Sources.insert(V);
-    SmallVector<Instruction *, 2> Products;
-    for (unsigned Next = 0; Next < Sources.size() && Next < MaxCarriers; ++Next)
-      if (auto *I = dyn_cast<Instruction>(Sources[Next]); I && carriesBits(*I))
-        Sources.insert(I->value_op_begin(), I->value_op_end());
-      else if (I && I != V && isFloatProduct(I))
-        Products.push_back(I);
-    return Products;
+    auto Carries = [&](const Instruction &I) { return carries(I) || behindFence(&I); };
+    return any_of(productsBehind(Fence.getArgOperand(0), Carries, 4 * MaxCarriers), [&](auto *I) {
+      return any_of(Fence.uses(), [&](const Use &U) { return leadsToSum(U, homeOf(*I)); });
+    });
   }
 
   /// Of two products, LLVM takes the one with fewer users.
@@ -243,8 +237,8 @@ FusionGuard::FusionGuard(Function &F, FunctionAnalysisManager &Analyses,
       Products.push_back(&I);
     if (isFusingSum(I))
       for (Value *Operand : I.operand_values())
-        for (Instruction *Product : Now.productsCarriedBy(Operand))
-          if (Now.homeOf(*Product) == Now.homeOf(I))
+        for (Instruction *Product : productsBehind(Operand, carriesBits, MaxCarriers))
+          if (Product != Operand && Now.homeOf(*Product) == Now.homeOf(I))
             Carried.emplace_back(&I, Product);
     std::optional<unsigned> Index = isFusingSum(I) ? Now.fusedOperand(I) : std::nullopt;
     if (!Index)

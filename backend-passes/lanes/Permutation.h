@@ -22,6 +22,20 @@ inline LaneMask lanesThatMatter(const Permutation &Wanted) {
   return Lanes;
 }
 
+/// Each lane reads (lane & ~Cleared) ^ Flipped, as in reductions and broadcasts.
+struct LaneFlip {
+  unsigned Cleared, Flipped;
+
+  /// Source gives the lane that a lane reads.
+  template <class Function> static std::optional<LaneFlip> of(Function Source, int WaveSize) {
+    const int Last = WaveSize - 1, Flipped = Source(0), Kept = Source(Last) ^ Flipped;
+    for (int Lane = 0; Lane <= Last; ++Lane)
+      if (Flipped < 0 || Source(Lane) != ((Lane & Kept) ^ Flipped))
+        return std::nullopt;
+    return LaneFlip{unsigned(Last & ~Kept), unsigned(Flipped)};
+  }
+};
+
 /// What \p Shuffle does in \p Lanes, if its address is known in each of them.
 std::optional<Permutation> permutationOf(const ShuffleCall &Shuffle, LaneMask Lanes,
                                          const LaneTables &Tables, const Target &GPU);

@@ -64,7 +64,7 @@ bool markOwnMoves(Module &M) {
   return Changed;
 }
 
-// Reductions and broadcasts read (lane & Kept) ^ Flipped. Any other move is as good as the rule's.
+// Any move but a flip is as good as the rule's.
 void restoreShuffles(RuleContext &Context) {
   if (!compat::TurnsShufflesIntoMoves)
     return;
@@ -74,18 +74,14 @@ void restoreShuffles(RuleContext &Context) {
     std::optional<Move> Made = readMove(*Call, Word);
     if (!Made || !Call->getType()->isIntegerTy(32) || Call->hasFnAttr(OwnMoveAttribute))
       continue;
-    int Flipped = Made->source(0), Kept = Made->source(WaveSize - 1) ^ Flipped;
-    if (Flipped < 0 ||
-        any_of(
-            seq<int>(WaveSize),
-            [&](int Lane) { return Made->source(Lane) != ((Lane & Kept) ^ Flipped); }) ||
-        Context.usesWholeWaveMode())
+    auto Flip = LaneFlip::of([&](int Lane) { return Made->source(Lane); }, WaveSize);
+    if (!Flip || Context.usesWholeWaveMode())
       continue;
     WaveBuilder Builder(Context, Call);
     Value *Lane =
         Builder.countBelow(Constant::getAllOnesValue(Builder.laneMaskType()), Builder.getInt32(0));
-    Value *Address =
-        Builder.CreateShl(Builder.CreateXor(Builder.CreateAnd(Lane, Kept), Flipped), 2);
+    Value *Kept = Builder.CreateAnd(Lane, (WaveSize - 1) & ~Flip->Cleared);
+    Value *Address = Builder.CreateShl(Builder.CreateXor(Kept, Flip->Flipped), 2);
     Context.markChanged();
     Context.replace(*Call, Builder.CreateIntrinsic(Call->getType(), Intrinsic::amdgcn_ds_bpermute,
                                                    {Address, Word}));

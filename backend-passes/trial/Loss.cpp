@@ -48,8 +48,9 @@ Loss lossInOneLoop(const Estimate &Stock, const Estimate &Ours) {
   };
   if (Stock.innerLoops().empty() || Stock.innerLoops().size() != Ours.innerLoops().size())
     return {};
-  uint64_t Largest = VectorCycles(Stock).back(), Rise = 0, Busiest = 0;
-  for (auto [Old, New] : zip(VectorCycles(Stock), VectorCycles(Ours)))
+  const auto OfStock = VectorCycles(Stock);
+  uint64_t Largest = OfStock.back(), Rise = 0, Busiest = 0;
+  for (auto [Old, New] : zip(OfStock, VectorCycles(Ours)))
     Rise = std::max(Rise, std::max(Old, New) - Old);
   for (const Cycles &Turn : Stock.innerLoops())
     Busiest = std::max(Busiest, Turn.issue());

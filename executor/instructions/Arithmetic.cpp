@@ -291,9 +291,9 @@ void Arithmetic::operator()(Wave &W, const Instruction &) const {
   else
     runWide(W, Writers);
   // Such a lane keeps what its register held, which the DPP builtins mostly leave unset.
-  if (Moves && W.FromInactiveLane && Destination.Kind == Operand::Vector)
+  if (Moves && W.Inactive.Word && Destination.Kind == Operand::Vector)
     for (unsigned Lane : lanes(W.exec() & Moves->writers(~0ull) & ~Writers))
-      W.write(Destination, W.FromInactiveLane, Lane);
+      W.write(Destination, W.Inactive.Word, Lane);
 }
 
 /// The halves of a dual issue read their sources before either writes.

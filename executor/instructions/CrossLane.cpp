@@ -18,12 +18,12 @@ InactiveSource inactivePolicy(bool Fetch, bool BoundControl) {
 }
 
 /// Whether the run's options say what an inactive lane gives.
-bool setsOpenReads(const Wave &W) { return W.FromInactiveLane || W.ZeroedReads; }
+bool setsOpenReads(const Wave &W) { return W.Inactive.Word || W.Inactive.ZeroedReads; }
 
 uint32_t openRead(Wave &W) {
-  if (W.ZeroedReads)
-    ++*W.ZeroedReads;
-  return W.FromInactiveLane;
+  if (W.Inactive.ZeroedReads)
+    ++*W.Inactive.ZeroedReads;
+  return W.Inactive.Word;
 }
 
 /// Each of the Writers reads Values in the lane that Source names.
@@ -61,11 +61,11 @@ auto addressedLane(Wave &W, const Instruction &I) {
 
 void backwardPermute(Wave &W, const Instruction &I) {
   uint64_t Unanswered = 0;
-  for (unsigned Lane : lanes(W.FromInactiveLane ? W.exec() : 0))
+  for (unsigned Lane : lanes(W.Inactive.Word ? W.exec() : 0))
     Unanswered |= (~W.exec() >> addressedLane(W, I)(Lane) & 1) << Lane;
   gather(W, I, 2, InactiveSource::Zero, addressedLane(W, I));
   for (unsigned Lane : lanes(Unanswered))
-    W.write(I.Operands[0], W.FromInactiveLane, Lane);
+    W.write(I.Operands[0], W.Inactive.Word, Lane);
 }
 
 void forwardPermute(Wave &W, const Instruction &I) {

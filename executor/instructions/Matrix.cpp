@@ -79,7 +79,7 @@ void MatrixProduct::listInputs(const Instruction &I, unsigned Sets) {
 }
 
 double MatrixProduct::read(Wave &W, const Instruction &I, unsigned Source, Slot Place) const {
-  if (W.ZeroesInactiveInputs && !(W.exec() >> Place.Lane & 1))
+  if (W.Inactive.ZeroesMatrixInputs && !(W.exec() >> Place.Lane & 1))
     return 0;
   const Operand &From = I.Operands[Source + 1];
   Elements Kind = Source == 2 ? Shape.Output : Shape.Input;

@@ -90,9 +90,7 @@ void Seat::start(uint64_t Number) {
   Started.startBlock(BlockId, Lds, Waves);
   for (Wave &W : Waves) {
     W.Block = Block;
-    W.FromInactiveLane = Options.FromInactiveLane;
-    W.ZeroesInactiveInputs = Options.ZeroesInactiveInputs;
-    W.ZeroedReads = Options.ZeroedReads;
+    W.Inactive = Options.Inactive;
     W.Observers = Observers;
     if (Options.TakeUp)
       W.TakeUp = Options.TakeUp;

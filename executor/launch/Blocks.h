@@ -24,12 +24,7 @@ struct RunOptions {
   bool Backwards = false;
   /// The same for the waves alone.
   bool LastWaveFirst = false;
-  /// If not 0, what ds_bpermute, v_readlane and DPP without bound_ctrl give for an inactive source lane.
-  uint32_t FromInactiveLane = 0;
-  /// Whether a matrix product reads 0 from an inactive lane, rather than what its register was left with.
-  bool ZeroesInactiveInputs = false;
-  /// If set, v_readlane and the permlanes read 0 from an inactive lane, and this counts how often.
-  uint64_t *ZeroedReads = nullptr;
+  InactiveLanes Inactive = {};
 };
 
 /// An error is a Fault.

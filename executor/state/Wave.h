@@ -2,6 +2,7 @@
 #pragma once
 
 #include "executor/state/Fault.h"
+#include "executor/state/InactiveLanes.h"
 #include "executor/state/Instruction.h"
 #include "executor/state/Lanes.h"
 #include "executor/state/Memory.h"
@@ -95,9 +96,7 @@ public:
   unsigned IndexMode = 0;
   /// It advances when it is read, so that every build of a kernel sees the same times.
   uint64_t Clock = 0;
-  uint32_t FromInactiveLane = 0;
-  bool ZeroesInactiveInputs = false;
-  uint64_t *ZeroedReads = nullptr;
+  InactiveLanes Inactive;
   /// The registers that v_writelane has written, as it does to spill a scalar.
   std::bitset<VectorRegisterCount> HoldsScalars;
 

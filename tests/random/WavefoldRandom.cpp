@@ -91,7 +91,7 @@ std::vector<uint32_t> wordsOf(const CodeObject &Code, const RandomKernel &Kernel
                               uint64_t *ZeroedReads = nullptr) {
   std::vector<uint32_t> Out(Words, Untouched);
   executor::RunOptions Options;
-  Options.ZeroedReads = ZeroedReads;
+  Options.Inactive.ZeroedReads = ZeroedReads;
   if (!expectedToOptional(executor::run(Code, Kernel.name(), {RandomKernel::Blocks, Kernel.Block},
                                         {Out, In}, Options)))
     return {};

@@ -180,20 +180,16 @@ private:
                : 0;
   }
 
-  std::optional<Reduction::LaneFlip> flipOf(const Step &Each) const {
+  std::optional<LaneFlip> flipOf(const Step &Each) const {
     std::optional<Permutation> Sources = sureSourcesOf(Each);
     if (!Sources)
       return std::nullopt;
-    int Last = Context.GPU.waveSize() - 1, Flipped = Sources->front(), Kept = Last;
-    // Where stock code has a ds_swizzle, which needs no address, the fallback must have one too.
-    if (compat::TurnsShufflesIntoMoves && Flipped < 32)
-      Kept &= ((*Sources)[Last] ^ Flipped) | 32;
-    for (int Lane = 0; Lane <= Last; ++Lane)
-      if ((*Sources)[Lane] != ((Lane & Kept) ^ Flipped))
-        return std::nullopt;
-    if (Flipped <= 0)
+    auto Flip = LaneFlip::of([&](int Lane) { return (*Sources)[Lane]; }, Context.GPU.waveSize());
+    if (!Flip || !Flip->Flipped)
       return std::nullopt;
-    return Reduction::LaneFlip{unsigned(Last & ~Kept), unsigned(Flipped)};
+    // Where stock code has a ds_swizzle, which needs no address, the fallback must have one too.
+    bool IsSwizzle = compat::TurnsShufflesIntoMoves && (Flip->Cleared | Flip->Flipped) < 32;
+    return !Flip->Cleared || IsSwizzle ? Flip : std::nullopt;
   }
 
   const LaneFacts &factsIfRowsAreMultiplesOf(unsigned Width) {

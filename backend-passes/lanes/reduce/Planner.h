@@ -1,6 +1,7 @@
 // Chooses the chains of steps that are worth replacing, and the program for each.
 #pragma once
 
+#include "backend-passes/lanes/Permutation.h"
 #include "backend-passes/lanes/reduce/ChoiceChains.h"
 #include "backend-passes/lanes/reduce/Step.h"
 #include "backend-passes/lanes/reduce/WaveProgram.h"
@@ -11,11 +12,7 @@ namespace wavefold {
 struct Reduction {
   /// Each takes the result of the one before, and only the last one's is used by anything else.
   llvm::SmallVector<const Step *, 8> Steps;
-  /// Each lane reads (lane & ~Cleared) ^ Flipped.
-  struct LaneFlip {
-    unsigned Cleared, Flipped;
-  };
-  /// For each step that has this form.
+  /// For each step that is one.
   llvm::SmallVector<std::optional<LaneFlip>, 8> Flips;
   /// With the flags that all the steps have.
   Combiner Operation;

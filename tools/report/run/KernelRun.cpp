@@ -107,7 +107,7 @@ public:
       Vary("shared memory that nothing wrote", &RunOptions::Unwritten, &Other);
     }
     for (uint32_t Word : {0x7149f2cbu, 0xf149f2cau})
-      Vary("a shuffle from an inactive lane", &RunOptions::FromInactiveLane, Word);
+      Vary("a shuffle from an inactive lane", &RunOptions::Inactive, InactiveLanes{Word});
     Vary("a race between waves", &RunOptions::Backwards, true);
     if (const Build *Zeros = differs() ? Both.WithVariablesSet(false) : nullptr)
       if (const Build *Pattern = Both.WithVariablesSet(true))
@@ -132,7 +132,7 @@ private:
   /// Those lanes hold whatever the register allocator left there.
   bool agreesWithoutInactiveInputs() {
     RunOptions Options;
-    Options.ZeroesInactiveInputs = true;
+    Options.Inactive.ZeroesMatrixInputs = true;
     Execution First = execute(Both.Stock, StepsForBlock, Options),
               Second = execute(Both.Ours, stepsForOurs(), Options);
     return !First.Stopped && !Second.Stopped &&
