@@ -152,12 +152,17 @@ bool StaleLoads::isSeenByLLVM(const Instruction &Write, const LoadInst &Load) co
 }
 
 bool StaleLoads::isWrittenInOtherBranch(const LoadInst &Load) const {
+  if (Writes.size() > MaxWrites)
+    return false;
   const Value *Array = getUnderlyingObject(Load.getPointerOperand());
-  return Writes.size() <= MaxWrites && any_of(Writes, [&](const Instruction *Write) {
-           std::optional<MemoryLocation> Written = MemoryLocation::getOrNone(Write);
-           return Written && getUnderlyingObject(Written->Ptr) == Array &&
-                  !mayFollow(Write, &Load) && !mayFollow(&Load, Write);
-         });
+  // Not mayFollow, which says yes to whatever its short search cannot settle.
+  SmallPtrSet<const BasicBlock *, 32> OnPath(df_begin(Load.getParent()), df_end(Load.getParent()));
+  OnPath.insert(idf_begin(Load.getParent()), idf_end(Load.getParent()));
+  return any_of(Writes, [&](const Instruction *Write) {
+    std::optional<MemoryLocation> Written = MemoryLocation::getOrNone(Write);
+    return Written && getUnderlyingObject(Written->Ptr) == Array &&
+           !OnPath.contains(Write->getParent());
+  });
 }
 
 bool StaleLoads::contains(const LoadInst &Load) const {

@@ -46,6 +46,26 @@ TEST_P(MendedFaults, MaskedThreadIdIsNotUniform) {
   EXPECT_TRUE(sameWords(Declared.run("k", {1, 256}, In, 256), Expected));
 }
 
+// LLVM's own search for a path gives up after 32 blocks.
+TEST_P(MendedFaults, LoadOfWhatAnotherWaveWroteInALongKernel) {
+  Program Code = program(Source::hip(R"(
+    #include "tests/support/MiniHip.h"
+    KERNEL(k) {
+      if (__builtin_amdgcn_readfirstlane(threadIdx.x) < 64) {
+        out[0] = 7;
+        __syncthreads();
+        __builtin_amdgcn_s_sleep(1);
+      } else {
+        __syncthreads();
+        out[1] = out[in[0]];
+      }
+      #pragma unroll
+      for (int i = 1; i < 40; ++i)
+        if (in[i]) out[2] = i, __builtin_amdgcn_s_sleep(2);
+    })"));
+  EXPECT_EQ(Code.run("k", {1, 128}, Words(40), 3), Words({7, 7, Unwritten}));
+}
+
 TEST_P(MendedFaults, MasksOfTheWrongWidth) {
   Words In = randomWords(waveSize(), 2);
   uint64_t Exec = 0, Negative = 0;
