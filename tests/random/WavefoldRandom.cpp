@@ -99,13 +99,18 @@ std::vector<uint32_t> wordsOf(const CodeObject &Code, const RandomKernel &Kernel
 }
 
 /// What a register was left with may happen to give stock the right word. So where stock reads an
-/// inactive lane too, such reads are made to give 0, and then every word must be right.
+/// inactive lane too, such reads are made to give 0. Then every word must be right, or be open and
+/// equal to stock's.
 bool isRightButForInactiveReads(const CodeObject &Code, const CodeObject &StocksCode,
                                 const RandomKernel &Kernel, const std::vector<uint32_t> &In,
-                                const std::vector<uint32_t> &Expected) {
+                                const std::vector<uint32_t> &Expected,
+                                const std::vector<bool> &IsOpen) {
   uint64_t ByStock = 0, ByOurs = 0;
-  wordsOf(StocksCode, Kernel, In, Expected.size(), &ByStock);
-  return ByStock && wordsOf(Code, Kernel, In, Expected.size(), &ByOurs) == Expected;
+  const std::vector<uint32_t> Stocks = wordsOf(StocksCode, Kernel, In, Expected.size(), &ByStock),
+                              Ours = wordsOf(Code, Kernel, In, Expected.size(), &ByOurs);
+  return ByStock && !Stocks.empty() && !Ours.empty() && all_of(seq(Ours.size()), [&](size_t Index) {
+           return Ours[Index] == Expected[Index] || (IsOpen[Index] && Ours[Index] == Stocks[Index]);
+         });
 }
 
 /// Runs with a full exec mask, two random ones, and one of whole groups of lanes.
@@ -133,9 +138,9 @@ Error check(const CodeObject &Code, const RandomKernel &Kernel, const Gpu &Targe
           compile(Source::hip(sourceOf(Kernel)), {Target, Stock, OptLevel, GlobalISel}));
     if (StocksCode)
       Stocks = wordsOf(*StocksCode, Kernel, In, Out.size());
-    if (Out != Expected &&
-        (all_of(seq(Out.size()), IsExcused) ||
-         (StocksCode && isRightButForInactiveReads(Code, *StocksCode, Kernel, In, Expected)))) {
+    if (Out != Expected && (all_of(seq(Out.size()), IsExcused) ||
+                            (StocksCode && isRightButForInactiveReads(Code, *StocksCode, Kernel, In,
+                                                                      Expected, IsOpen)))) {
       ++Total.Open;
       continue;
     }
