@@ -42,6 +42,9 @@ inline constexpr bool DropsUniformLaneReads = LLVM_VERSION_MAJOR >= 22;
 
 inline constexpr bool TurnsShufflesIntoMoves = LLVM_VERSION_MAJOR >= 23;
 
+/// Whether the code generator moves a product to the sum that is its only user, even into a loop.
+inline constexpr bool SinksLoneProducts = LLVM_VERSION_MAJOR >= 24;
+
 /// Whether a function may ask for the scheduler "iterative-minreg", and that is sound with -g.
 inline constexpr bool HasSchedulingForRegisters = LLVM_VERSION_MAJOR >= 22;
 

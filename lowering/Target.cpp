@@ -51,7 +51,8 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
   Result->ArchitectedSGPRs = hasFeature(*Info, "architected-sgprs");
   Result->HasTwentyWaves = Family == 1001;
   Result->Dot4 = hasFeature(*Info, "dot7-insts");
-  Result->PackedFloats = hasFeature(*Info, "packed-fp32-ops");
+  Result->PackedFloats =
+      hasFeature(*Info, "packed-fp32-ops") || hasFeature(*Info, "packed-fp32-single-sgpr-ops");
   Result->BitOp3 = hasFeature(*Info, "bitop3-insts");
   Result->SplitsBlocks = Version.Major >= 10 && Family != 1205 && !hasFeature(*Info, "cumode");
   Result->BfloatConversion = hasFeature(*Info, "bf16-cvt-insts");

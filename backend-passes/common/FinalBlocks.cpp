@@ -1,5 +1,6 @@
 #include "backend-passes/common/FinalBlocks.h"
 
+#include "backend-passes/common/Fusion.h"
 #include "lowering/Compat.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -34,6 +35,25 @@ static bool becomesBranches(AtomicRMWInst &Atomic, const TargetMachine &Machine)
   return !is_contained({Kind::None, Kind::NotAtomic}, Lowering.shouldExpandAtomicRMWInIR(&Atomic));
 }
 
+/// The product that \p V is and that has no other use, once FusionGuard's fences are gone.
+static const Instruction *loneProduct(const Value *V) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || !I->hasOneUse())
+    return nullptr;
+  if (const Value *Hidden = FusionGuard::behindFence(I))
+    return loneProduct(Hidden);
+  return I->getOpcode() == Instruction::FMul && I->hasAllowContract() ? I : nullptr;
+}
+
+/// The product that LLVM moves to \p I, so as to fuse the two.
+static const Instruction *productDrawnTo(const Instruction &I) {
+  if (!compat::SinksLoneProducts ||
+      !is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode()) || !I.hasAllowContract())
+    return nullptr;
+  const Instruction *First = loneProduct(I.getOperand(0));
+  return First ? First : loneProduct(I.getOperand(1));
+}
+
 FinalBlocks::FinalBlocks(Function &F, FunctionAnalysisManager &Analyses,
                          const TargetMachine *Machine)
     : Dominators(Analyses.getResult<DominatorTreeAnalysis>(F)),
@@ -48,10 +68,16 @@ FinalBlocks::FinalBlocks(Function &F, FunctionAnalysisManager &Analyses,
             goesToOneLane(*Atomic, Analyses) || (Machine && becomesBranches(*Atomic, *Machine));
     }
   }
+  SmallPtrSet<const Instruction *, 8> Drawn;
   for (BasicBlock *Block : post_order(&F))
-    for (Instruction &I : reverse(*Block))
-      if (FinalBlock Later = sinkingPlace(I); Later != of(I))
+    for (Instruction &I : reverse(*Block)) {
+      if (FinalBlock Later = Drawn.contains(&I) ? of(I) : sinkingPlace(I); Later != of(I))
         Moved[&I] = Later;
+      if (const Instruction *Product = productDrawnTo(I)) {
+        Drawn.insert(Product);
+        Moved[Product] = of(I);
+      }
+    }
 }
 
 FinalBlock FinalBlocks::of(Instruction &I) const {

@@ -43,6 +43,26 @@ FLOATS(one_turn_by_shape, WAVEFOLD_BLOCK(64)) {
     out[i] = product + a[64 + i];
 }
 
+// From LLVM 24, a product that has one user moves into that user's loop.
+FLOATS(lone_product_before_loop, WAVEFOLD_BLOCK(64)) {
+  float product = a[t] * scale, other = a[64 + t] * c;
+  if (t >= 64)
+    out[t] = other;
+#pragma nounroll
+  for (u32 i = t; i < 128; i += blockDim.x)
+    out[i] = product + a[128 + i] + other;
+}
+
+FLOATS(lone_products_before_loop, WAVEFOLD_BLOCK(64)) {
+  float first = a[t] * scale, sum = 0;
+  if (t >= 64)
+    out[t] = first;
+#pragma nounroll
+  for (u32 i = t; i < 192; i += blockDim.x)
+    sum += __shfl_xor(first + a[64 + i] * c, 1);
+  out[t] = sum;
+}
+
 FLOATS(constant_by_shape, WAVEFOLD_BLOCK(64)) { out[t] = float(blockDim.x + 3) * 0.3f + a[t]; }
 
 FLOATS(own_lane) { out[t] = __shfl(a[t] * scale, 0, 1) - c; }
