@@ -36,8 +36,8 @@ PreservedAnalyses preservedUnless(bool Changed) {
 }
 
 struct FactsPass : compat::RequiredPass<FactsPass> {
-  bool (*Update)(Module &);
-  explicit FactsPass(bool (*Update)(Module &)) : Update(Update) {}
+  std::function<bool(Module &)> Update;
+  explicit FactsPass(std::function<bool(Module &)> Update) : Update(std::move(Update)) {}
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) { return preservedUnless(Update(M)); }
 };
 
@@ -170,15 +170,30 @@ void addStage(ModulePassManager &Passes, Stage When, bool TidiesUp = false) {
   Passes.addPass(createModuleToFunctionPassAdaptor(StagePass(When, TidiesUp)));
 }
 
-// The trailing parameters take the LTO phase that LLVM passes from version 20 on.
-constexpr auto AddStart = [](ModulePassManager &Passes, OptimizationLevel, auto...) {
+/// IR may name its GPU and leave the wave size to the command line, which the rules do not see.
+FactsPass adoptFeaturesOf(const TargetMachine *Machine) {
+  return FactsPass([Features = Machine ? Machine->getTargetFeatureString() : ""](Module &M) {
+    bool Changed = false;
+    for (Function &F : M)
+      if (!Features.empty() && !F.hasFnAttribute("target-features") && Target::ofAnyGeneration(F)) {
+        F.addFnAttr("target-features", Features);
+        Changed = true;
+      }
+    return Changed;
+  });
+}
+
+void addStart(ModulePassManager &Passes, const TargetMachine *Machine) {
+  Passes.addPass(adoptFeaturesOf(Machine));
   for (auto *Update :
        {removeLinkWarning, readRecordedOptions, warnOfUnknownGpu, readAnnotations, markOwnMoves})
     Passes.addPass(FactsPass(Update));
   addStage(Passes, Stage::Start);
-};
+}
 
-void addStartInLinker(ModulePassManager &Passes, OptimizationLevel Level) {
+void addStartInLinker(ModulePassManager &Passes, OptimizationLevel Level,
+                      const TargetMachine *Machine) {
+  Passes.addPass(adoptFeaturesOf(Machine));
   if (Level != OptimizationLevel::O0)
     Passes.addPass(FactsPass(removeLinkWarning));
   Passes.addPass(FactsPass(readAnnotations));
@@ -187,6 +202,7 @@ void addStartInLinker(ModulePassManager &Passes, OptimizationLevel Level) {
   addStage(Passes, Stage::Link);
 }
 
+// The trailing parameters take the LTO phase that LLVM passes from version 20 on.
 constexpr auto AddCalleeFacts = [](ModulePassManager &Passes, OptimizationLevel, auto...) {
   Passes.addPass(FactsPass(propagateToCallees));
 };
@@ -280,7 +296,9 @@ void registerPasses(PassBuilder &Builder) {
   Served = Own;
   Builder.registerPipelineStartEPCallback([Own](ModulePassManager &, OptimizationLevel) {});
 
-  Builder.registerPipelineStartEPCallback(AddStart);
+  TargetMachine *Machine = machineOf(Builder);
+  Builder.registerPipelineStartEPCallback(
+      [=](ModulePassManager &Passes, OptimizationLevel) { addStart(Passes, Machine); });
   // The back end has just made HIP's device functions internal, so all callers are known.
   Builder.registerPipelineEarlySimplificationEPCallback(AddCalleeFacts);
   Builder.registerCGSCCOptimizerLateEPCallback([](CGSCCPassManager &Passes, OptimizationLevel L) {
@@ -288,12 +306,14 @@ void registerPasses(PassBuilder &Builder) {
       Passes.addPass(createCGSCCToFunctionPassAdaptor(StagePass(Stage::Inlined)));
   });
   Builder.registerOptimizerEarlyEPCallback(AddBeforeAttributor);
-  TargetMachine *Machine = machineOf(Builder);
   Builder.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, OptimizationLevel Level,
                                               auto...) { addLast(Passes, Level, Machine); });
 
   // With -fgpu-rdc, kernels meet the functions of other files only in the linker.
-  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(addStartInLinker);
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [=](ModulePassManager &Passes, OptimizationLevel Level) {
+        addStartInLinker(Passes, Level, Machine);
+      });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
       [=](ModulePassManager &Passes, OptimizationLevel Level) {
         addLastInLinker(Passes, Level, Machine);

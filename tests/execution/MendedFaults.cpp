@@ -2,6 +2,7 @@
 #include "tests/support/Program.h"
 
 #include <numeric>
+#include <regex>
 
 namespace wavefold::test {
 namespace {
@@ -32,6 +33,14 @@ TEST_P(MendedFaults, IdsInCallees) {
   EXPECT_EQ(olderIR().run("lane_in_callee", {1, 256}, {}, waveSize()), upTo(waveSize()));
   unsigned Waves = 192 / waveSize();
   EXPECT_EQ(olderIR().run("wave_in_callee", {1, {6, 8, 4}}, {}, Waves), upTo(Waves));
+}
+
+TEST_P(MendedFaults, IRThatNamesItsGpuButNotItsWaveSize) {
+  const Source Input = Source::ir(
+      std::regex_replace(Source::file("tests/execution/kernels/older-ir.ll").Text,
+                         std::regex("noinline"), "$& \"target-cpu\"=\"" + gpu().Arch + "\""));
+  unsigned Waves = 192 / waveSize();
+  EXPECT_EQ(program(Input).run("wave_in_callee", {1, {6, 8, 4}}, {}, Waves), upTo(Waves));
 }
 
 TEST_P(MendedFaults, MaskedThreadIdIsNotUniform) {
