@@ -1,5 +1,6 @@
 #include "backend-passes/packed/ByteReader.h"
 
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -172,6 +173,10 @@ const Term *ByteReader::maskOf(Element E) {
   }
   return bounded([&]() -> const Term * {
     uint64_t Index = 0;
+    if (isa<InsertElementInst, ShuffleVectorInst>(E.Of)) {
+      Value *Scalar = findScalarElement(E.Of, E.Index);
+      return Scalar ? maskOf({Scalar, 0}) : nullptr;
+    }
     if (auto *Compare = dyn_cast<ICmpInst>(E.Of))
       return comparisonOf(*Compare, E);
     if (isa<TruncInst>(E.Of) && trackedWidth(E.operand(0).Of->getType()))

@@ -61,3 +61,26 @@ done:
   store <4 x i8> %third, ptr %out
   ret void
 }
+
+; As the vectoriser of LLVM 24 leaves four comparisons.
+; CHECK-LABEL: @masks_put_together(
+; CHECK-NOT: i1
+; CHECK: ret i32
+define i32 @masks_put_together(i32 %word) {
+  %bytes = bitcast i32 %word to <4 x i8>
+  %byte0 = extractelement <4 x i8> %bytes, i64 0
+  %set0 = icmp ne i8 %byte0, 0
+  %upto0 = insertelement <4 x i1> poison, i1 %set0, i64 0
+  %byte1 = extractelement <4 x i8> %bytes, i64 1
+  %set1 = icmp ne i8 %byte1, 0
+  %upto1 = insertelement <4 x i1> %upto0, i1 %set1, i64 1
+  %byte2 = extractelement <4 x i8> %bytes, i64 2
+  %set2 = icmp ne i8 %byte2, 0
+  %upto2 = insertelement <4 x i1> %upto1, i1 %set2, i64 2
+  %byte3 = extractelement <4 x i8> %bytes, i64 3
+  %set3 = icmp ne i8 %byte3, 0
+  %upto3 = insertelement <4 x i1> %upto2, i1 %set3, i64 3
+  %masks = sext <4 x i1> %upto3 to <4 x i8>
+  %result = bitcast <4 x i8> %masks to i32
+  ret i32 %result
+}
