@@ -143,6 +143,17 @@ TEST_P(UniformWaves, ALoadThatNoLaneAsksForDoesNotRun) {
   EXPECT_EQ(Code.run("k", {1, 128}, {50, 3}, 4), Words({50, 51, 52, Unwritten}));
 }
 
+TEST_P(UniformWaves, NorDoesOneBeforeALoop) {
+  Program Code = program(Source::hip(std::string(Prologue) + R"(
+    KERNEL(k, WAVEFOLD_BLOCK(128)) {
+      u32 t = threadIdx.x;
+      if (t >= in[1]) return;
+      u32 word = in[100001 * (t / warpSize)];
+      _Pragma("nounroll") for (u32 i = 0; i < 2; ++i) out[3 * i + t] = word ^ i;
+    })"));
+  EXPECT_EQ(Code.run("k", {1, 128}, {50, 3}, 7), Words({50, 50, 50, 51, 51, 51, Unwritten}));
+}
+
 TEST_P(UniformWaves, PartialOpenCLGroups) {
   Program Code = program(Source::openCL(formatv(R"(
     __attribute__((reqd_work_group_size(128, 2, 1)))
