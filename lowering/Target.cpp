@@ -76,8 +76,11 @@ const Target *Target::of(const Function &F, const TargetMachine *Machine) {
 StringRef Target::processorOf(const Function &F, const TargetMachine *Machine) {
   if (Attribute Own = F.getFnAttribute("target-cpu"); Own.isValid())
     return Own.getValueAsString();
-  StringRef Common = Machine ? Machine->getTargetCPU() : "";
-  return Common.starts_with("gfx") ? Common : compat::processorOf(compat::tripleOf(*F.getParent()));
+  return processorOf(Machine ? Machine->getTargetCPU() : "", compat::tripleOf(*F.getParent()));
+}
+
+StringRef Target::processorOf(StringRef Chosen, const Triple &Triple) {
+  return Chosen.starts_with("gfx") ? Chosen : compat::processorOf(Triple);
 }
 
 const Target *Target::ofAnyGeneration(const Function &F, const TargetMachine *Machine) {

@@ -7,6 +7,7 @@
 namespace llvm {
 class Function;
 class TargetMachine;
+class Triple;
 } // namespace llvm
 
 namespace wavefold {
@@ -22,6 +23,8 @@ public:
   /// Such as gfx942. Empty if nothing names one.
   static llvm::StringRef processorOf(const llvm::Function &F,
                                      const llvm::TargetMachine *Machine = nullptr);
+  /// \p Chosen, as -mcpu gives it, or else the one that the triple names.
+  static llvm::StringRef processorOf(llvm::StringRef Chosen, const llvm::Triple &Triple);
   static const Target *get(llvm::StringRef CPU, llvm::StringRef Features);
 
   bool isSupported() const { return Supported; }

@@ -4,6 +4,7 @@
 #include "clang-plugin/analysis/HostSizes.h"
 #include "clang-plugin/source/HostView.h"
 #include "clang-plugin/source/TargetSpecificValue.h"
+#include "lowering/Target.h"
 #include "clang/Basic/TargetInfo.h"
 #include "llvm/ADT/SetOperations.h"
 
@@ -91,9 +92,10 @@ void checkHostDeviceSize(Checker &C) {
     return;
 
   withHostView(C.Compiler, [&](ASTContext &Host) { addHostValues(Host, OnHost); });
+  const TargetInfo &Device = C.Context.getTargetInfo();
+  StringRef Gpu = Target::processorOf(Device.getTargetOpts().CPU, Device.getTriple());
   for (const auto &[Size, Where, Name] : Suspects) {
     std::set<uint64_t> Values = llvm::set_difference(OnHost[Where], OnGpu[Where]);
-    StringRef Gpu = C.Context.getTargetInfo().getTargetOpts().CPU;
     if (!Values.empty() && !OnHost[Where].count(Size.Value) &&
         Reported.insert(Size.User->getExprLoc()).second)
       C.report(Sources.getFileLoc(Size.Argument->getExprLoc()),

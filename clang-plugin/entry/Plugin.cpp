@@ -8,6 +8,7 @@
 #include "clang-plugin/source/Diagnose.h"
 #include "clang-plugin/source/Prelude.h"
 #include "lowering/Rule.h"
+#include "lowering/Target.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -55,9 +56,11 @@ class Plugin : public PluginASTAction {
     // The other checks would only repeat what the GPUs' passes say.
     if (!Compiler.getLangOpts().CUDAIsDevice)
       return llvm::set_intersection(Chosen.Checks, CheckSet{Check::HostWaveSize});
+    const llvm::Triple &Triple = Compiler.getTarget().getTriple();
     bool IsChosenGpu =
-        Chosen.CheckedGpu.empty() || Chosen.CheckedGpu == Compiler.getTargetOpts().CPU;
-    return Compiler.getTarget().getTriple().isAMDGCN() && IsChosenGpu ? Chosen.Checks : CheckSet();
+        Chosen.CheckedGpu.empty() ||
+        Chosen.CheckedGpu == Target::processorOf(Compiler.getTargetOpts().CPU, Triple);
+    return Triple.isAMDGCN() && IsChosenGpu ? Chosen.Checks : CheckSet();
   }
 
   void configureCodeGen(CompilerInstance &Compiler) const {

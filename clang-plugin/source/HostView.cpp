@@ -47,7 +47,10 @@ std::shared_ptr<CompilerInvocation> forHost(const CompilerInvocation &Device) {
   auto Host = std::make_shared<CompilerInvocation>(Device);
   FrontendOptions &Frontend = Host->getFrontendOpts();
   TargetOptions Target;
-  Target.Triple = std::exchange(Frontend.AuxTriple, Host->getTargetOpts().Triple);
+  // From LLVM 24 the device's triple names the GPU, whose macro the host does not get.
+  llvm::Triple AnyGpu(Host->getTargetOpts().Triple);
+  AnyGpu.setArchName("amdgcn");
+  Target.Triple = std::exchange(Frontend.AuxTriple, AnyGpu.str());
   Target.CPU = std::exchange(Frontend.AuxTargetCPU, std::nullopt).value_or("");
   Target.FeaturesAsWritten =
       std::exchange(Frontend.AuxTargetFeatures, std::nullopt).value_or(std::vector<std::string>());

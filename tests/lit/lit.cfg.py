@@ -77,7 +77,7 @@ suite.substitutions += [
     ("%plugin", quote(f"-fplugin={build}/lib/wavefold-clang-{llvm}.so")),
     ("%config", quote(f"--config={build}/share/wavefold/clang-{llvm}.cfg")),
     ("%opt", f"opt -load-pass-plugin={passes}"),
-    ("%llc", f"llc -verify-machineinstrs -load={passes}"),
+    ("%llc", f"llc -verify-machineinstrs -load{'-pass-plugin' if int(llvm) >= 24 else ''}={passes}"),
     ("%stock-opt", "opt"),
     ("%stock-llc", "llc"),
     ("%build", quote(build)),
