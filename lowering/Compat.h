@@ -12,6 +12,8 @@
 #include "llvm/IR/PassManager.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Target/CGPassBuilderOption.h"
 #include "llvm/TargetParser/Triple.h"
 
 #if __has_include("llvm/TargetParser/AMDGPUTargetParser.h")
@@ -202,6 +204,19 @@ inline llvm::StringRef processorOf([[maybe_unused]] const llvm::Triple &Triple) 
   return llvm::AMDGPU::getArchNameFromSubArch(Triple.getSubArch());
 #else
   return "";
+#endif
+}
+
+/// Whether the command line says -global-isel. The machine's own flag is set only with its passes.
+inline bool willUseGlobalISel([[maybe_unused]] const llvm::TargetMachine &Machine) {
+#if LLVM_VERSION_MAJOR >= 24
+  return llvm::getCGPassBuilderOption(Machine).EnableGlobalISelOption ==
+         llvm::cl::boolOrDefault::BOU_TRUE;
+#else
+  // Until LLVM 23, getCGPassBuilderOption takes -global-isel=0 for true.
+  const auto *Option = static_cast<const llvm::cl::opt<llvm::cl::boolOrDefault> *>(
+      llvm::cl::getRegisteredOptions().lookup("global-isel"));
+  return Option && Option->getValue() == llvm::cl::boolOrDefault::BOU_TRUE;
 #endif
 }
 

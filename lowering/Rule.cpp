@@ -2,7 +2,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
@@ -34,10 +33,16 @@ void addToDisabled(Function &F, StringRef Name) {
   F.addFnAttr(DisableAttribute, List.empty() ? Name.str() : (List + "," + Name).str());
 }
 
-static bool selectsWithGlobalISel() {
-  const auto *Option = static_cast<const cl::opt<cl::boolOrDefault> *>(
-      cl::getRegisteredOptions().lookup("global-isel"));
-  return Option && Option->getValue() == cl::boolOrDefault::BOU_TRUE;
+constexpr StringLiteral GlobalISelAttribute = "wavefold-global-isel";
+
+bool noteSelector(Function &F, bool IsGlobalISel) {
+  if (IsGlobalISel == F.hasFnAttribute(GlobalISelAttribute))
+    return false;
+  if (IsGlobalISel)
+    F.addFnAttr(GlobalISelAttribute);
+  else
+    F.removeFnAttr(GlobalISelAttribute);
+  return true;
 }
 
 bool isEnabled(Rule Id, const Function &F) {
@@ -51,7 +56,7 @@ bool isEnabled(Rule Id, const Function &F) {
   if (is_contained({Rule::Shuffle, Rule::Reduce, Rule::Rank, Rule::LaneMask, Rule::MbcntBase,
                     Rule::UniformWave, Rule::BlockTree, Rule::WaveAtomic},
                    Id) &&
-      selectsWithGlobalISel())
+      F.hasFnAttribute(GlobalISelAttribute))
     return false;
   return !listsAsDisabled(F, Info.Name) &&
          (Info.Kind != RuleKind::Optional || !listsAsDisabled(F, OptionalRules));

@@ -51,6 +51,8 @@ inline constexpr llvm::StringLiteral LinkTimeAttribute = "wavefold-link-time";
 /// Whether \p Name, a rule or a group of rules, stands in the function's list.
 bool listsAsDisabled(const llvm::Function &F, llvm::StringRef Name);
 void addToDisabled(llvm::Function &F, llvm::StringRef Name);
+/// Some rules are off under GlobalISel. Gives whether this changed \p F.
+bool noteSelector(llvm::Function &F, bool IsGlobalISel);
 bool isEnabled(Rule Id, const llvm::Function &F);
 
 } // namespace wavefold

@@ -50,7 +50,8 @@ template <Stage When> struct IRStagePass : FunctionPass {
     Analyses.registerPass(
         [&] { return Machine ? Machine->getTargetIRAnalysis() : TargetIRAnalysis(); });
     bool IsFirst = When == Stage::CodeGen && Machine;
-    bool Changed = IsFirst && allHooksAreScheduled(*Machine) && withdrawDemand(F);
+    bool Changed = IsFirst && noteSelector(F, Machine->Options.EnableGlobalISel);
+    Changed |= IsFirst && allHooksAreScheduled(*Machine) && withdrawDemand(F);
     Changed |= runStage(When, F, *GPU, &Analyses);
     if (compat::GlobalISelMistypesExec && IsFirst && Machine->Options.EnableGlobalISel)
       Changed |= runStage(Stage::ForGlobalISel, F, *GPU, &Analyses);

@@ -170,21 +170,27 @@ void addStage(ModulePassManager &Passes, Stage When, bool TidiesUp = false) {
   Passes.addPass(createModuleToFunctionPassAdaptor(StagePass(When, TidiesUp)));
 }
 
-/// IR may name its GPU and leave the wave size to the command line, which the rules do not see.
-FactsPass adoptFeaturesOf(const TargetMachine *Machine) {
-  return FactsPass([Features = Machine ? Machine->getTargetFeatureString() : ""](Module &M) {
+/// The rules see only a function, so it gets what the command line tells the code generator.
+FactsPass adoptOptionsOf(const TargetMachine *Machine) {
+  return FactsPass([Machine](Module &M) {
     bool Changed = false;
-    for (Function &F : M)
-      if (!Features.empty() && !F.hasFnAttribute("target-features") && Target::ofAnyGeneration(F)) {
+    for (Function &F : M) {
+      if (!Machine || !Target::ofAnyGeneration(F))
+        continue;
+      Changed |= noteSelector(F, compat::willUseGlobalISel(*Machine));
+      // IR may name its GPU and not its wave size.
+      if (StringRef Features = Machine->getTargetFeatureString();
+          !Features.empty() && !F.hasFnAttribute("target-features")) {
         F.addFnAttr("target-features", Features);
         Changed = true;
       }
+    }
     return Changed;
   });
 }
 
 void addStart(ModulePassManager &Passes, const TargetMachine *Machine) {
-  Passes.addPass(adoptFeaturesOf(Machine));
+  Passes.addPass(adoptOptionsOf(Machine));
   for (auto *Update :
        {removeLinkWarning, readRecordedOptions, warnOfUnknownGpu, readAnnotations, markOwnMoves})
     Passes.addPass(FactsPass(Update));
@@ -193,7 +199,7 @@ void addStart(ModulePassManager &Passes, const TargetMachine *Machine) {
 
 void addStartInLinker(ModulePassManager &Passes, OptimizationLevel Level,
                       const TargetMachine *Machine) {
-  Passes.addPass(adoptFeaturesOf(Machine));
+  Passes.addPass(adoptOptionsOf(Machine));
   if (Level != OptimizationLevel::O0)
     Passes.addPass(FactsPass(removeLinkWarning));
   Passes.addPass(FactsPass(readAnnotations));
