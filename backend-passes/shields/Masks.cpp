@@ -1,5 +1,6 @@
 // Shields for what LLVM does with lane masks and with exec.
 #include "backend-passes/machine/MachineContext.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/PatternMatch.h"
@@ -58,20 +59,35 @@ void hideMasksOfLoopExits(MachineContext &Context) {
   });
 }
 
-static bool reachesPhi(Register Value, const MachineRegisterInfo &Registers) {
-  return Value.isVirtual() &&
-         any_of(Registers.use_nodbg_instructions(Value), [&](const MachineInstr &User) {
-           return User.isPHI() ||
-                  (User.isCopy() && reachesPhi(User.getOperand(0).getReg(), Registers));
-         });
+/// Whether what \p Copy gives comes back to its block through a phi.
+static bool returnsThroughPhi(const MachineInstr &Copy, const MachineRegisterInfo &Registers) {
+  // Each register comes with whether a phi lies behind it.
+  SmallSetVector<std::pair<Register, unsigned>, 8> Reached;
+  Reached.insert({Copy.getOperand(0).getReg(), false});
+  for (unsigned Next = 0; Next < Reached.size(); ++Next) {
+    auto [Value, IsMerged] = Reached[Next];
+    if (!Value.isVirtual())
+      continue;
+    for (const MachineOperand &Use : Registers.use_nodbg_operands(Value)) {
+      const MachineInstr &User = *Use.getParent();
+      // A phi becomes a copy in its own block, and one in each block before.
+      if (((IsMerged || User.isPHI()) && User.getParent() == Copy.getParent()) ||
+          (IsMerged && User.isPHI() &&
+           User.getOperand(Use.getOperandNo() + 1).getMBB() == Copy.getParent()))
+        return true;
+      if (User.isPHI() || User.isCopy())
+        Reached.insert({User.getOperand(0).getReg(), IsMerged || User.isPHI()});
+    }
+  }
+  return false;
 }
 
-/// LLVM renames a copy of exec that has one reader to exec, even if a phi gives that register other
-/// values too. It leaves a move alone.
+/// LLVM renames a copy of exec whose one reader is in its block to exec, even if a phi gives that
+/// register other values too. It leaves a move alone.
 void moveExecForPhis(MachineContext &Context) {
   Context.mendEach([&](MachineInstr &MI) {
     if (!MI.isFullCopy() || !Context.isExec(MI.getOperand(1).getReg()) ||
-        !reachesPhi(MI.getOperand(0).getReg(), Context.Registers))
+        !returnsThroughPhi(MI, Context.Registers))
       return false;
     Register Result = MI.getOperand(0).getReg();
     bool IsWide = Context.widthOf(MI.getOperand(0)) == 64;
