@@ -68,9 +68,12 @@ inline llvm::Intrinsic::ID permlaneSwap([[maybe_unused]] unsigned Lanes) {
 #endif
 }
 
+/// Earlier versions mix up the second and third byte of a conversion's input, unless they have been patched.
+inline constexpr bool SelectsFp4BytesRightly = LLVM_VERSION_MAJOR >= 22;
+
 /// The conversion of two 4-bit floats to \p Format. Only for a target that has it.
 inline llvm::Intrinsic::ID fp4Conversion([[maybe_unused]] const llvm::Type &Format) {
-#if LLVM_VERSION_MAJOR >= 20
+#if LLVM_VERSION_MAJOR >= 22
   return Format.isFloatTy()  ? llvm::Intrinsic::amdgcn_cvt_scalef32_pk_f32_fp4
          : Format.isHalfTy() ? llvm::Intrinsic::amdgcn_cvt_scalef32_pk_f16_fp4
                              : llvm::Intrinsic::amdgcn_cvt_scalef32_pk_bf16_fp4;

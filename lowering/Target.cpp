@@ -60,7 +60,8 @@ const Target *Target::get(StringRef CPU, StringRef Features) {
   Result->Fp8Conversion =
       hasFeature(*Info, "fp8-conversion-insts") &&
       (Version.Major == 12 || (Version.Major == 9 && !CPU.ends_with("generic")));
-  Result->Fp4Conversion = hasFeature(*Info, "fp4-cvt-scale-insts");
+  Result->Fp4Conversion =
+      compat::SelectsFp4BytesRightly && hasFeature(*Info, "fp4-cvt-scale-insts");
   Result->Cdna2 = hasFeature(*Info, "gfx90a-insts");
   Result->PermlaneSwap = hasFeature(*Info, "permlane32-swap");
   Result->PartialWriteHazard = hasFeature(*Info, "gfx940-insts");

@@ -7,7 +7,7 @@
 // RUN:   -fplugin-arg-wavefold-disable=never-dearer | FileCheck %s --check-prefix=SAYS
 // SAYS-DAG: remark: small-code: decoding 4 code(s) of 3 bits by permutes
 // SAYS-DAG: remark: small-code: no decoder gives this table of 256 values
-// RUN: %if gfx950 %{ %clang %gpu -I%root -I%root/headers %plugin -O3 %s | FileCheck %s --check-prefix=FP4 %}
+// RUN: %if gfx950 && from22 %{ %clang %gpu -I%root -I%root/headers %plugin -O3 %s | FileCheck %s --check-prefix=FP4 %}
 #include "tests/execution/formats/Spellings.h"
 #define EACH(count) _Pragma("unroll") for (int k = 0; k < count; ++k)
 
