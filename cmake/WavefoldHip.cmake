@@ -115,8 +115,8 @@ endif()
 
 # Each is GPU:FIRST_LLVM. The further ones run only the tests that name them, and those need no HIP.
 set(WAVEFOLD_ARCHS gfx900:19 gfx90a:19 gfx942:19 gfx950:20 gfx1030:19 gfx1100:19 gfx1201:19)
-set(WAVEFOLD_FURTHER_ARCHS gfx1151:19 gfx1170:23 gfx1250:22 gfx9-generic:20 gfx9-4-generic:20
-  gfx10-3-generic:20 gfx11-generic:20 gfx12-generic:20)
+set(WAVEFOLD_FURTHER_ARCHS gfx1151:19 gfx1170:23 gfx1250:22 gfx9-generic:21 gfx9-4-generic:21
+  gfx10-3-generic:21 gfx11-generic:21 gfx12-generic:21)
 foreach(list WAVEFOLD_ARCHS WAVEFOLD_FURTHER_ARCHS)
   foreach(major RANGE 19 ${LLVM_VERSION_MAJOR})
     list(TRANSFORM ${list} REPLACE ":${major}$" "")

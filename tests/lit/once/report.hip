@@ -24,7 +24,9 @@
 // JSON: "wavefold": {
 // JSON: "lds": 1
 
-// RUN: FileCheck %s --check-prefix=HTML --implicit-check-not="<Box" --implicit-check-not=http < %t.html
+// Some builds of Clang have an address in their version.
+// RUN: sed "s/clang version [^<]*//" %t.html \
+// RUN:   | FileCheck %s --check-prefix=HTML --implicit-check-not="<Box" --implicit-check-not=http
 // HTML: Instructions for gfx900
 // HTML: Instructions for gfx1030
 // HTML: void pairs&lt;Box&lt;int&amp;&gt;&gt;(unsigned int*)
