@@ -69,6 +69,8 @@ void restoreShuffles(RuleContext &Context) {
   if (!compat::TurnsShufflesIntoMoves)
     return;
   unsigned WaveSize = Context.GPU.waveSize();
+  // reduce knows the words of one value by their common address.
+  DenseMap<std::tuple<BasicBlock *, unsigned, unsigned>, Value *> Addresses;
   for (IntrinsicInst *Call : Context.callsOf(MoveIntrinsics)) {
     Value *Word = nullptr;
     std::optional<Move> Made = readMove(*Call, Word);
@@ -78,10 +80,13 @@ void restoreShuffles(RuleContext &Context) {
     if (!Flip || Context.usesWholeWaveMode())
       continue;
     WaveBuilder Builder(Context, Call);
-    Value *Lane =
-        Builder.countBelow(Constant::getAllOnesValue(Builder.laneMaskType()), Builder.getInt32(0));
-    Value *Kept = Builder.CreateAnd(Lane, (WaveSize - 1) & ~Flip->Cleared);
-    Value *Address = Builder.CreateShl(Builder.CreateXor(Kept, Flip->Flipped), 2);
+    Value *&Address = Addresses[{Call->getParent(), Flip->Cleared, Flip->Flipped}];
+    if (!Address) {
+      Value *Lane = Builder.countBelow(Constant::getAllOnesValue(Builder.laneMaskType()),
+                                       Builder.getInt32(0));
+      Value *Kept = Builder.CreateAnd(Lane, (WaveSize - 1) & ~Flip->Cleared);
+      Address = Builder.CreateShl(Builder.CreateXor(Kept, Flip->Flipped), 2);
+    }
     Context.markChanged();
     Context.replace(*Call, Builder.CreateIntrinsic(Call->getType(), Intrinsic::amdgcn_ds_bpermute,
                                                    {Address, Word}));
