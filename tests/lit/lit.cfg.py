@@ -53,6 +53,7 @@ suite.available_features.update(f"has-{known}" for known in params["archs"].spli
 
 quote = shlex.quote
 passes = quote(f"{build}/lib/wavefold-llvm-{llvm}.so")
+llc_load = "-load-pass-plugin" if int(llvm) >= 24 else "-load"
 hip_cfg = quote(f"--config={build}/hip.cfg")
 wide = rdna and wave == "64"
 assembly = "-mllvm -verify-machineinstrs -S -o -" + (" -mwavefrontsize64" if wide else "")
@@ -77,7 +78,7 @@ suite.substitutions += [
     ("%plugin", quote(f"-fplugin={build}/lib/wavefold-clang-{llvm}.so")),
     ("%config", quote(f"--config={build}/share/wavefold/clang-{llvm}.cfg")),
     ("%opt", f"opt -load-pass-plugin={passes}"),
-    ("%llc", f"llc -verify-machineinstrs -load{'-pass-plugin' if int(llvm) >= 24 else ''}={passes}"),
+    ("%llc", f"llc -verify-machineinstrs {llc_load}={passes}"),
     ("%stock-opt", "opt"),
     ("%stock-llc", "llc"),
     ("%build", quote(build)),
