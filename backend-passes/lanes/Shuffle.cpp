@@ -130,7 +130,7 @@ private:
   static Value *sameInLowBits(Value *V, unsigned Bits) {
     auto *Step = dyn_cast<BinaryOperator>(V);
     if (!Step || !Step->hasOneUse() ||
-        !(Step->isBitwiseLogicOp() || Step->getOpcode() == Instruction::Add))
+        (!Step->isBitwiseLogicOp() && Step->getOpcode() != Instruction::Add))
       return V;
     for (unsigned Side : {1, 0}) {
       KnownBits Known = computeKnownBits(Step->getOperand(Side), Step->getDataLayout());
